@@ -1,0 +1,1 @@
+"""Download, read, split and preprocess data. Private to the workflow."""

@@ -1,0 +1,1 @@
+"""Tune, fit, predict, score and record. Private to the workflow."""
