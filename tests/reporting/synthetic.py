@@ -1,0 +1,133 @@
+"""Runs made up for the reporting tests."""
+
+import numpy as np
+import pandas as pd
+
+from smilebench._paths import PROJECT
+from smilebench.evaluation._run import FORMAT_VERSION, Run, score_table
+
+AWKWARD = ["_a_b 5% & c|d", "<b>$x^{$ `y`", "=1+1", "two\nlines", "[x]*\\", "λ±×é中", "NA", "Average"]
+
+
+def method(name, **changes):
+    blank = {"published": None, "neighbors": [], "notes": [], "inferred": [], "settings": {}}
+    return {"name": name, "label": name, "role": "method", "source": "0" * 12, **blank, **changes}
+
+
+def dataset(name, **changes):
+    summary = {"rows": 270, "columns": 13, "classes": {"no": 150, "yes": 120}, "notes": [], "warnings": []}
+    blank = {"published": False, "identity": {"sha256": "ab" * 32}, "notes": [], "summary": summary}
+    return {"name": name, "label": name, **blank, **changes}
+
+
+def make_run(cells, methods=(), datasets=(), **provenance):
+    """`cells` is {dataset: {method: splits}}. A split is an accuracy in percent, or a failure's reason."""
+    rows = [
+        {"dataset": name, "method": column, "split": split, **_outcome(value, position)}
+        for name, row in cells.items()
+        for position, (column, values) in enumerate(row.items())
+        for split, value in enumerate(values)
+    ]
+    first_row = next(iter(cells.values()))
+    method_info = {name: method(name) for name in first_row} | {info["name"]: info for info in methods}
+    dataset_info = {name: dataset(name) for name in cells} | {info["name"]: info for info in datasets}
+    protocol = {
+        "n_splits": len(next(iter(first_row.values()))),
+        "train_fraction": 0.6,
+        "cv_folds": 10,
+        "seed": 0,
+        "stratify": False,
+        "preprocessing": ["standardize", "unit_norm"],
+    }
+    cell_info = [
+        {"dataset": d, "method": m, "folder": f"cells/{d}/{m}-0123", "reused_from": None, "job_seconds": 1.0}
+        for d in dataset_info
+        for m in method_info
+    ]
+    return Run(
+        score_table(rows),
+        {
+            "format_version": FORMAT_VERSION,
+            "manifest": "0123456789ab",
+            "created": "2026-01-01T00:00:00Z",
+            "config": {"datasets": list(cells), **protocol},
+            "protocol": protocol,
+            "focus": "smile",
+            "departures": [],
+            "notes": [],
+            "datasets": list(dataset_info.values()),
+            "methods": list(method_info.values()),
+            "cells": cell_info,
+            "evaluation_code": "ba9876543210",
+            "versions": {"numpy": "2.0.0"},
+            "commit": "c0ffee0",
+            "hardware": {"processor": "Abacus"},
+            **provenance,
+        },
+    )
+
+
+def _outcome(value, position):
+    if isinstance(value, str):
+        return {"status": "failed", "reason": value}
+    return {
+        "status": "ok",
+        "accuracy": value / 100,
+        "balanced_accuracy": value / 125,
+        "tune_seconds": 2.0 * (position % 3) * 3 ** (position % 5),
+        "fit_seconds": 0.01 * 3 ** (position % 5),
+        "predict_seconds": 0.002,
+        "model_size": 50 * 4 ** (position % 6),
+    }
+
+
+def paper_run(shift=None):
+    """The paper's means and spreads exactly, plus `shift[method]`; its NA cells filled in; six controls."""
+    published = pd.read_csv(PROJECT / "data/table1_published.csv").fillna({"mean": 72.0, "std": 0.5})
+    generator = np.random.default_rng(0)
+
+    def draw(mean, std):
+        noise = generator.normal(size=10)
+        return list(np.minimum(100, mean + std * (noise - noise.mean()) / noise.std(ddof=1)))
+
+    cells = {}
+    for name, column, mean, std in published.itertuples(index=False):
+        cells.setdefault(name, {})[column] = draw(mean + (shift or {}).get(column, 0), std)
+    gaps = {"Majority": -16, "Nearest centroid": -4, "1-NN": -5, "5-NN": -2, "Logistic": 0.5, "SVM": 0.2}
+    for name, row in cells.items():
+        for control, gap in gaps.items():
+            gap = 0.3 if control == "Majority" and name in ("haberman", "ilpd") else gap
+            row[control] = draw(np.mean(row["smile"]) + gap + generator.normal(scale=0.5), 1.0)
+
+    neighbors = {"nca": [1], "lmnn": [1], "itml": [1], "rvml": [1], "gmml": [5], "dmlmj": [5], "snc": [1]}
+    notes = {"dmpl": ["A reconstruction, with λ and μ on a 5 × 5 grid."], "r2lml": ["Fits on a sample."]}
+    methods = [
+        method(
+            name,
+            label=name.upper(),
+            published=name,
+            neighbors=neighbors.get(name, []),
+            notes=notes.get(name, []),
+            inferred=["k = 1"] if name in ("nca", "lmnn", "itml") else [],
+        )
+        for name in published["method"].unique()
+    ]
+    datasets = [
+        dataset(
+            name, label=name.title(), published=True, notes=["The label is a selector."] * (name == "liver")
+        )
+        for name in cells
+    ]
+    return make_run(cells, methods + [method(name, role="control") for name in gaps], datasets)
+
+
+def awkward_run():
+    """Markup of every format in every place where a user's text can appear."""
+    text = " ".join(AWKWARD)
+    cells = {
+        name: {column: [60 + row + 2 * index, 61 + 3 * index] for index, column in enumerate(AWKWARD)}
+        for row, name in enumerate(AWKWARD)
+    }
+    cells[AWKWARD[0]][AWKWARD[1]][0] = text
+    methods = [method(AWKWARD[0], notes=[text], published="nca", inferred=[text])]
+    return make_run(cells, methods, focus=AWKWARD[2], departures=[text], notes=[text])

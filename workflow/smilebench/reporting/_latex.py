@@ -1,0 +1,121 @@
+"""Tables as LaTeX fragments. The output is ASCII, so it compiles under any input and font encoding."""
+
+import re
+import unicodedata
+
+from smilebench.reporting._layout import Footnotes, Table, Text
+from smilebench.reporting._wording import one_line
+
+_GREEK = (
+    "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi "
+    "ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
+    "ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
+)
+_OPERATORS = (
+    "±pm ×times ÷div ·cdot ≤leq ≥geq ≠neq ≈approx ∞infty ∈in →rightarrow ←leftarrow √surd ∑Sigma ‖Vert "
+    "ℓell ∇nabla ∂partial †dagger ‡ddagger •bullet"
+)
+_LETTERS = "ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi …dots"
+_REPLACEMENTS = {
+    **{entry[0]: f"${{\\{entry[1:]}}}$" for entry in f"{_GREEK} {_OPERATORS}".split()},
+    **{entry[0]: f"\\{entry[1:]}{{}}" for entry in _LETTERS.split()},
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+    **{letter: f"\\{letter}" for letter in "#$%&_{}"},
+    # After the \\ that ends a row, these would be read as its options.
+    **{letter: f"{{{letter}}}" for letter in "[]*"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\`{}",
+    '"': r"\texttt{\char34}",
+    "−": "$-$",
+    "⁄": "/",
+    "°": r"$^\circ$",
+    "–": "{--}",
+    "—": "{---}",
+    "‘": "{`}",
+    "’": "{'}",
+    "“": "{``}",
+    "”": "{''}",
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+_SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
+_LIGATURE = re.compile(r"(?<=([-',]))(?=\1)")
+
+
+def escape_latex(text: str) -> str:
+    pieces = _LIGATURE.split(unicodedata.normalize("NFC", one_line(text)))[::2]
+    return "{}".join("".join(map(_escape_character, piece)) for piece in pieces)
+
+
+def _escape_character(character: str) -> str:
+    if character in _REPLACEMENTS:
+        return _REPLACEMENTS[character]
+    if character.isascii():
+        return character
+    parts = unicodedata.normalize("NFKD", character)
+    if len(parts) == 2 and parts[0].isascii() and parts[0].isalpha() and parts[1] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
+    if parts != character:
+        plain = "".join(_escape_character(part) for part in parts if not unicodedata.combining(part))
+        script = _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0])
+        return f"{script}{{{plain}}}" if script else plain
+    # pdflatex has no glyph for it; the code point at least keeps two names apart.
+    return f"{{[U+{ord(character):04X}]}}"
+
+
+def to_latex(table: Table, label: str) -> str:
+    footnotes = Footnotes()
+
+    def lines(rows: list[list[Text]]) -> list[str]:
+        """Each row, with its qualifiers on a line below so that they do not widen the columns."""
+        written = []
+        for row in rows:
+            written.append(" & ".join(_cell(cell, footnotes) for cell in row) + r" \\")
+            if any(cell.detail for cell in row):
+                details = (f"{{\\scriptsize {cell.detail}}}" if cell.detail else "" for cell in row)
+                written[-1] += "[-2pt]"
+                written.append(" & ".join(details) + r" \\")
+        return written
+
+    body = [*lines([table.header]), r"\midrule", *lines(table.rows), r"\midrule", *lines(table.footer)]
+    notes = [
+        f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()
+    ]
+    notes += map(escape_latex, table.remarks)
+    return "\n".join(
+        [
+            r"% For \input. Needs \usepackage{booktabs,graphicx}.",
+            r"\begin{table}[htbp]",
+            r"\centering",
+            f"\\caption{{{escape_latex(table.caption)}}}",
+            f"\\label{{{label}}}",
+            r"\smallskip\small\setlength{\tabcolsep}{3pt}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            f"\\begin{{tabular}}{{l{'c' * (len(table.header) - 1)}}}",
+            r"\toprule",
+            *body,
+            r"\bottomrule",
+            r"\end{tabular}}",
+            r"\par\smallskip\scriptsize\raggedright",
+            *(f"{note}\\par" for note in notes),
+            r"\end{table}",
+            "",
+        ]
+    )
+
+
+def _cell(cell: Text, footnotes: Footnotes) -> str:
+    text = escape_latex(cell.text)
+    if cell.bold:
+        text = f"\\textbf{{{text}}}"
+    return f"{text}\\textsuperscript{{{','.join(footnotes.marks(cell.notes))}}}" if cell.notes else text

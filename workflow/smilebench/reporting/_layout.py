@@ -1,0 +1,43 @@
+"""A table apart from its format. All text here is plain: each renderer escapes it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+# "- [x]" would be a ticked box in Markdown.
+_LETTERS = "abcdefghijklmnopqrstuvwyz"
+
+
+@dataclass(frozen=True)
+class Text:
+    """A table's cell or a sentence, with its footnotes."""
+
+    text: str
+    notes: Sequence[str] = ()
+    detail: str = ""  # a qualifier in smaller type, such as "k=5" or "7 of 10"
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: list[Text]
+    rows: list[list[Text]]
+    footer: list[list[Text]] = field(default_factory=list)
+    remarks: Sequence[str] = ()  # footnotes of the whole table
+    prose: bool = False  # the cells hold words, so they wrap and align left
+
+
+class Footnotes:
+    """Letters for footnotes in the order of their first use; equal texts share one."""
+
+    def __init__(self) -> None:
+        self.mark_by_text: dict[str, str] = {}
+
+    def marks(self, notes: Iterable[str]) -> list[str]:
+        marks = {self.mark_by_text.setdefault(note, _mark(len(self.mark_by_text))) for note in notes}
+        return sorted(marks, key=lambda mark: (len(mark), mark))
+
+
+def _mark(index: int) -> str:
+    higher, letter = divmod(index, len(_LETTERS))
+    return (_mark(higher - 1) if higher else "") + _LETTERS[letter]

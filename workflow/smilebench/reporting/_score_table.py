@@ -1,0 +1,106 @@
+"""The layout of the paper's Table 1, for any score and any choice of columns."""
+
+import math
+from collections import defaultdict
+from dataclasses import replace
+
+import pandas as pd
+
+from smilebench.reporting._layout import Table, Text
+from smilebench.reporting._results import (
+    AVERAGE_ROW,
+    BEST_ROW,
+    DATASET_HEADING,
+    Results,
+    best_in_row,
+    comparable_averages,
+    leaders,
+)
+from smilebench.reporting._wording import NA, count, points, sentence, shorten
+
+STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
+NOT_COMPARABLE = "Averaged only over the datasets that have a result, so not comparable with the others."
+
+_REASONS_PER_CELL = 3
+_REASON_LENGTH = 240
+
+
+def score_table(results: Results, methods: list[str], score: str = "accuracy") -> Table:
+    means, stds = (frame[methods] for frame in results.summary(score))
+    best = best_in_row(means)
+    notes = _failure_notes(results)
+    reused = {
+        (cell["dataset"], cell["method"]): f"Taken from {cell['reused_from']}, not fitted in this run."
+        for cell in results.provenance["cells"]
+        if cell["reused_from"]
+    }
+
+    header = [Text(DATASET_HEADING)]
+    for method in methods:
+        heading = results.method_heading(method)
+        sources = {dataset: reused.get((dataset, method), "") for dataset in results.datasets}
+        if len(set(sources.values())) == 1:
+            heading = replace(heading, notes=[*heading.notes, *filter(None, set(sources.values()))])
+        else:
+            for dataset, source in sources.items():
+                notes[dataset, method] += [source] if source else []
+        header.append(heading)
+
+    rows = [
+        [results.dataset_heading(dataset)]
+        + [
+            Text(
+                mean_and_std(means.at[dataset, method], stds.at[dataset, method]),
+                notes[dataset, method],
+                results.split_count(dataset, method),
+                bold=bool(best.at[dataset, method]),
+            )
+            for method in methods
+        ]
+        for dataset in results.datasets
+    ]
+    highest = leaders(comparable_averages(means))
+    averages = [replace(cell, bold=name in highest) for name, cell in average_cells(means).items()]
+    footer = [
+        [Text(AVERAGE_ROW), *averages],
+        [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
+    ]
+    return Table(_caption(results, score), header, rows, footer, results.remarks())
+
+
+def mean_and_std(mean: float, std: float) -> str:
+    return points(mean) if math.isnan(std) else f"{points(mean)}±{points(std)}"
+
+
+def average_cells(means: pd.DataFrame) -> dict[str, Text]:
+    """Each column's average, qualified if it lacks a dataset."""
+    comparable = comparable_averages(means)
+    cells = {}
+    for method, column in means.items():
+        n_datasets = column.count()
+        cells[method] = Text(
+            points(column.mean()),
+            [NOT_COMPARABLE] if n_datasets and method not in comparable else [],
+            f"{n_datasets} of {len(column)} datasets" if 0 < n_datasets < len(column) else "",
+        )
+    return cells
+
+
+def _caption(results: Results, score: str) -> str:
+    fraction = results.provenance["protocol"]["train_fraction"]
+    splits = count(results.n_splits, f"random {100 * fraction:.4g}/{100 * (1 - fraction):.4g} split")
+    spread = ": mean ± standard deviation over" if results.n_splits > 1 else " on"
+    return f"Test {score.replace('_', ' ')} (%){spread} {splits}."
+
+
+def _failure_notes(results: Results) -> defaultdict[tuple[str, str], list[str]]:
+    notes: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    failures = results.scores.loc[results.scores["status"] != "ok", ["dataset", "method", "status", "reason"]]
+    for dataset, method, status, reason in failures.drop_duplicates().itertuples(index=False):
+        cell = notes[dataset, method]
+        if len(cell) < _REASONS_PER_CELL:
+            text = sentence(reason.strip() or "no reason was recorded")
+            cell.append(f"{STATUS_WORDS[status]}: {shorten(text, _REASON_LENGTH)}")
+        else:
+            cell.append("Other splits lack a result for other reasons; see scores.csv.")
+    return notes

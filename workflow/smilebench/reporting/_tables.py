@@ -1,0 +1,31 @@
+"""Write Table 1 and the table of controls. Nothing here imports matplotlib or SciPy, to start fast."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from smilebench._files import write_text
+from smilebench.evaluation._run import Run
+from smilebench.reporting._latex import to_latex
+from smilebench.reporting._layout import Table, Text
+from smilebench.reporting._plain_formats import to_csv, to_markdown
+from smilebench.reporting._results import DATASET_HEADING, Results
+from smilebench.reporting._score_table import score_table
+
+
+def write_tables(run: Run, folder: Path) -> None:
+    """Write table1 and controls into `folder`, each as .md, .tex and .csv."""
+    results = Results(run)
+    for stem, role, methods, lead in (
+        ("table1", "methods", results.methods, ""),
+        ("controls", "controls", results.controls, "Controls. "),
+    ):
+        if methods:
+            table = score_table(results, methods)
+            table = replace(table, caption=f"{lead}{table.caption} The best of each row is in bold.")
+            markdown, latex = to_markdown(table), to_latex(table, f"tab:{stem}")
+        else:
+            table = Table(f"This run has no {role}.", [Text(DATASET_HEADING)], [])
+            markdown, latex = f"{table.caption}\n", f"% {table.caption}\n"
+        write_text(folder / f"{stem}.md", markdown)
+        write_text(folder / f"{stem}.tex", latex)
+        write_text(folder / f"{stem}.csv", to_csv(table))
