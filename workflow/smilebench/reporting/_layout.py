@@ -17,6 +17,10 @@ class Text:
     bold: bool = False
 
 
+def plain(*texts: str) -> list[Text]:
+    return [Text(text) for text in texts]
+
+
 @dataclass(frozen=True)
 class Table:
     caption: str

@@ -1,0 +1,166 @@
+"""The page's tables for the reproduction and the statistics."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from smilebench.reporting._focus import Focus
+from smilebench.reporting._layout import Table, Text, plain
+from smilebench.reporting._ranking import Ranking
+from smilebench.reporting._reproduction import Claims, Reproduction, Standing
+from smilebench.reporting._results import DATASET_HEADING, Results, comparable_averages
+from smilebench.reporting._score_table import mean_and_std
+from smilebench.reporting._statistics import ALPHA
+from smilebench.reporting._wording import NA, count, p_value, points, signed, tenths
+
+
+def claims_table(results: Results, claims: Claims) -> Table:
+    standings = {"The paper": claims.paper, "This run": claims.ours}
+    if not claims.complete:
+        standings["The paper, cut to this run's rows and columns"] = claims.paper_same_cells
+    rows = [[Text(source), *_standing_cells(standing)] for source, standing in standings.items()]
+    caption = f"The paper's headline claims for {results.method_label[claims.method]}, among its own methods."
+    return Table(caption, plain("Source", "Highest average?", "Best on", "Average (%)", "Methods"), rows)
+
+
+def _standing_cells(standing: Standing) -> list[Text]:
+    return plain(
+        {True: "yes", False: "no", None: NA}[standing.highest],
+        f"{standing.n_best} of {standing.n_datasets}",
+        points(standing.average),
+        str(standing.n_methods),
+    )
+
+
+def gap_table(results: Results, reproduction: Reproduction) -> Table:
+    rows = []
+    for method in reproduction.methods:
+        cells = reproduction.cells[reproduction.cells["method"] == method].dropna(subset=["difference"])
+        judged = cells["p"].count()
+        numbers = plain(
+            str(len(cells)),
+            points(cells["mean"].mean()),
+            points(cells["published_mean"].mean()),
+            signed(cells["difference"].mean()),
+            points(cells["difference"].abs().mean()),
+            f"{(cells['p'] >= ALPHA).sum()} of {judged}" if judged else NA,
+        )
+        rows.append([results.method_heading(method), *numbers])
+    header = plain("Method", "Datasets", "This run", "Paper", "Mean gap", "Mean |gap|", "Within noise")
+    return Table(
+        "The gap per method, in points, on the datasets that have a result in both tables.", header, rows
+    )
+
+
+def published_table(results: Results, reproduction: Reproduction) -> Table:
+    def describe(cell: Any) -> Text:
+        splits = results.split_count(cell.dataset, cell.method)
+        return Text(
+            mean_and_std(cell.mean, cell.std) + (f" ({splits})" if splits else ""),
+            detail=f"paper {mean_and_std(cell.published_mean, cell.published_std)}",
+            bold=cell.p < ALPHA,
+        )
+
+    caption = "Each cell of this run above the published one. Bold: they differ beyond split noise."
+    return _dataset_grid(results, caption, reproduction.cells, "method", describe)
+
+
+def pairs_table(results: Results, ranking: Ranking) -> Table:
+    adjusted = ranking.adjusted_p()
+    headings = [results.method_heading(method) for method in adjusted.index]
+    rows = [
+        [heading, Text(f"{rank:.2f}"), *(Text("") if math.isnan(p) else _p_cell(p) for p in row)]
+        for heading, rank, row in zip(headings, ranking.ranks, adjusted.to_numpy(), strict=True)
+    ]
+    caption = (
+        "Mean ranks, and the p-values of two-sided Wilcoxon tests with Holm's correction over "
+        f"{count(len(ranking.pairs), 'pair')}. Bold: below {ALPHA}."
+    )
+    return Table(caption, [*plain("Method", "Mean rank"), *headings], rows)
+
+
+def rivals_table(results: Results, focus: Focus) -> Table:
+    n_unranked = focus.by_rival.loc[~focus.by_rival["ranked"], "p"].count()
+    family = f"Outside the ranking: Holm's correction covers the {count(n_unranked, 'test')} with this mark."
+    rows = [
+        [
+            results.method_heading(row.rival),
+            *plain(str(row.wins), str(row.ties), str(row.losses)),
+            *plain(signed(row.focus_mean - row.rival_mean), p_value(row.p)),
+            _p_cell(row.p_holm, *([] if row.ranked or math.isnan(row.p) else [family])),
+        ]
+        for row in focus.by_rival.itertuples()
+    ]
+    caption = (
+        f"Datasets that {results.method_label[focus.method]} wins, ties and loses by unrounded mean accuracy, "
+        f"its mean lead in points, and the Wilcoxon test across datasets. Bold: below {ALPHA}."
+    )
+    return Table(caption, plain("Against", "Wins", "Ties", "Losses", "Mean lead", "p", "Holm's p"), rows)
+
+
+def t_test_table(results: Results, focus: Focus) -> Table:
+    def describe(cell: Any) -> Text:
+        detail = "" if cell.n_splits == results.n_splits else count(cell.n_splits, "split")
+        return Text(signed(cell.difference) + "*" * (cell.p_holm < ALPHA), detail=detail, bold=cell.p < ALPHA)
+
+    caption = f"The lead of {results.method_label[focus.method]} on each dataset, in points. "
+    if focus.by_dataset["p"].count():
+        caption += (
+            f"Bold: p < {ALPHA} in Nadeau and Bengio's corrected resampled t-test. "
+            "Starred: also after Holm's correction within the row."
+        )
+    else:
+        caption += "The corrected resampled t-test is left out: it needs two splits."
+    return _dataset_grid(results, caption, focus.by_dataset, "rival", describe)
+
+
+def controls_table(results: Results, focus: Focus) -> Table:
+    averages = comparable_averages(results.accuracy.mean).map(tenths)
+    compared = set(focus.by_dataset["rival"])
+    label = results.method_label.get(focus.method)
+    header = plain("Control", "Averages above")
+    if compared:
+        header += plain(f"Matches or beats {label} on", "Behind it, but within split noise, on")
+    rows = []
+    for control in results.controls:
+        row = [results.method_heading(control), Text(NA)]
+        if control in averages:
+            below = [name for name in results.methods if averages.get(name, math.inf) < averages[control]]
+            row[1] = Text(results.name_methods(below), results.method_notes(*below))
+        if control in compared:
+            row += plain(*map(results.name_datasets, (focus.matched_on(control), focus.close_on(control))))
+        rows.append(row + plain(NA) * (len(header) - len(row)))
+    return Table("The controls against the methods of Table 1.", header, rows, prose=True)
+
+
+def inferred_table(results: Results, reproduction: Reproduction) -> Table:
+    rows = [
+        plain(results.method_label[method], "; ".join(text.rstrip(".") for text in settings))
+        for method in reproduction.methods
+        if (settings := results.method_info[method]["inferred"])
+    ]
+    caption = (
+        "Settings that the paper omits, and that were inferred with its table in view. "
+        "Agreement in these columns is partly by construction, so it proves less."
+    )
+    return Table(caption, plain("Method", "Inferred"), rows, prose=True)
+
+
+def _p_cell(p: float, *notes: str) -> Text:
+    return Text(p_value(p), notes, bold=p < ALPHA)
+
+
+def _dataset_grid(
+    results: Results, caption: str, cells: pd.DataFrame, column: str, describe: Callable[[Any], Text]
+) -> Table:
+    """Datasets x methods from `cells`, which has a row for each pair and names the method in `column`."""
+    methods = list(cells[column].unique())
+    texts = {(cell.dataset, getattr(cell, column)): describe(cell) for cell in cells.itertuples()}
+    rows = [
+        [results.dataset_heading(dataset), *(texts.get((dataset, method), Text(NA)) for method in methods)]
+        for dataset in results.datasets
+        if dataset in cells["dataset"].to_numpy()
+    ]
+    return Table(caption, [Text(DATASET_HEADING), *map(results.method_heading, methods)], rows)

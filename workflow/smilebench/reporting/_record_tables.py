@@ -1,0 +1,91 @@
+"""The page's tables of what happened in a run: failures, warnings, data and provenance."""
+
+import json
+
+from smilebench.reporting._layout import Table, plain
+from smilebench.reporting._results import Results
+from smilebench.reporting._score_table import STATUS_WORDS
+from smilebench.reporting._wording import count, sentence, shorten
+
+_MESSAGE_LENGTH = 1000
+_CLASSES_SHOWN = 12
+
+
+def failures_table(results: Results) -> Table:
+    folders = {(cell["dataset"], cell["method"]): cell["folder"] for cell in results.provenance["cells"]}
+    failed = results.scores[results.scores["status"] != "ok"]
+    groups = failed.groupby(["dataset", "method", "status", "reason"], sort=False)["split"]
+    rows = [
+        plain(
+            results.dataset_label[dataset],
+            results.method_label[method],
+            "all" if len(splits) == results.n_splits else ", ".join(map(str, splits)),
+            f"{STATUS_WORDS[status]}: {shorten(reason, _MESSAGE_LENGTH)}",
+            folders.get((dataset, method)) or "reused",
+        )
+        for (dataset, method, status, reason), splits in groups
+    ]
+    header = plain("Dataset", "Method", "Splits", "Reason", "Records")
+    return Table("Splits without a result, counted from 0.", header, rows, prose=True)
+
+
+def warnings_table(results: Results) -> Table:
+    warned = results.scores[results.scores["warnings"] != ""]
+    rows = [
+        plain(
+            results.method_label[method],
+            shorten(message, _MESSAGE_LENGTH),
+            ", ".join(
+                f"{results.dataset_label[dataset]} ({n_splits})"
+                for dataset, n_splits in datasets.value_counts(sort=False).items()
+            ),
+        )
+        for (method, message), datasets in warned.groupby(["method", "warnings"], sort=False)["dataset"]
+    ]
+    header = plain("Method", "Warning", "Datasets (splits)")
+    return Table("What the final fits warned of.", header, rows, prose=True)
+
+
+def datasets_table(results: Results) -> Table:
+    rows = []
+    for name, info in results.dataset_info.items():
+        summary = info["summary"]
+        classes = [f"{label} ({size:,})" for label, size in summary["classes"].items()]
+        if len(classes) > _CLASSES_SHOWN:
+            classes[_CLASSES_SHOWN - 1 :] = [f"and {len(classes) - _CLASSES_SHOWN + 1} more"]
+        remarks = [*(f"Warning: {text}" for text in summary["warnings"]), *summary["notes"]]
+        shape = f"{count(summary['rows'], 'row')}, {count(summary['columns'], 'column')}"
+        rows.append(
+            plain(results.dataset_label[name], shape, ", ".join(classes), " ".join(map(sentence, remarks)))
+        )
+    header = plain("Dataset", "Size", "Classes (rows)", "Notes")
+    return Table("What was read from each dataset.", header, rows, prose=True)
+
+
+def provenance_tables(results: Results) -> dict[str, Table]:
+    provenance = results.provenance
+    run = {
+        "Created": provenance["created"],
+        "Commit": provenance["commit"] or "unknown",
+        "Manifest": provenance["manifest"],
+        "Evaluation code": provenance["evaluation_code"],
+        **{key.replace("_", " ").capitalize(): value for key, value in provenance["hardware"].items()},
+    }
+    hashes = [
+        (results.dataset_label[name], info["identity"].get("sha256", "generated"))
+        for name, info in results.dataset_info.items()
+    ]
+    methods = [
+        (results.method_label[name], json.dumps(info["settings"], ensure_ascii=False), info["source"])
+        for name, info in results.method_info.items()
+    ]
+    contents = {
+        "Run and hardware": (("Item", "Value"), run.items()),
+        "Data hashes": (("Dataset", "SHA-256"), hashes),
+        "Method settings": (("Method", "Settings", "Code hash"), methods),
+        "Package versions": (("Package", "Version"), provenance["versions"].items()),
+    }
+    return {
+        title: Table("", plain(*header), [plain(*map(str, row)) for row in rows], prose=True)
+        for title, (header, rows) in contents.items()
+    }

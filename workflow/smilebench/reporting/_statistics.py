@@ -1,0 +1,111 @@
+"""The statistical tests, on plain arrays. Higher scores are better, and every test is two-sided."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import stats
+
+ALPHA = 0.05
+
+# Far below one test row's worth of accuracy, and far above the noise of summing in another order.
+_TIE = 1e-9
+_MAX_ENUMERATED = 13
+
+
+class Outcome(NamedTuple):
+    statistic: float
+    p: float
+
+
+def snap(values: ArrayLike) -> np.ndarray:
+    """A copy in which magnitudes that differ only by float noise are equal, and noise around 0 is 0."""
+    values = np.asarray(values, dtype=float)
+    levels, position = np.unique(np.append(np.abs(values), 0), return_inverse=True)
+    is_first = np.diff(levels, prepend=-np.inf) > _TIE
+    return np.sign(values) * levels[is_first][np.cumsum(is_first) - 1][position[:-1]].reshape(values.shape)
+
+
+def mean_ranks(scores: ArrayLike) -> np.ndarray:
+    """Each column's mean rank in `scores` (datasets, methods). The best is 1, and ties share their ranks."""
+    return stats.rankdata(-snap(scores), axis=1).mean(axis=0)
+
+
+def friedman(scores: ArrayLike) -> Outcome:
+    """Friedman's chi-square, corrected for ties, on `scores` (datasets, three or more methods)."""
+    scores = snap(scores)
+    if not np.ptp(scores, axis=1).any():
+        return Outcome(0.0, 1.0)  # the tie correction would divide 0 by 0
+    result = stats.friedmanchisquare(*scores.T)
+    return Outcome(float(result.statistic), float(result.pvalue))
+
+
+def signed_ranks(differences: ArrayLike) -> np.ndarray:
+    """The ranks of the differences' magnitudes, with their signs. Zero differences are dropped."""
+    differences = snap(differences)
+    differences = differences[differences != 0]
+    return np.sign(differences) * stats.rankdata(np.abs(differences))
+
+
+def wilcoxon(differences: ArrayLike) -> float:
+    """The p-value of the signed-rank test."""
+    ranks = signed_ranks(differences)
+    if len(ranks) < 2:
+        return 1.0
+    if len(ranks) > _MAX_ENUMERATED:
+        return float(stats.wilcoxon(ranks).pvalue)
+    # stats.wilcoxon enumerates the same sign patterns when there are ties, but ranks each one anew.
+    result = stats.permutation_test(
+        (ranks,), np.sum, permutation_type="samples", vectorized=True, n_resamples=np.inf
+    )
+    return float(result.pvalue)
+
+
+def can_reject(n_datasets: int, n_tests: int) -> bool:
+    """Whether a method that wins on every dataset would pass Holm's first step."""
+    return n_tests * 2.0 ** (1 - n_datasets) < ALPHA
+
+
+def holm(p_values: ArrayLike) -> np.ndarray:
+    """Holm's step-down adjusted p-values, in the order given. NaN is no test, and stays NaN."""
+    adjusted = np.array(p_values, dtype=float)
+    order = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(adjusted[order] * np.arange(len(order), 0, -1)))
+    return adjusted
+
+
+def corrected_t_test(differences: ArrayLike, train_fraction: float) -> Outcome:
+    """Nadeau and Bengio's resampled t-test on two methods' differences, one per split."""
+    differences = snap(differences)
+    n = len(differences)
+    if n < 2:
+        return Outcome(math.nan, math.nan)
+    mean = float(differences.mean())
+    if np.ptp(differences) == 0:
+        return Outcome(math.copysign(math.inf, mean), 0.0) if mean else Outcome(0.0, 1.0)
+    test_to_train = (1 - train_fraction) / train_fraction
+    t = mean / math.sqrt((1 / n + test_to_train) * differences.var(ddof=1))
+    return Outcome(t, float(2 * stats.t.sf(abs(t), n - 1)))
+
+
+def welch(first: tuple[float, float, int], second: tuple[float, float, int]) -> float:
+    """The p-value of Welch's test on two (mean, sample standard deviation, size). NaN if one is unknown."""
+    if np.isnan([*first, *second]).any():
+        return math.nan
+    return float(stats.ttest_ind_from_stats(*first, *second, equal_var=False).pvalue)
+
+
+def rank_groups(significant: np.ndarray) -> list[range]:
+    """The longest runs of two or more neighbours that hold no significant pair.
+
+    `significant` is a symmetric boolean matrix (methods, methods), in the order of mean rank.
+    """
+    groups: list[range] = []
+    for start in range(len(significant)):
+        stop = start + 1
+        while stop < len(significant) and not significant[stop, start:stop].any():
+            stop += 1
+        if stop - start > 1 and (not groups or stop > groups[-1].stop):
+            groups.append(range(start, stop))
+    return groups
