@@ -1,0 +1,117 @@
+"""Workbooks."""
+
+import datetime
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from smilebench._errors import SetupError
+from smilebench.datasets._user import _limits, read_user_file
+
+TABLE = [["x", "kind"], [1.5, "a"], [2, "b"]]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "mine.xlsx"
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def edit_xml(path, old, new):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    assert any(old in content for content in members.values())
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content.replace(old, new))
+
+
+def test_the_sheet_with_the_label_is_chosen(path):
+    workbook(about=[["Read me"]], data=TABLE).save(path)
+    assert "The sheet is 'data'." in read_user_file(path, "kind").notes
+
+
+def test_two_sheets_with_the_label_need_a_choice(path):
+    workbook(may=TABLE, june=[*TABLE, [3, "a"]]).save(path)
+    with pytest.raises(SetupError, match=r"'may', 'june'.*`sheet`"):
+        read_user_file(path, "kind")
+    with pytest.raises(SetupError, match="Did you mean 'june'"):
+        read_user_file(path, "kind", sheet="jun")
+    assert len(read_user_file(path, "kind", sheet="June").labels) == 3
+
+
+def test_a_table_is_found_away_from_the_corner(path):
+    rows = [["Survey"], [], *([None, *row] for row in TABLE), [None, "Total", 2]]
+    workbook(data=rows).save(path)
+    assert read_user_file(path, "kind").features.tolist() == [[1.5], [2]]
+
+
+def test_a_stored_number_ignores_the_decimal_mark(path):
+    workbook(data=[["x", "kind"], [1.234, "a"], ["2,5", "b"]]).save(path)
+    assert read_user_file(path, "kind", decimal=",").features.tolist() == [[1.234], [2.5]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("#REF!", "spreadsheet error"),
+        ("=A2*2", "formula without a saved result"),
+        (datetime.date(2024, 1, 5), "not a finite number"),
+    ],
+)
+def test_a_cell_without_a_number_is_refused_with_its_place(path, cell, message):
+    workbook(data=[*TABLE, [cell, "a"]]).save(path)
+    with pytest.raises(SetupError, match=f"row 4, column 'x'.*{message}"):
+        read_user_file(path, "kind")
+
+
+def test_a_formula_gives_its_saved_result(path):
+    workbook(data=[*TABLE, ["=A2*2", "a"]]).save(path)
+    edit_xml(path, b"A2*2</f><v", b"A2*2</f><v>3</v><extLst")
+    assert read_user_file(path, "kind").features[2, 0] == 3
+
+
+def test_a_wrong_declared_size_does_not_cut_the_table(path):
+    workbook(data=TABLE).save(path)
+    edit_xml(path, b'ref="A1:B3"', b'ref="A1:A1"')
+    assert len(read_user_file(path, "kind").labels) == 2
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(path):
+    book = workbook(data=[*TABLE, [3], [4]])
+    book["data"].merge_cells("B3:B4")
+    book.save(path)
+    assert read_user_file(path, "kind").labels.tolist() == [0, 1, 1]
+
+
+def test_an_xls_file_gives_numbers_booleans_dates_and_merged_cells():
+    # Written by xlwt: size 1.5, 2, empty, 4.25; wet TRUE, FALSE twice; four dates; kind merged in pairs.
+    dataset = read_user_file(Path(__file__).with_suffix(".xls"), "kind")
+    np.testing.assert_array_equal(dataset.features, [[1.5, 1], [2, 0], [np.nan, 1], [4.25, 0]])
+    assert dataset.labels.tolist() == [0, 0, 1, 1]
+
+
+def test_a_truncated_workbook_is_refused(path):
+    workbook(data=TABLE).save(path)
+    path.write_bytes(path.read_bytes()[:500])
+    with pytest.raises(SetupError, match="not a readable Excel workbook"):
+        read_user_file(path, "kind")
+
+
+def test_a_workbook_is_refused_by_its_unpacked_size(path, monkeypatch):
+    workbook(data=TABLE).save(path)
+    monkeypatch.setattr(_limits, "MAX_UNPACKED_BYTES", path.stat().st_size)
+    with pytest.raises(SetupError, match="unpacked workbook"):
+        read_user_file(path, "kind")
