@@ -83,7 +83,7 @@ def pairs_table(results: Results, ranking: Ranking) -> Table:
 
 def rivals_table(results: Results, focus: Focus) -> Table:
     n_unranked = focus.by_rival.loc[~focus.by_rival["ranked"], "p"].count()
-    family = f"Outside the ranking: Holm's correction covers the {count(n_unranked, 'test')} with this mark."
+    family = f"Not ranked: Holm's correction spans the {count(n_unranked, 'test')} with this mark."
     rows = [
         [
             results.method_heading(row.rival),
@@ -100,7 +100,7 @@ def rivals_table(results: Results, focus: Focus) -> Table:
     return Table(caption, plain("Against", "Wins", "Ties", "Losses", "Mean lead", "p", "Holm's p"), rows)
 
 
-def t_test_table(results: Results, focus: Focus) -> Table:
+def t_test_table(results: Results, focus: Focus, rivals: list[str]) -> Table:
     def describe(cell: Any) -> Text:
         detail = "" if cell.n_splits == results.n_splits else count(cell.n_splits, "split")
         return Text(signed(cell.difference) + "*" * (cell.p_holm < ALPHA), detail=detail, bold=cell.p < ALPHA)
@@ -109,11 +109,12 @@ def t_test_table(results: Results, focus: Focus) -> Table:
     if focus.by_dataset["p"].count():
         caption += (
             f"Bold: p < {ALPHA} in Nadeau and Bengio's corrected resampled t-test. "
-            "Starred: also after Holm's correction within the row."
+            "Starred: also after Holm's correction over all methods and controls on that dataset."
         )
     else:
         caption += "The corrected resampled t-test is left out: it needs two splits."
-    return _dataset_grid(results, caption, focus.by_dataset, "rival", describe)
+    cells = focus.by_dataset[focus.by_dataset["rival"].isin(rivals)]
+    return _dataset_grid(results, caption, cells, "rival", describe)
 
 
 def controls_table(results: Results, focus: Focus) -> Table:

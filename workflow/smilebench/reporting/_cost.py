@@ -51,7 +51,11 @@ def cost_table(results: Results) -> Table:
         "Processor time for one split, and the numbers that the fitted model must keep. Each is a mean over "
         "the datasets with a result, so the largest datasets weigh most. NA: not measured."
     )
-    return Table(caption, plain(*header), rows)
+    reused = any(cell["reused_from"] for cell in results.provenance["cells"])
+    remarks = (
+        ["Reused cells were timed by the run they come from, perhaps on other hardware."] if reused else []
+    )
+    return Table(caption, plain(*header), rows, remarks=remarks)
 
 
 def _seconds(value: float) -> str:

@@ -55,11 +55,11 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     bar = figure.colorbar(mesh, location="bottom", extend="both", aspect=35, pad=0.02, fraction=0.2)
-    bar.set_label("This run less the paper (accuracy points)")
-    key = f"Boxed: beyond split noise (Welch's test, p < {ALPHA})."
-    if not reproduction.cells["p"].count():
-        key = "One split is too few to judge split noise."
-    _write_key(figure, [key, *dagger_key(results, differences.columns)])
+    bar.set_label("This run minus the paper (accuracy points)")
+    key = [f"Boxed: beyond split noise (Welch's test, p < {ALPHA})."]
+    if (verdicts == "one split").any(axis=None):
+        key.append("A cell with only one split is not tested.")
+    _write_key(figure, key + dagger_key(results, differences.columns))
     return figure
 
 
@@ -121,11 +121,13 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
     shown = plotted_methods(results, panels)
     height = 2.5 if len(shown) > 6 else 1.7
     figure = Figure(figsize=(COLUMN_WIDTH, 0.4 + height * len(panels)))
-    all_axes = figure.subplots(len(panels), sharey=True, squeeze=False)[:, 0]
+    all_axes = figure.subplots(len(panels), sharey=True, squeeze=False, gridspec_kw={"hspace": 0.06})[:, 0]
     for axes, (cost, panel) in zip(all_axes, panels.items(), strict=True):
         for method, x, y in panel.itertuples():
             colour, marker = _look(results, method)
-            axes.plot(x, y, marker, color=colour, mec="white", mew=0.3, ms=4.5)
+            axes.plot(
+                x, y, marker, color=colour, mec="white", mew=0.3, ms=4.5, zorder=3 if marker == "D" else 2
+            )
         low, high = panel[cost].min(), panel[cost].max()
         margin = max(4, (high / low) ** 0.12)  # room for labels, and always a power of ten to tick
         axes.set(xscale="log", xlim=(low / margin, high * margin), xlabel=_COST_AXES[cost])

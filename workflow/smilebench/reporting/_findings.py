@@ -118,18 +118,19 @@ class _Writer:
             if level.empty:
                 yield f"No control averages as high as {label}; the best is {scores}."
             else:
-                subject = "One control averages" if len(level) == 1 else f"{len(level)} controls average"
-                yield f"{subject} at least as high as {label}: {scores}."
+                subject = "one averages" if len(level) == 1 else f"{len(level)} average"
+                yield f"Of the controls, {subject} at least as high as {label}: {scores}."
             yield from self._matches(list(rows["rival"]))
 
         averages = comparable_averages(results.accuracy.mean).map(tenths)
         controls, methods = (
             averages[averages.index.isin(role)] for role in (results.controls, results.methods)
         )
-        if len(controls) and len(methods) and list(methods.index) != [focus.method]:
+        n_below = (methods < controls.max()).sum()
+        if n_below and len(methods) > 1:
             yield (
                 f"The best control, {self.name(controls.idxmax())}, averages above "
-                f"{(methods < controls.max()).sum()} of {count(len(methods), 'method')} of Table 1."
+                f"{n_below} of the {len(methods)} methods."
             )
 
     def _matches(self, controls: list[str]) -> Iterator[str]:
@@ -146,12 +147,12 @@ class _Writer:
             yield f"A control matches or beats {label} on {len(matched)} of {len(compared)} datasets{which}."
         weakest = controls[-1]
         verdicts = {
-            "matches or beats it": focus.matched_on(weakest),
-            "is within split noise of it": focus.close_on(weakest),
+            f"matches or beats {label}": focus.matched_on(weakest),
+            f"is within split noise of {label}": focus.close_on(weakest),
         }
         clauses = [f"{words} on {results.name_datasets(names)}" for words, names in verdicts.items() if names]
         if clauses and len(controls) > 1:
-            yield f"Even the weakest control, {self.name(weakest)}, {', and '.join(clauses)}."
+            yield f"The weakest control, {self.name(weakest)}, {', and '.join(clauses)}."
 
     def reproduction(self, reproduction: Reproduction) -> Iterator[str]:
         if reproduction.absence:

@@ -20,7 +20,8 @@ _REPLACEMENTS = {
     **{entry[0]: f"${{\\{entry[1:]}}}$" for entry in f"{_GREEK} {_OPERATORS}".split()},
     **{entry[0]: f"\\{entry[1:]}{{}}" for entry in _LETTERS.split()},
     **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
-    **{letter: f"\\{letter}" for letter in "#$%&_{}"},
+    **{letter: f"\\{letter}" for letter in "#%&_{}"},
+    "$": r"{\char36}",  # \$ would draw on a font that a basic installation has only as a bitmap
     # After the \\ that ends a row, these would be read as its options.
     **{letter: f"{{{letter}}}" for letter in "[]*"},
     "\\": r"\textbackslash{}",

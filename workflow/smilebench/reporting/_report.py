@@ -108,7 +108,8 @@ def _tables(results: Results, ranking: Ranking, focus: Focus, reproduction: Repr
         tables["pairs"] = _comparison_tables.pairs_table(results, ranking)
     if not focus.absence:
         tables["rivals"] = _comparison_tables.rivals_table(results, focus)
-        tables["t_tests"] = _comparison_tables.t_test_table(results, focus)
+        tables["methods_t_tests"] = _comparison_tables.t_test_table(results, focus, results.methods)
+        tables["controls_t_tests"] = _comparison_tables.t_test_table(results, focus, results.controls)
     return {name: table for name, table in tables.items() if table.rows}
 
 

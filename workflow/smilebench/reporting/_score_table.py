@@ -21,14 +21,16 @@ from smilebench.reporting._wording import NA, count, points, sentence, shorten
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
 NOT_COMPARABLE = "Averaged only over the datasets that have a result, so not comparable with the others."
 
+# So that the table and its footnotes fit a page.
 _REASONS_PER_CELL = 3
+_REASONS_PER_TABLE = 15
 _REASON_LENGTH = 240
 
 
 def score_table(results: Results, methods: list[str], score: str = "accuracy") -> Table:
     means, stds = (frame[methods] for frame in results.summary(score))
     best = best_in_row(means)
-    notes = _failure_notes(results)
+    notes = _failure_notes(results, methods)
     reused = {
         (cell["dataset"], cell["method"]): f"Taken from {cell['reused_from']}, not fitted in this run."
         for cell in results.provenance["cells"]
@@ -65,7 +67,8 @@ def score_table(results: Results, methods: list[str], score: str = "accuracy") -
         [Text(AVERAGE_ROW), *averages],
         [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
     ]
-    return Table(_caption(results, score), header, rows, footer, results.remarks())
+    lead = "Controls. " if methods == results.controls else ""
+    return Table(lead + _caption(results, score), header, rows, footer, results.remarks())
 
 
 def mean_and_std(mean: float, std: float) -> str:
@@ -93,14 +96,19 @@ def _caption(results: Results, score: str) -> str:
     return f"Test {score.replace('_', ' ')} (%){spread} {splits}."
 
 
-def _failure_notes(results: Results) -> defaultdict[tuple[str, str], list[str]]:
+def _failure_notes(results: Results, methods: list[str]) -> defaultdict[tuple[str, str], list[str]]:
+    scores = results.scores
+    failed = (scores["status"] != "ok") & scores["method"].isin(methods)
+    failures = scores.loc[failed, ["dataset", "method", "status", "reason"]].drop_duplicates()
     notes: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    failures = results.scores.loc[results.scores["status"] != "ok", ["dataset", "method", "status", "reason"]]
-    for dataset, method, status, reason in failures.drop_duplicates().itertuples(index=False):
+    printed: set[str] = set()
+    for dataset, method, status, reason in failures.itertuples(index=False):
         cell = notes[dataset, method]
-        if len(cell) < _REASONS_PER_CELL:
-            text = sentence(reason.strip() or "no reason was recorded")
-            cell.append(f"{STATUS_WORDS[status]}: {shorten(text, _REASON_LENGTH)}")
+        text = sentence(reason.strip() or "no reason was recorded")
+        note = f"{STATUS_WORDS[status]}: {shorten(text, _REASON_LENGTH)}"
+        if len(cell) < _REASONS_PER_CELL and len(printed | {note}) <= _REASONS_PER_TABLE:
+            printed.add(note)
+            cell.append(note)
         else:
-            cell.append("Other splits lack a result for other reasons; see scores.csv.")
+            cell.append("Splits are missing for further reasons; see scores.csv.")
     return notes

@@ -15,13 +15,13 @@ from smilebench.reporting._score_table import score_table
 def write_tables(run: Run, folder: Path) -> None:
     """Write table1 and controls into `folder`, each as .md, .tex and .csv."""
     results = Results(run)
-    for stem, role, methods, lead in (
-        ("table1", "methods", results.methods, ""),
-        ("controls", "controls", results.controls, "Controls. "),
+    for stem, role, methods in (
+        ("table1", "methods", results.methods),
+        ("controls", "controls", results.controls),
     ):
         if methods:
             table = score_table(results, methods)
-            table = replace(table, caption=f"{lead}{table.caption} The best of each row is in bold.")
+            table = replace(table, caption=f"{table.caption} The best of each row is in bold.")
             markdown, latex = to_markdown(table), to_latex(table, f"tab:{stem}")
         else:
             table = Table(f"This run has no {role}.", [Text(DATASET_HEADING)], [])
