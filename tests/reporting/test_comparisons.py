@@ -1,0 +1,155 @@
+import math
+
+import pytest
+
+from reporting.synthetic import dataset, make_run, method, paper_run
+from smilebench.reporting._cost import mean_costs
+from smilebench.reporting._findings import findings
+from smilebench.reporting._focus import compare_focus
+from smilebench.reporting._ranking import rank_methods
+from smilebench.reporting._reproduction import reproduce
+from smilebench.reporting._results import Results
+
+
+def ladder(n_datasets, **levels):
+    """Cells in which each method keeps its level on every dataset."""
+    return {
+        f"d{row}": {name: [level + row, level + row + 1] for name, level in levels.items()}
+        for row in range(n_datasets)
+    }
+
+
+def ranking_of(cells, *infos):
+    return rank_methods(Results(make_run(cells, *infos)))
+
+
+def focus_of(run):
+    results = Results(run)
+    return compare_focus(results, rank_methods(results))
+
+
+def findings_of(run):
+    results = Results(run)
+    ranking = rank_methods(results)
+    paragraphs = findings(results, ranking, compare_focus(results, ranking), reproduce(results))
+    return " ".join(paragraph.text for paragraph in paragraphs)
+
+
+def test_controls_are_not_ranked_and_form_their_own_family():
+    run = make_run(
+        ladder(8, a=60, b=65, smile=70, x=50, y=75), [method(name, role="control") for name in "xy"]
+    )
+    assert rank_methods(Results(run)).ranks.to_dict() == {"smile": 1, "b": 2, "a": 3}
+    rivals = focus_of(run).by_rival.set_index("rival")
+    # Eight wins of eight have p = 2/256; there are three ranked pairs and two controls.
+    assert list(rivals["p_holm"]) == pytest.approx([6 / 256, 6 / 256, 4 / 256, 4 / 256])
+    assert list(rivals["wins"]) == [8, 8, 8, 0]
+
+
+def test_a_method_with_many_na_cells_is_left_out():
+    cells = ladder(4, a=60, b=65, smile=70)
+    cells["d0"]["a"] = cells["d1"]["a"] = ["slow", "slow"]
+    ranking = ranking_of(cells)
+    assert (list(ranking.ranks.index), len(ranking.datasets)) == (["smile", "b"], 4)
+    assert "Methods left out for their NA cells: a." in ranking.remarks
+    assert "The Friedman test is left out: it needs three methods." in ranking.remarks
+
+
+def test_a_dataset_with_many_na_cells_is_left_out():
+    cells = ladder(4, a=60, b=65, smile=70)
+    cells["d0"]["a"] = cells["d0"]["b"] = ["big", "big"]
+    assert "Datasets left out for their NA cells: d0." in ranking_of(cells).remarks
+
+
+def test_the_focus_stays_in_the_ranking_despite_na_cells():
+    cells = ladder(4, a=60, b=65, smile=70)
+    cells["d0"]["smile"] = cells["d1"]["smile"] = ["slow", "slow"]
+    ranking = ranking_of(cells)
+    assert (ranking.ranks["smile"], ranking.datasets) == (1, ["d2", "d3"])
+
+
+def test_too_few_datasets_are_not_passed_off_as_equal_methods():
+    cells = ladder(3, a=10, b=50, smile=90)
+    assert any("no difference can reach" in remark for remark in ranking_of(cells).remarks)
+    assert "too few datasets" in findings_of(make_run(cells))
+
+
+def test_the_same_scores_in_another_order_are_a_tie():
+    scores = [100 * correct / 108 for correct in (81, 93, 77, 88, 91, 85, 79)]
+    run = make_run({name: {"a": scores, "smile": scores[::-1]} for name in "de"})
+    run.scores.loc[run.scores["method"] == "a", "accuracy"] += 1e-15
+    assert list(focus_of(run).by_rival.loc[0, ["wins", "ties", "losses"]]) == [0, 2, 0]
+    assert list(rank_methods(Results(run)).ranks) == [1.5, 1.5]
+
+
+def test_the_t_test_pairs_shared_splits_and_uses_the_train_fraction():
+    run = make_run({"d": {"a": ["x", 60, 70, 80], "smile": [10, 61, 72, 83]}})
+    run.provenance["protocol"]["train_fraction"] = 0.9
+    row = focus_of(run).by_dataset.iloc[0]
+    assert (row["n_splits"], row["difference"], row["t"]) == pytest.approx((3, 2, 3))
+
+
+def test_the_published_table_reproduces_itself():
+    reproduction = reproduce(Results(paper_run()))
+    assert reproduction.cells["verdict"].value_counts().to_dict() == {"within noise": 116, "no result": 4}
+    assert reproduction.claims.complete
+    for standing in (reproduction.claims.paper, reproduction.claims.ours):
+        assert (standing.highest, standing.n_best, round(standing.average, 1)) == (True, 8, 81.3)
+
+
+def test_a_gap_is_judged_against_the_spread():
+    cells = reproduce(Results(paper_run({"snc": -2}))).cells.set_index(["method", "dataset"]).loc["snc"]
+    assert list(cells["difference"]) == pytest.approx([-2] * 12)
+    assert list(cells.loc[["australian", "twonorm"], "verdict"]) == ["within noise", "beyond noise"]
+
+
+def test_only_published_rows_and_columns_are_compared():
+    row = {"mine": [80, 82], "nca": [70, 72], "smile": [1, 2]}
+    run = make_run(
+        {"heart": row, "liver": row},
+        [method("mine", published="smile"), method("nca", published="nca")],
+        [dataset("heart", published=True)],
+    )
+    reproduction = reproduce(Results(run))
+    assert reproduction.grid("published_mean").to_dict("index") == {"heart": {"mine": 84.0, "nca": 75.6}}
+    assert reproduction.claims.method == "mine"
+    assert "tests only in part" in findings_of(run)
+
+
+def test_findings_report_claims_that_hold_and_controls_that_match():
+    text = findings_of(paper_run())
+    assert "SMILE has the highest average accuracy over 12 datasets: 81.3%" in text
+    assert "the first claim holds and the second holds: it is best on 8" in text
+    assert "2 average at least as high as SMILE: Logistic" in text
+    assert "Majority, matches or beats SMILE on Haberman and Ilpd" in text
+
+
+def test_findings_report_claims_that_fail():
+    text = findings_of(paper_run({"smile": -20}))
+    assert "SMILE is in place 10" in text
+    assert "SMILE is significantly worse than NCA" in text
+    assert "the first claim does not hold and the second does not hold: it is best on 0" in text
+
+
+def test_findings_say_when_no_control_comes_close():
+    text = findings_of(make_run(ladder(2, smile=70, x=50), [method("x", role="control")]))
+    assert "No control averages as high as smile; the best is x (51.0% against 71.0%)." in text
+    assert "No control matches smile on any dataset." in text
+
+
+def test_findings_follow_the_ranks_when_one_loss_outweighs_many_wins():
+    cells = ladder(14, a=60, smile=61)
+    cells["d0"]["smile"] = [1, 2]
+    assert "smile is significantly better than a" in findings_of(make_run(cells))
+
+
+def test_findings_say_that_the_focus_is_absent():
+    assert "The focus method, smile, is not in this run" in findings_of(make_run(ladder(2, a=60, b=70)))
+
+
+def test_a_cost_that_is_unknown_on_one_dataset_is_unknown():
+    run = make_run(ladder(2, a=60, b=70))
+    run.scores.loc[(run.scores["method"] == "a") & (run.scores["dataset"] == "d0"), "model_size"] = math.nan
+    costs = mean_costs(Results(run))
+    assert list(costs["model_size"]) == pytest.approx([math.nan, 200], nan_ok=True)
+    assert costs.at["b", "total_seconds"] == pytest.approx(6 + 0.03 + 0.002)

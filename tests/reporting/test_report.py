@@ -1,0 +1,184 @@
+import html
+import math
+import re
+from itertools import combinations
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
+from smilebench.evaluation._run import Run
+from smilebench.reporting import _figures
+from smilebench.reporting._cost import COST_COLUMNS
+from smilebench.reporting._figure_style import save_figure
+from smilebench.reporting._layout import Table, Text, plain
+from smilebench.reporting._page import write_page
+from smilebench.reporting._ranking import rank_methods
+from smilebench.reporting._report import write_report
+from smilebench.reporting._results import Results
+from smilebench.reporting._tables import write_tables
+
+FIGURES = ["accuracy_cost", "critical_difference", "reproduction"]
+
+
+def source(folder):
+    return (folder / "report.html").read_text("utf-8")
+
+
+def words(folder):
+    body = source(folder).partition("<body>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def figures(folder):
+    return sorted(path.stem for path in folder.glob("figures/*.png"))
+
+
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paper")
+    paper_run().save(folder)
+    write_report(Run.load(folder), folder)
+    return folder
+
+
+def test_the_page_needs_no_other_file(paper):
+    addresses = re.findall(r'(?:src|href)="([^"]*)"', source(paper))
+    assert sum(address.startswith("data:image/png") for address in addresses) == 3
+    assert all(address.startswith(("#", "data:")) for address in addresses)
+    assert not re.search(r"<script|<link|url\(|@import", source(paper))
+
+
+def test_every_link_has_its_target(paper):
+    assert set(re.findall(r'href="#([^"]*)"', source(paper))) == set(
+        re.findall(r' id="([^"]*)"', source(paper))
+    )
+
+
+def test_the_page_opens_with_findings_and_ends_with_provenance(paper):
+    headings = re.findall(r'<h2 id="(\w+)"', source(paper))
+    assert (headings[0], headings[-1]) == ("findings", "provenance")
+    expected = ["c0ffee0", "Abacus", "ab" * 32, "numpy 2.0.0", "train_fraction: 0.6", "NCA k = 1", "8 of 12"]
+    assert [part for part in expected if part not in words(paper)] == []
+
+
+def test_every_section_with_a_methods_numbers_links_its_footnote(paper):
+    mark = re.search(r'id="note-(\w+)"><b>\w+</b>DMPL: A reconstruction', source(paper))[1]
+    sections = source(paper).split("<h2 ")[1:6]
+    assert all(f'href="#note-{mark}"' in section for section in sections)
+
+
+def test_figures_are_saved_in_both_formats(paper):
+    assert figures(paper) == FIGURES
+    assert all((paper / f"figures/{name}.pdf").read_bytes().startswith(b"%PDF") for name in FIGURES)
+
+
+def test_the_numbers_behind_the_page_are_saved(paper):
+    lengths = {path.stem: len(pd.read_csv(path)) for path in paper.glob("statistics/*.csv")}
+    assert lengths == {
+        "cells": 192,
+        "ranks": 10,
+        "friedman": 1,
+        "pairs": 45,
+        "focus": 15,
+        "focus_by_dataset": 180,
+    }
+    first = pd.read_csv(paper / "reproduction.csv").iloc[0]
+    assert list(first[["dataset", "method", "mean", "published_mean"]]) == ["australian", "nca", 80, 80]
+
+
+def test_the_diagram_draws_one_bar_for_each_group():
+    levels = {"a": 90, "b": 90, "c": 70, "d": 50, "e": 50}
+    run = make_run({f"d{row}": {name: [level] for name, level in levels.items()} for row in range(12)})
+    results = Results(run)
+    ranks, lanes = _figures.draw_critical_difference(results, rank_methods(results)).axes
+    names = [label.get_text() for label in ranks.get_yticklabels()]
+    assert [[names[row] for row in bar.get_ydata()] for bar in lanes.lines] == [["a", "b"], ["d", "e"]]
+    assert len({bar.get_xdata()[0] for bar in lanes.lines}) == 2
+
+
+def test_labels_of_crowded_points_do_not_overlap_and_mark_footnotes():
+    run = paper_run()
+    run.scores["model_size"] = run.scores["model_size"].clip(upper=800)
+    results = Results(run)
+    for axes in _figures.draw_accuracy_cost(results, _figures.cost_points(results)).axes:
+        boxes = [text.get_window_extent() for text in axes.texts]
+        assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+        assert {text.get_text() for text in axes.texts if "†" in text.get_text()} == {"DMPL†", "R2LML†"}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("cells", "drawn", "expected"),
+    [
+        ({"heart": {"smile": [80]}}, FIGURES[::2], "smile averages 80.0% accuracy on heart."),
+        ({"heart": {"a": [70], "smile": [80]}}, FIGURES[::2], "One split cannot show"),
+        ({"d": {"smile": [80, 82]}, "e": {"smile": [70, 72]}}, FIGURES[:1], "need at least two methods"),
+        ({name: {"a": [5, 5], "b": [5, 5], "smile": [5, 5]} for name in "de"}, FIGURES[:2], "p = 1.000"),
+        ({name: {"a": [5], "b": [6], "smile": ["x"]} for name in "de"}, FIGURES[:2], "NA cells: smile."),
+        ({"heart": {"a": ["x", "y"], "smile": ["x", "x"]}}, [], "No method has a result on any dataset."),
+    ],
+    ids=["one cell", "one split", "one method", "all equal", "NA column", "all NA"],
+)
+def test_a_small_or_empty_run_says_what_is_left_out(tmp_path, cells, drawn, expected):
+    datasets = [dataset(name, published=name == "heart") for name in cells]
+    run = make_run(cells, [method("smile", published="smile")], datasets)
+    write_tables(run, tmp_path)
+    write_report(run, tmp_path)
+    assert figures(tmp_path) == drawn
+    assert expected in words(tmp_path)
+    assert not re.search(r"\b(nan|inf)\b", words(tmp_path), re.IGNORECASE)
+
+
+def test_figures_that_no_longer_apply_are_removed_and_explained(tmp_path):
+    (tmp_path / "figures").mkdir()
+    for name in FIGURES:
+        for suffix in ("png", "pdf"):
+            (tmp_path / f"figures/{name}.{suffix}").touch()
+    run = make_run({"d": {"x": [70, 71]}}, [method("x", role="control")])
+    run.scores[COST_COLUMNS] = math.nan
+    write_report(run, tmp_path)
+    assert list((tmp_path / "figures").iterdir()) == []
+    for reason in ("no heat map", "or critical-difference diagram", "no figure of accuracy against cost"):
+        assert reason in words(tmp_path)
+
+
+def test_failures_warnings_and_departures_reach_the_page(tmp_path):
+    heart = dataset("heart", published=True)
+    heart["summary"].update(notes=["Dropped 4 rows"], warnings=["id looks like an identifier"])
+    cells = {"heart": {"smile": [80, "singular", 82]}}
+    run = make_run(cells, [method("smile", published="smile")], [heart], departures=["Three splits."])
+    run.scores.loc[0, "warnings"] = "did not converge"
+    write_report(run, tmp_path)
+    expected = [
+        "heart smile 1 Failed: singular cells/heart/smile-0123",
+        "smile did not converge heart (1)",
+        "Warning: id looks like an identifier. Dropped 4 rows.",
+        "a gap may come from these settings. Three splits.",
+    ]
+    assert [part for part in expected if part not in words(tmp_path)] == []
+
+
+@pytest.mark.filterwarnings("error")
+def test_awkward_names_stay_text_on_the_page_and_in_figures(tmp_path):
+    write_report(awkward_run(), tmp_path)
+    assert "<b>$" not in source(tmp_path)
+    assert all(" ".join(name.split()) in words(tmp_path) for name in AWKWARD)
+    assert figures(tmp_path) == FIGURES[:2]
+    assert "'=1+1" in set(pd.read_csv(tmp_path / "statistics/ranks.csv")["method"])
+
+
+def test_another_page_can_use_the_style(tmp_path):
+    template = tmp_path / "other.html"
+    template.write_text(
+        '{% extends "base.html" %}{% from "macros.html" import figure, footnote_list, table %}'
+        "{% block main %}{% call figure(image, 'Empty') %}A caption{% endcall %}"
+        "{{ table(numbers) }}{{ footnote_list() }}{% endblock %}"
+    )
+    numbers = Table("Numbers", plain("x"), [[Text("1", ["A footnote"])]])
+    write_page(
+        tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), numbers=numbers
+    )
+    assert words(tmp_path) == "A caption Numbers x 1 a a A footnote"
+    assert (tmp_path / "a.b.pdf").exists()
