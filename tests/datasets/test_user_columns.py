@@ -34,7 +34,7 @@ def warned(dataset, words):
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
-        (["1e3", "+.5", "−2", "3.", "'4"], [1000, 0.5, -2, 3, 4]),
+        (["1e3", "+.5", "−2", "3.", "'4", '="5"'], [1000, 0.5, -2, 3, 4, 5]),
         (["1,234.5", "1,234", "12,34,567"], [1234.5, 1234, 1234567]),
         (["1.234,5", "1.234", "1,5E-1"], [1234.5, 1234, 0.15]),
         (["1 234,5", "1'234", "1\u202f000"], [1234.5, 1234, 1000]),
@@ -165,7 +165,7 @@ def test_one_class_is_refused(read):
         ({"kind": ["a"] * 20 + ["b"]}, "Very small classes"),
         ({"kind": ["0", "1", "0", "O"]}, "line 5, column 'kind': 'O'"),
         ({"kind": ["a", "b", "", ""]}, "50% of the rows have no label"),
-        ({"x": [f"{row}kg" for row in range(30)]}, "numbers with text attached"),
+        ({"x": [f"{row}kg" for row in range(30)]}, "with text attached"),
         ({"x": [1, 2], "x ": [3, 4]}, "share a name"),
         ({"x": ["1.5", "2"], "y": ["1,5", "2"]}, "decimal points and others decimal commas"),
     ],

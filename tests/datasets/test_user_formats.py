@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from smilebench._errors import SetupError
 from smilebench.datasets._user import read_user_file
 
-ARFF = "%\n@RELATION r\n@attribute\t'leaf size'\tINTEGER\n@attribute soil {NA,1}\n@attribute kind {b,a}\n"
+ARFF = "%\n@RELATION a b\n@attribute\t'leaf size'\tINTEGER\n@attribute soil {NA,1}\n@attribute kind {b,a}\n"
 QUICK = settings(derandomize=True, deadline=None, max_examples=25, database=None)
 NUMBERS = st.floats(-1e9, 1e9).map(lambda number: float(f"{number:.12g}"))
 WORDS = st.sampled_from(["sand", "é, è", 'a "b"', "x;y", "it's", "50% wet", "A|B"])

@@ -98,6 +98,8 @@ def test_total_is_a_category_where_the_column_has_used_it(path):
         (b"x,kinds\n1,a\n", "line 1 has no such column. Did you mean 'kinds'"),
         (b"1,2,a\n3,4,b\n", "line 1 holds data where a header should be"),
         (b"1,2,kind\n3,4,b\n5,6,kind\n", "line 1 holds data where a header should be"),
+        (b"x,y\n1,b\n2,kind\n3,a\n4,b\n", "header in line 1 has no such column"),
+        (b"x,y\nu,kind\nv,b\nw,kind\n", "header in line 1 has no such column"),
         (b"kind,x,kind\na,1,a\n", "columns 1 and 3 are both named 'kind'"),
         (b"x,y,kind\n1,2,a\n1,b\n3,4,b\n", "line 3 has 2 cells, but the header in line 1 has 3"),
         (b"x,y,kind\n1,2,a\n1,5,2,b\n", "line 3 has 4 cells"),

@@ -17,6 +17,7 @@ _KEYWORD = re.compile(r"^\s*(@\w+)\s+")
 _TYPED_ATTRIBUTE = re.compile(
     r"""^(@attribute (?:'.*?'|".*?"|\S+))\s+(?:numeric|real|integer|date)\b.*""", re.IGNORECASE
 )
+_RELATION = re.compile(r"^@relation\b.*", re.IGNORECASE)  # liac-arff is strict about a name that is not used
 _CAUSES = {
     arff.BadDataFormat: "it does not have one value for each attribute",
     arff.BadLayout: "expected @relation, @attribute lines, @data, then values with balanced quotes",
@@ -32,7 +33,8 @@ def read_arff(text: Text, label: str) -> Table:
         nonlocal line
         for content in text.lines():
             line += 1
-            yield _TYPED_ATTRIBUTE.sub(r"\1 string", _KEYWORD.sub(r"\1 ", content).strip())
+            content = _RELATION.sub("@relation data", _KEYWORD.sub(r"\1 ", content).strip())
+            yield _TYPED_ATTRIBUTE.sub(r"\1 string", content)
 
     rows, numbers = [], []
     try:
@@ -42,7 +44,7 @@ def read_arff(text: Text, label: str) -> Table:
             numbers.append(line)
             check_shape(len(rows), len(row))
     except (arff.ArffException, csv.Error, ValueError, IndexError, TypeError) as error:
-        raise SetupError(f"line {line} is not valid ARFF: {_cause(error)}.") from error
+        raise SetupError(f"line {line} is not valid ARFF: {_cause(error).rstrip('.')}.") from error
 
     places = np.array(numbers, dtype=int)
     columns = []

@@ -126,7 +126,7 @@ def _text_feature(cells: Cells, habits: Habits, report: Report) -> Feature:
     measurements = cells.where(_MEASUREMENT.fullmatch)
     if not column.categorical and measurements.sum() > max(_ENOUGH_ROWS, len(names) / 2):
         report.warnings.append(
-            f"A column of numbers with text attached is read as categories; see {column.first(measurements)}. "
+            f"Numbers with text attached are read as categories; see {column.first(measurements)}. "
             "To read numbers, remove the text."
         )
     return Feature(column.name, np.where(codes < 0, np.nan, codes), len(names))

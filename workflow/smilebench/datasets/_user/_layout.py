@@ -85,10 +85,21 @@ def _no_header(row: Row, unit: str) -> SetupError:
     )
 
 
+def _is_below_header(rows: list[Row], index: int, label: str) -> bool:
+    """Whether `label` was found in a row of data, as happens when it names a class instead of a column."""
+    cells = rows[index].filled()
+    if all(len(above.filled()) < len(cells) for above in rows[:index]):
+        return False
+    position = list(map(folded, rows[index].cells)).index(folded(label))
+    others = (row for row in rows[index + 1 : index + HEAD_ROWS] if row.filled() != cells)
+    return any(map(is_number, cells)) or any(folded(_cell(row, position)) == folded(label) for row in others)
+
+
 def _checked_header(rows: list[Row], label: str, unit: str) -> int:
     if not rows:
         raise SetupError("there is no data in it.")
-    if (found := find_header(rows, label)) is not None:
+    found = find_header(rows, label)
+    if found is not None and not _is_below_header(rows, found, label):
         return found
     usual = median_high(len(row.filled()) for row in rows[:HEAD_ROWS])
     if usual < 2:
@@ -150,7 +161,9 @@ def _check_width(row: Row, header: Row, width: int, unit: str) -> None:
     long = len(row.cells) > len(header.cells) and any(cell != "" for cell in row.cells[width:])
     if short or long:
         advice = (
-            "Give a gap an empty cell." if short else "Put quotes around a cell that holds the separator."
+            "Give a gap an empty cell."
+            if short
+            else "Name every column, and put quotes around a cell that holds the separator."
         )
         raise SetupError(
             f"{unit} {row.line} has {counted(len(row.cells), 'cell')}, but the header in {unit} "

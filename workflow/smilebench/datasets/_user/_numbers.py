@@ -41,6 +41,8 @@ def parse(cell: Cell) -> Number:
     if plain := _SHORT_CUT.fullmatch(cell):
         value = float(cell)
         return Number(value, math.nan if plain[1] else value)
+    if cell.startswith('="') and cell.endswith('"'):  # how exports keep Excel from reformatting a cell
+        cell = cell[2:-1]
     if cell.startswith("(") and cell.endswith(")"):  # an accountant's negative
         cell = f"-{cell[1:-1]}"
     parts = _PARTS.fullmatch(cell.translate(_TYPOGRAPHY))
