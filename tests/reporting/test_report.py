@@ -117,9 +117,10 @@ def test_labels_of_crowded_points_do_not_overlap_and_mark_footnotes():
         ({"d": {"smile": [80, 82]}, "e": {"smile": [70, 72]}}, FIGURES[:1], "need at least two methods"),
         ({name: {"a": [5, 5], "b": [5, 5], "smile": [5, 5]} for name in "de"}, FIGURES[:2], "p = 1.000"),
         ({name: {"a": [5], "b": [6], "smile": ["x"]} for name in "de"}, FIGURES[:2], "NA cells: smile."),
+        ({"d": {"a": ["x"], "b": [6], "smile": [5]}}, FIGURES[:1], "a shared dataset: a."),
         ({"heart": {"a": ["x", "y"], "smile": ["x", "x"]}}, [], "No method has a result on any dataset."),
     ],
-    ids=["one cell", "one split", "one method", "all equal", "NA column", "all NA"],
+    ids=["one cell", "one split", "one method", "all equal", "NA focus", "NA column", "all NA"],
 )
 def test_a_small_or_empty_run_says_what_is_left_out(tmp_path, cells, drawn, expected):
     datasets = [dataset(name, published=name == "heart") for name in cells]

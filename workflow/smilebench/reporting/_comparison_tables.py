@@ -94,10 +94,15 @@ def rivals_table(results: Results, focus: Focus) -> Table:
         for row in focus.by_rival.itertuples()
     ]
     caption = (
-        f"Datasets that {results.method_label[focus.method]} wins, ties and loses by unrounded mean accuracy, "
+        f"Datasets that {results.method_label[focus.method]} wins, ties and loses by unrounded means, "
         f"its mean lead in points, and the Wilcoxon test across datasets. Bold: below {ALPHA}."
     )
-    return Table(caption, plain("Against", "Wins", "Ties", "Losses", "Mean lead", "p", "Holm's p"), rows)
+    remarks = ["NA: the test needs two datasets."] if focus.by_rival["p"].isna().any() else []
+    compared = {focus.method, *focus.by_rival["rival"]}
+    if absent := [name for name in results.method_info if name not in compared]:
+        remarks.append(f"Left out for want of a result on a shared dataset: {results.name_methods(absent)}.")
+    header = plain("Against", "Wins", "Ties", "Losses", "Mean lead", "p", "Holm's p")
+    return Table(caption, header, rows, remarks=remarks)
 
 
 def t_test_table(results: Results, focus: Focus, rivals: list[str]) -> Table:

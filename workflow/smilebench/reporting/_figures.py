@@ -21,7 +21,7 @@ from smilebench.reporting._wording import points, signed
 
 _COLOUR_LIMIT = 5  # points; fixed, so that a close reproduction looks pale
 _DIVERGING = LinearSegmentedColormap.from_list("difference", ["#E8873F", "white", "#5AA7D6"])
-_MARKER_KEY = {"D": "◆ focus method", "o": "● method", "s": "■ control"}
+_MARKER_KEY = {"D": "◆ focus method", "o": "● method", "s": "□ control"}
 _COST_AXES = {
     "total_seconds": "Processor seconds a split (tuning, fit, prediction)",
     "model_size": "Numbers the fitted model keeps",
@@ -125,11 +125,12 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
     for axes, (cost, panel) in zip(all_axes, panels.items(), strict=True):
         for method, x, y in panel.itertuples():
             colour, marker = _look(results, method)
+            # Hollow, since a k-NN control lands on top of the k-NN methods.
             axes.plot(
-                x, y, marker, color=colour, mec="white", mew=0.3, ms=4.5, zorder=3 if marker == "D" else 2
+                x, y, marker, color=colour, mfc="none" if method in results.controls else colour, mew=0.7
             )
         low, high = panel[cost].min(), panel[cost].max()
-        margin = max(4, (high / low) ** 0.12)  # room for labels, and always a power of ten to tick
+        margin = max(4, (high / low) ** 0.18)  # room for labels, and always a power of ten to tick
         axes.set(xscale="log", xlim=(low / margin, high * margin), xlabel=_COST_AXES[cost])
         axes.xaxis.set(major_locator=LogLocator(numticks=7), minor_locator=NullLocator())
         axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.{max(0, -round(math.log10(x)))}f}"))

@@ -97,7 +97,7 @@ class _Writer:
         if not tests.empty:
             clear = tests.loc[tests["p_holm"] < ALPHA, "difference"]
             yield (
-                f"In {count(len(tests), 'comparison')} with one method or control on one dataset, {focus} is "
+                f"In {count(len(tests), 'comparison')} on single datasets, {focus} is "
                 f"significantly ahead in {(clear > 0).sum()} and behind in {(clear < 0).sum()} "
                 f"(corrected t-tests with Holm's correction, p < {ALPHA})."
             )
@@ -128,10 +128,9 @@ class _Writer:
         )
         n_below = (methods < controls.max()).sum()
         if n_below and len(methods) > 1:
-            yield (
-                f"The best control, {self.name(controls.idxmax())}, averages above "
-                f"{n_below} of the {len(methods)} methods."
-            )
+            share = "all" if n_below == len(methods) else f"{n_below} of the"
+            best = self.name(controls.idxmax())
+            yield f"The best control, {best}, averages above {share} {len(methods)} methods."
 
     def _matches(self, controls: list[str]) -> Iterator[str]:
         """`controls` runs from the highest average to the lowest."""
