@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread():
+    """Test processes run side by side, and the matrices are small."""
+    with threadpool_limits(1):
+        yield
+
+
+def outside_folder(variable):
+    """Skip if the variable is unset. If it is set, missing files fail the test."""
+    if not os.environ.get(variable):
+        pytest.skip(
+            f"{variable} is not set; these files are other people's data and are not in the repository"
+        )
+    return Path(os.environ[variable]).resolve()
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    return outside_folder("SMILEBENCH_MIRROR")
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """Load the outputs of the original authors' programs by name."""
+    folder = outside_folder("SMILEBENCH_REFERENCE")
+    return lambda name: dict(np.load(folder / f"{name}.npz"))

@@ -1,0 +1,99 @@
+import metric_learn
+import numpy as np
+import pytest
+from metric_learn.lmnn import _sum_outer_products
+from numerics import blobs, finite_differences, relative_error
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
+
+from smilebench.learners import LMNN, NCA, _lmnn, _nca
+from smilebench.learners._metric_learn import ITML, StockLMNN
+
+SHAPES = [(301, 6, 2, 6), (150, 5, 4, 3)]  # rows, features, classes, components
+
+
+def random_map(size, d, scale=1.0):
+    return scale * np.random.default_rng(1).normal(size=(size, d))
+
+
+def stock_lmnn_loss(X, y, L, regularization, k=3):
+    stock = metric_learn.LMNN(n_neighbors=k)
+    stock.labels_ = np.unique(y)
+    targets = stock._select_targets(X, y)
+    pull = _sum_outer_products(X, targets.ravel(), np.repeat(np.arange(len(X)), k))
+    gradient, loss, _ = stock._loss_grad(X, L, pull, k, regularization, targets, y)
+    return loss, gradient
+
+
+@pytest.mark.parametrize(("n", "d", "classes", "size"), SHAPES)
+@pytest.mark.parametrize("k", [1, 3])
+def test_lmnn_loss_and_gradient_equal_stock(n, d, classes, size, k):
+    (X, y), L = blobs(n, d, classes), random_map(size, d)
+    loss, gradient = _lmnn.Objective(X, y, k)(L.ravel(), 0.3)
+    stock_loss, stock_gradient = stock_lmnn_loss(X, y, L, 0.3, k)
+    assert loss == pytest.approx(stock_loss, rel=1e-12)
+    assert relative_error(gradient, stock_gradient.ravel()) < 1e-12
+
+
+@pytest.mark.parametrize(("classes", "regularization", "size"), [(2, 0.5, None), (3, 0.1, None), (3, 0.9, 2)])
+def test_lmnn_ends_as_low_as_stock(classes, regularization, size):
+    X, y = blobs(90, 4, classes)
+    models = (
+        engine(regularization=regularization, n_components=size).fit(X, y) for engine in (LMNN, StockLMNN)
+    )
+    ours, stock = (stock_lmnn_loss(X, y, model.components_, regularization)[0] for model in models)
+    assert ours <= 1.001 * stock
+
+
+def test_lmnn_ends_as_low_as_stock_on_australian(reference):
+    split = reference("smile_australian_1")
+    X, y = split["X_train"], split["y_train"].astype(int)
+    ours, stock = (
+        stock_lmnn_loss(X, y, model.fit(X, y).components_, 0.5)[0] for model in (LMNN(), StockLMNN())
+    )
+    assert ours <= 1.001 * stock
+
+
+@pytest.mark.parametrize("engine", [LMNN, StockLMNN])
+def test_lmnn_refuses_a_class_with_too_few_targets(engine):
+    with pytest.raises(ValueError, match="needs 4 samples in every class, but class b has 3"):
+        engine().fit(blobs(9)[0], list("aaaaaabbb"))
+
+
+@pytest.mark.parametrize(("n", "d", "classes", "size"), SHAPES)
+@pytest.mark.parametrize("scale", [1, 30])
+def test_nca_loss_and_gradient_equal_stock(n, d, classes, size, scale):
+    (X, y), L = blobs(n, d, classes), random_map(size, d, scale).ravel()
+    loss, gradient = _nca.Objective(X, y)(L)
+    for stock in (metric_learn.NCA(), NeighborhoodComponentsAnalysis()):
+        stock.n_iter_ = 0
+        stock_loss, stock_gradient = stock._loss_grad_lbfgs(L, X, y[:, None] == y, -1.0)
+        assert loss == pytest.approx(stock_loss, rel=1e-12)
+        assert relative_error(gradient, stock_gradient) < 1e-9
+
+
+@pytest.mark.parametrize("size", [None, 1, 3])
+def test_nca_takes_the_steps_of_stock(size):
+    X, y = blobs(120, 5)
+    ours, stock = (engine(n_components=size, max_iter=5).fit(X, y) for engine in (NCA, metric_learn.NCA))
+    assert relative_error(ours.components_, stock.components_) < 1e-8
+
+
+def test_gradients_pass_finite_differences():
+    (X, y), L = blobs(40, 3, 3), random_map(2, 3).ravel()
+    for objective in (_nca.Objective(X, y), lambda at: _lmnn.Objective(X, y, 2)(at, 0.4)):
+        numeric = finite_differences(lambda at, objective=objective: objective(at)[0], L, 1e-7)
+        assert relative_error(objective(L)[1], numeric) < 1e-6
+
+
+def test_itml_is_stock_itml_on_ordinary_data():
+    X, y = blobs()
+    ours, stock = (engine(random_state=0).fit(X, y) for engine in (ITML, metric_learn.ITML_Supervised))
+    np.testing.assert_array_equal(ours.components_, stock.components_)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_itml_survives_identical_rows_with_different_labels():
+    X, y = np.tile(blobs(8)[0], (2, 1)), np.repeat([0, 1], 8)
+    with pytest.raises(ValueError, match="symmetric"):
+        metric_learn.ITML_Supervised(random_state=0).fit(X, y)
+    assert np.isfinite(ITML(random_state=0).fit(X, y).components_).all()

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from numerics import blobs
+from sklearn.base import clone
+from sklearn.utils.estimator_checks import check_estimator
+
+from smilebench import learners
+from smilebench.learners import DMPL, GMML, LMNN, RVML
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", learners.__all__)
+def test_passes_scikit_learns_checks_with_its_defaults(name):
+    results = check_estimator(getattr(learners, name)(), on_fail=None)
+    assert len(results) > 40
+    assert {
+        result["check_name"]: result["exception"] for result in results if result["status"] == "failed"
+    } == {}
+
+
+@pytest.mark.parametrize(
+    ("estimator", "candidates", "preparations"),
+    [
+        (GMML(random_state=0), [{"t": 0.1}, {"t": 0.9}], 1),
+        (DMPL(random_state=0), [{"mu": 0.3}, {"mu": 0.7}], 1),
+        (RVML(), [{"regularization": value} for value in (1e-3, 1e-5, 1.0)], 1),
+        (LMNN(), [{"n_neighbors": k, "regularization": value} for k in (1, 2) for value in (0.1, 0.5)], 2),
+    ],
+)
+def test_a_grid_shares_work_and_gives_what_separate_fits_give(
+    monkeypatch, estimator, candidates, preparations
+):
+    X, y = blobs(320)
+    separate = [clone(estimator).set_params(**candidate).fit(X, y).transform(X) for candidate in candidates]
+    calls, prepare = [], type(estimator)._prepare
+    monkeypatch.setattr(type(estimator), "_prepare", lambda *given: calls.append(1) or prepare(*given))
+    shared = [model.transform(X) for model in estimator.fit_grid(X, y, candidates)]
+    np.testing.assert_array_equal(shared, separate)
+    assert len(calls) == preparations
+
+
+def test_a_grid_calls_the_fit_of_a_subclass():
+    class Marked(GMML):
+        def fit(self, X, y):
+            self.marked_ = True
+            return super().fit(X, y)
+
+    assert next(Marked().fit_grid(*blobs(), [{"t": 0.2}])).marked_

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from numerics import blobs, one_useful_feature
+
+from smilebench.learners import R2LML
+from smilebench.learners._r2lml import project_on_simplex, update_weights
+
+
+def assembled(X, y, maps, weights):
+    model = R2LML(n_steps=1, n_rounds=1).fit(X, y)
+    model.maps_, model.weights_ = maps, weights
+    return model
+
+
+def plain_step_one(X, y, L, g, steps, rate, regularization):
+    differences, same = X[:, None] - X, y[:, None] == y
+    ahead = previous = L
+    for step in range(steps):
+        inside = ((differences @ ahead.T) ** 2).sum(axis=2) < 1
+        scatter = np.einsum(
+            "ij,ija,ijb->ab", np.where(same, np.outer(g, g), -1.0 * inside), differences, differences
+        )
+        left, values, right = np.linalg.svd(ahead - rate * 2 * ahead @ scatter)
+        shrunk = left * np.maximum(values - rate * regularization, 0) @ right
+        ahead, previous = shrunk + step / (step + 3) * (shrunk - previous), shrunk
+    return ahead
+
+
+@pytest.mark.parametrize(("classes", "d", "regularization"), [(2, 4, 1.0), (3, 9, 1.0), (3, 9, 300.0)])
+def test_step_one_equals_plain_numpy(classes, d, regularization):
+    X, y = blobs(43, d, classes)
+    random = np.random.default_rng(0)
+    L, g = random.uniform(size=(d, d)), random.uniform(size=len(X))
+    model = R2LML(n_steps=30, learning_rate=1e-4, regularization=regularization)
+    ours = model._update_maps(X, y, L[None], g[None])[0]
+    np.testing.assert_allclose(ours, plain_step_one(X, y, L, g, 30, 1e-4, regularization), atol=1e-9)
+
+
+def test_steps_match_the_authors(reference):
+    theirs = reference("r2lml_australian_1")
+    X, y = theirs["X_train"], theirs["y_train"].astype(int)
+    for steps in (1, 20):
+        maps = R2LML(n_steps=steps)._update_maps(X, y, theirs["L0"], theirs["g0"])
+        assert abs(maps - theirs[f"L_after_{steps}"]).max() < 1e-10
+    assert abs(update_weights(X, y, theirs["L_after_20"], theirs["g0"]) - theirs["g_after"]).max() < 2e-3
+    model = assembled(X, y, theirs["L_after_20"], theirs["g_after"])
+    np.testing.assert_array_equal(model.predict(theirs["X_test"]), theirs["pred"])
+
+
+def test_a_whole_small_fit_matches_the_authors(reference):
+    theirs = reference("r2lml_australian_1")
+    X, y, maps, weights = (
+        theirs["X_train"][:40],
+        theirs["y_train"][:40].astype(int),
+        theirs["L0"],
+        theirs["g0"][:, :40],
+    )
+    assert abs(R2LML()._update_maps(X, y, maps, weights) - theirs["small_L_round1"]).max() < 1e-8
+    maps, weights = R2LML()._alternate(X, y, maps, weights)
+    assert abs(maps - theirs["small_L"]).max() < 0.05
+    assert abs(weights - theirs["small_g"]).max() < 0.02
+    assert (assembled(X, y, maps, weights).predict(theirs["X_test"]) != theirs["small_pred"]).sum() <= 2
+
+
+def test_above_max_rows_it_learns_from_a_sample_and_predicts_from_all():
+    X, y = one_useful_feature(300)
+    model = R2LML(max_rows=100, sample_size=60, n_rounds=1, random_state=0).fit(X, y)
+    assert model.weights_.shape == (5, 300)
+    assert np.unique(model.weights_, axis=1).shape[1] == 60
+    assert model.score(*one_useful_feature(seed=1)) == 1
+
+
+def test_divergence_is_an_error():
+    with pytest.raises(ValueError, match="diverged"):
+        R2LML(learning_rate=10.0).fit(*blobs())
+
+
+@given(arrays(float, (4, 3), elements=st.floats(-5, 5)))
+def test_simplex_projection_meets_the_optimality_condition(columns):
+    projected = project_on_simplex(columns)
+    assert (projected >= 0).all()
+    np.testing.assert_allclose(projected.sum(axis=0), 1)
+    residual = columns - projected  # makes an obtuse angle with the way to every vertex
+    assert (residual <= (residual * projected).sum(axis=0) + 1e-9).all()

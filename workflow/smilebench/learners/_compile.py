@@ -1,0 +1,82 @@
+"""How kernels are compiled: one signature each, taken from the annotations, and cached on disk."""
+
+import functools
+import hashlib
+import inspect
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args
+
+import numba
+import numpy as np
+from numba import types
+
+# Read-only in the signature, so that one compiled version takes writable and read-only arrays alike.
+Vector = Annotated[np.ndarray, types.Array(types.float64, 1, "C", readonly=True)]
+Matrix = Annotated[np.ndarray, types.Array(types.float64, 2, "C", readonly=True)]
+Blocks = Annotated[np.ndarray, types.Array(types.float64, 3, "C", readonly=True)]
+Indices = Annotated[np.ndarray, types.Array(types.int64, 1, "C", readonly=True)]
+OutVector = Annotated[np.ndarray, types.float64[::1]]
+OutMatrix = Annotated[np.ndarray, types.float64[:, ::1]]
+OutBlocks = Annotated[np.ndarray, types.float64[:, :, ::1]]
+OutIndices = Annotated[np.ndarray, types.int64[:, ::1]]
+OutBits = Annotated[np.ndarray, types.uint32[:, ::1]]
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
+
+# Numba's cache notices edits to a kernel's own file only. These files are compiled into the others.
+_SHARED_SOURCE = hashlib.sha256(
+    b"".join(Path(__file__).with_name(name).read_bytes() for name in ("_compile.py", "_simd.py", "_tiles.py"))
+).hexdigest()[:8]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def subroutine(function: _Function) -> _Function:
+    """Compile a function that only kernels call. It cannot allocate, and so pays for no reference counts."""
+    return numba.njit(function, error_model="numpy", _nrt=False, no_cpython_wrapper=True)
+
+
+class kernel:
+    """Decorator of a compiled function that Python calls. It is compiled, or loaded, on first use."""
+
+    _imported: list["kernel"] = []  # noqa: RUF012
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, function)
+        self._function = function
+        self._imported.append(self)
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._compiled(*arguments)
+
+    @functools.cached_property
+    def _compiled(self) -> Any:
+        function = self._function
+        function.__qualname__ = f"{function.__name__}_{_SHARED_SOURCE}"  # names the cache file
+        annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
+        signature = tuple(_SCALARS.get(hint) or get_args(hint)[1] for hint in annotations)
+        compiled = numba.njit(function, error_model="numpy", nogil=True)
+        try:
+            compiled.enable_caching()
+        except RuntimeError:
+            warnings.warn(
+                "No writable folder for compiled kernels, so every process compiles them anew. "
+                "Set NUMBA_CACHE_DIR to a writable folder.",
+                stacklevel=2,
+            )
+        compiled.compile(signature)
+        compiled.disable_compile()
+        return compiled
+
+
+def compile_imported() -> None:
+    """Make every imported kernel ready. Processes take turns, so one compiles and the others load."""
+    import fcntl  # not on Windows, where the estimators still work
+
+    for pending in kernel._imported:
+        with open(inspect.getfile(pending._function), "rb") as source:
+            with suppress(OSError):  # without locks, as on some network drives, the work is merely repeated
+                fcntl.flock(source, fcntl.LOCK_EX)
+            _ = pending._compiled

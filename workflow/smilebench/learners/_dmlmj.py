@@ -1,0 +1,97 @@
+"""Distance metric learning by maximising the Jeffrey divergence."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import eigh
+from sklearn.utils import check_random_state
+
+from smilebench.learners._base import LinearMap
+from smilebench.learners._neighbors import nearest_others, nearest_rows, vote
+
+_HOLDOUT_SHARE = 0.3
+_SMALL_DETERMINANT = 1e-10
+_SHRINKAGE = 0.001
+
+
+class DMLMJ(LinearMap):
+    """Project so that differences to near same-class and to near other-class rows differ most in spread.
+
+    Nguyen, Morell and De Baets, Pattern Recognition 64 (2017); the linear form, with the authors' defaults.
+
+    Parameters
+    ----------
+    n_components : rows of `components_`; None chooses by the k-NN accuracy on a stratified 30% hold-out.
+    n_same, n_other : neighbours per row in its own class and in the others.
+    n_neighbors : the k of the hold-out's k-NN.
+    random_state : seeds the hold-out.
+
+    Attributes
+    ----------
+    components_ : (n_components, n_features).
+    """
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        n_same: int = 5,
+        n_other: int = 5,
+        n_neighbors: int = 5,
+        random_state: Any = None,
+    ) -> None:
+        self.n_components = n_components
+        self.n_same = n_same
+        self.n_other = n_other
+        self.n_neighbors = n_neighbors
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        self._require_counts("n_same", "n_other", "n_neighbors")
+        self._require_counts("n_components", optional=True)
+
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
+        size = self._output_size(self.n_components)
+        if self.n_components is None:
+            correct = self._holdout_correct(X, codes, self._draw_holdout(codes))
+            size -= int(correct[::-1].argmax())  # the largest among equals
+        self.components_ = self._directions(X, codes)[:size]
+
+    def _draw_holdout(self, codes: np.ndarray) -> np.ndarray:
+        """A mask that leaves every class a row; scikit-learn's stratified split refuses a class of one."""
+        random, held = check_random_state(self.random_state), np.zeros(len(codes), dtype=bool)
+        for code in range(len(self.classes_)):
+            members = random.permutation(np.flatnonzero(codes == code))
+            held[members[: round(_HOLDOUT_SHARE * len(members))]] = True
+        return held
+
+    def _holdout_correct(self, X: np.ndarray, codes: np.ndarray, held: np.ndarray) -> np.ndarray:
+        """Held-out rows classed right with the first 1, 2, ..., d directions."""
+        Z = X @ self._directions(X[~held], codes[~held]).T
+        k = min(self.n_neighbors, np.count_nonzero(~held))
+        correct = np.zeros(X.shape[1], dtype=int)
+        for last in range(X.shape[1] if held.any() else 0):
+            nearest = nearest_rows(Z[held, : last + 1], Z[~held, : last + 1], k)
+            correct[last] = np.count_nonzero(vote(codes[~held][nearest]) == codes[held])
+        return correct
+
+    def _directions(self, X: np.ndarray, codes: np.ndarray) -> np.ndarray:
+        same, other = [], []
+        for code in range(len(self.classes_)):
+            rows, rest = X[codes == code], X[codes != code]
+            same.append(rows[:, None] - rows[nearest_others(rows, min(self.n_same, len(rows) - 1))])
+            other.append(rows[:, None] - rest[nearest_rows(rows, rest, min(self.n_other, len(rest)))])
+        ratios, vectors = eigh(_covariance(other), _covariance(same))  # scaled so that vᵀ P v = 1
+        ratios = np.maximum(ratios, np.finfo(float).tiny)
+        return vectors.T[np.argsort(-(ratios + 1 / ratios), kind="stable")]
+
+
+def _covariance(groups: list[np.ndarray]) -> np.ndarray:
+    differences = np.vstack([group.reshape(-1, group.shape[2]) for group in groups])
+    covariance = differences.T @ differences / max(len(differences), 1)
+    # The authors' test depends on scale, and fires on healthy unit-length data. Their results need it so.
+    # At a large scale it misses a singular matrix, hence the second test.
+    small = np.linalg.slogdet(covariance).logabsdet < np.log(_SMALL_DETERMINANT)
+    if small or np.linalg.matrix_rank(covariance, hermitian=True) < len(covariance):
+        return (1 - _SHRINKAGE) * covariance + _SHRINKAGE * np.eye(len(covariance))
+    return covariance

@@ -1,0 +1,64 @@
+"""Geometric mean metric learning."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular, svd
+from sklearn.utils import check_random_state
+
+from smilebench.learners._base import LinearMap
+
+_SINGULAR_CONDITION = 1e9
+_RIDGE = 1e-6
+
+
+class GMML(LinearMap):
+    """A metric on the geodesic from S⁻¹ to D, the scatters of random same-class and other-class pairs.
+
+    Zadeh, Hosseini and Sra, ICML 2016. The defaults are those of the authors' code.
+
+    Parameters
+    ----------
+    t : the position on the geodesic, from 0 (S⁻¹) to 1 (D).
+    n_pairs : pairs drawn in all; None is 40 c (c - 1) for c classes.
+    random_state : seeds the pairs, on which the result depends strongly.
+
+    Attributes
+    ----------
+    components_ : (n_features, n_features); the metric is components_.T @ components_.
+    """
+
+    _late_parameters = ("t",)
+
+    def __init__(self, t: float = 0.5, *, n_pairs: int | None = None, random_state: Any = None) -> None:
+        self.t = t
+        self.n_pairs = n_pairs
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        self._require_number("t", 1)
+        self._require_counts("n_pairs", optional=True)
+
+    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        count = self.n_pairs or 40 * len(self.classes_) * (len(self.classes_) - 1)
+        first, second = check_random_state(self.random_state).randint(len(X), size=(2, count))
+        return geodesic(X[first] - X[second], codes[first] == codes[second])
+
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple[np.ndarray, np.ndarray]) -> None:
+        basis, scales = prepared
+        self.components_ = (basis * scales**self.t).T
+
+
+def geodesic(differences: np.ndarray, same_class: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """F and σ such that the metric at t is F diag(σ^2t) Fᵀ. Cholesky factors avoid matrix roots and inverses."""
+    S, D = (part.T @ part for part in (differences[same_class], differences[~same_class]))
+    if not all(np.linalg.cond(scatter, 1) <= _SINGULAR_CONDITION for scatter in (S, D)):  # NaN is singular
+        S, D = (scatter + _RIDGE * np.eye(len(S)) for scatter in (S, D))
+    try:
+        root_S, root_D = cholesky(S, lower=True), cholesky(D, lower=True)
+    except np.linalg.LinAlgError as error:
+        raise ValueError(
+            "GMML's pair scatters are singular at this scale; standardise the features."
+        ) from error
+    directions, scales, _ = svd(root_S.T @ root_D)
+    return solve_triangular(root_S.T, directions), scales

@@ -1,0 +1,178 @@
+"""SMILE: smooth metric and representative instance learning."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+from sklearn.base import ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+
+from smilebench.learners._base import LinearMap, decision_values
+from smilebench.learners._smile_kernel import BLOCK, descend
+from smilebench.learners._starts import class_centres
+from smilebench.learners._tiles import aligned, column_blocks
+
+_NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss
+
+
+class SMILE(ClassifierMixin, LinearMap):
+    """Learn a linear map L and a few prototypes by gradient descent with early stopping.
+
+    Dong, Yang, Zhu, Wang and Xue, "Generalization Bound of Gradient Descent for Non-Convex Metric Learning",
+    NeurIPS 2020. A class scores Σ exp(-|L x - r|²) over its prototypes r. Where the authors' code and their
+    text differ, the defaults follow the code. They presume rows of about unit length.
+
+    Parameters
+    ----------
+    n_prototypes : prototypes per class.
+    regularization : λ of the authors' code, which shrinks by 1 - αλ a step; the c of Eq. 10 is λ/2.
+    learning_rate : the step α.
+    max_iter : the number of full-batch steps, all of which are taken.
+    n_components : rows of L, which starts as the identity's first rows; None keeps every dimension.
+    prototypes_init : "kmeans", or an array (n_classes, n_prototypes, n_components) in `classes_` order.
+    update : "alternating" moves the prototypes and then L; "simultaneous" is plain gradient descent.
+    early_stopping : keep the earliest step with the lowest training error, not the last step.
+    random_state : seeds k-means.
+
+    Attributes
+    ----------
+    components_ : (n_components, n_features), the map L.
+    prototypes_ : (n_classes, n_prototypes, n_components), in the mapped space.
+    best_iter_ : the step kept, from 1.
+    history_ : "train_error" and "objective" (Eq. 10), each (max_iter,), after every step.
+    trajectory_ : "iteration" (n_records,), "components" and "prototypes" (n_records, ...); see `fit`.
+    """
+
+    def __init__(
+        self,
+        n_prototypes: int = 2,
+        *,
+        regularization: float = 1.0,
+        learning_rate: float = 0.001,
+        max_iter: int = 5000,
+        n_components: int | None = None,
+        prototypes_init: Any = "kmeans",
+        update: str = "alternating",
+        early_stopping: bool = True,
+        random_state: Any = None,
+    ) -> None:
+        self.n_prototypes = n_prototypes
+        self.regularization = regularization
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.n_components = n_components
+        self.prototypes_init = prototypes_init
+        self.update = update
+        self.early_stopping = early_stopping
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, *, record_every: int | None = None) -> Self:
+        """Learn from rows X (n_samples, n_features) and their classes y (n_samples,).
+
+        `trajectory_` holds the start, as iteration 0, and the parameters after every `record_every`-th step.
+        """
+        if record_every is not None and not (
+            isinstance(record_every, int | np.integer) and record_every >= 1
+        ):
+            raise ValueError(f"SMILE: record_every must be None or a positive integer, got {record_every!r}.")
+        rows, codes = self._check_fit(X, y)
+        every = int(record_every or self.max_iter + 1)
+        recorded = np.arange(0, self.max_iter + 1, every)
+        L, start = self._start(rows, codes)
+        maps = np.zeros((len(recorded) + 2, *L.shape))
+        prototypes = np.zeros((len(maps), start[..., 0].size, len(L)))
+        maps[0], prototypes[0] = L, start.reshape(-1, len(L))
+        _warn_of_scale(rows @ L.T, prototypes[0])
+
+        owners = np.repeat(np.arange(len(self.classes_)), self.n_prototypes)
+        signs = column_blocks(np.where(codes[:, None] == owners, 1, -1 / (len(self.classes_) - 1)), BLOCK)
+        errors, objectives = np.empty(self.max_iter), np.empty(self.max_iter)
+        self.best_iter_ = descend(
+            column_blocks(rows, BLOCK),
+            signs,
+            len(rows),
+            int(self.n_prototypes),
+            float(self.learning_rate),
+            float(self.regularization),
+            self.update == "alternating",
+            bool(self.early_stopping),
+            every,
+            maps,
+            prototypes,
+            errors,
+            objectives,
+            aligned((len(signs) + len(owners) + 3, BLOCK)),
+        )
+        if not np.isfinite(objectives).all():
+            raise ValueError(f"SMILE diverged at learning_rate={self.learning_rate}; lower it, or scale X.")
+        prototypes = prototypes.reshape(-1, *start.shape)
+        self.components_, self.prototypes_ = maps[-1].copy(), prototypes[-1].copy()
+        self.n_iter_ = self.max_iter
+        self.history_ = {"train_error": errors, "objective": objectives}
+        self.trajectory_ = {"iteration": recorded, "components": maps[:-2], "prototypes": prototypes[:-2]}
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """h(x) of Eq. 8 for two classes, (n_samples,); otherwise each class's score, (n_samples, n_classes).
+
+        Far from every prototype the scores underflow to 0; `predict` still tells them apart.
+        """
+        distances = _squared_distances(self._check_rows(X), self.components_, self.prototypes_)
+        return decision_values(np.exp(-distances).sum(axis=2))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The class with the highest score. With two classes, h(x) = 0 goes to the second."""
+        distances = _squared_distances(self._check_rows(X), self.components_, self.prototypes_)
+        scores = np.exp(distances.min(axis=(1, 2), keepdims=True) - distances).sum(axis=2)
+        binary = len(self.classes_) == 2
+        return self.classes_[(decision_values(scores) >= 0).astype(int) if binary else scores.argmax(axis=1)]
+
+    def stages(self) -> Iterator[Self]:
+        """Yield the model as it stood at each iteration of `trajectory_`."""
+        for L, prototypes in zip(self.trajectory_["components"], self.trajectory_["prototypes"], strict=True):
+            stage = object.__new__(type(self))
+            vars(stage).update(vars(self), components_=L, prototypes_=prototypes)
+            yield stage
+
+    def _check_parameters(self) -> None:
+        self._require_counts("n_prototypes", "max_iter")
+        self._require_counts("n_components", optional=True)
+        self._require_number("regularization")
+        self._require_number("learning_rate", positive=True)
+        self._require_choice("update", "alternating", "simultaneous")
+        self._require_choice("early_stopping", True, False)
+
+    def _start(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        L = np.eye(self._output_size(self.n_components), X.shape[1])
+        shape = (len(self.classes_), self.n_prototypes, len(L))
+        if isinstance(self.prototypes_init, str):
+            self._require("prototypes_init", self.prototypes_init == "kmeans", "'kmeans' or an array")
+            centres = class_centres(X @ L.T, codes, self.n_prototypes, self.random_state)
+            return L, np.stack([np.resize(group, shape[1:]) for group in centres])  # too few are repeated
+        start = np.asarray(self.prototypes_init, dtype=np.float64)
+        if start.shape != shape or not np.isfinite(start).all():
+            raise ValueError(
+                f"SMILE: prototypes_init must be finite and of shape {shape}, got {start.shape}."
+            )
+        return L, start
+
+
+def _squared_distances(X: np.ndarray, L: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
+    """(n_samples, n_classes, n_prototypes)"""
+    return cdist(X @ L.T, prototypes.reshape(-1, len(L)), "sqeuclidean").reshape(
+        len(X), *prototypes.shape[:2]
+    )
+
+
+def _warn_of_scale(mapped: np.ndarray, prototypes: np.ndarray) -> None:
+    typical = np.median(cdist(mapped, prototypes, "sqeuclidean").min(axis=1))
+    if np.exp(-typical) < _NO_GRADIENT:
+        warnings.warn(
+            f"At this scale SMILE has no gradient: the median squared distance to the nearest prototype is "
+            f"{typical:.3g}. Standardise the features and scale each row to unit length.",
+            ConvergenceWarning,
+            stacklevel=3,
+        )
