@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from smilebench._paths import PROJECT
-from smilebench.evaluation._run import FORMAT_VERSION, Run, score_table
+from smilebench.evaluation._records import FORMAT_VERSION
+from smilebench.evaluation._run import Run, score_table
 
 AWKWARD = ["_a_b 5% & c|d", "<b>$x^{$ `y`", "=1+1", "two\nlines", "[x]*\\", "λ±×é中", "NA", "Average"]
 

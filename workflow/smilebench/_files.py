@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -43,3 +45,7 @@ def file_sha256(path: Path) -> str:
 def digest(value: Any) -> str:
     """A short hash of a JSON value that ignores the order of mapping keys."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def read_yaml(path: Path) -> Any:
+    return yaml.safe_load(path.read_text(encoding="utf-8"))

@@ -10,8 +10,7 @@ import pandas as pd
 from smilebench._csv_text import guard, unguard
 from smilebench._errors import SetupError
 from smilebench._files import read_json, replacing, write_json
-
-FORMAT_VERSION = 1
+from smilebench.evaluation._records import check_format
 
 SCORE_COLUMNS: dict[str, type] = {
     "dataset": str,
@@ -102,12 +101,6 @@ class Run:
             return cls(_read_scores(folder / "scores.csv"), provenance)
         except (OSError, ValueError, csv.Error) as error:
             raise SetupError(f"{folder} does not hold a readable run: {error}") from error
-
-
-def check_format(stored: Any, path: Path) -> None:
-    version = stored.get("format_version") if isinstance(stored, dict) else None
-    if version != FORMAT_VERSION:
-        raise SetupError(f"{path} has format version {version}; this smilebench reads {FORMAT_VERSION}.")
 
 
 def score_table(rows: list[dict[str, Any]]) -> pd.DataFrame:

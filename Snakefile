@@ -1,0 +1,30 @@
+"""Regenerate Table 1 of Dong et al. (NeurIPS 2020): `snakemake --cores N`. Settings are in config.yaml."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+configfile: f"{workflow.basedir}/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/fit.smk"
+include: "workflow/rules/tables.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        rules.tabulate.output,
+        rules.write_report.output,
+
+
+onstart:
+    session.lock()
+
+
+onsuccess:
+    if wants_tables():
+        session.summarise()

@@ -1,0 +1,36 @@
+# The protocol of Dong et al. (NeurIPS 2020), Table 1. docs/configuration.md describes every key.
+
+datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, ringnorm, twonorm]
+
+# The table's columns. data/methods.yaml defines these and more, such as protonn, lfda and lmnn_stock.
+methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
+
+# Plain classifiers, run on the same splits and tabled apart. May be empty.
+controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
+
+# A change to these is a departure from the paper, and becomes a footnote.
+n_splits: 10
+train_fraction: 0.6
+cv_folds: 10
+seed: 0
+stratify: false
+preprocessing: [standardize, unit_norm]
+neighbors: null  # a k, or a list to tune, in place of every k-NN method's own
+
+focus: smile  # the method that the statistics compare with the rest
+reuse: null  # an earlier run whose matching cells are taken instead of fitted, such as results/published
+output_dir: results
+mirror: null  # a folder or URL laid out as <dataset>/<file>; SMILEBENCH_MIRROR applies when this is null
+
+retry_failed: false  # fit failed and timed-out splits again
+stop_on_failure: false  # make a method's first failure stop the run, not give NA
+
+# Your own methods. List a name under `methods` to run it; see docs/adding-a-baseline.md.
+#   forest: {estimator: sklearn.ensemble.RandomForestClassifier, grid: {max_depth: [3, 6]}}
+#   smile_4: {extends: smile, params: {n_prototypes: 4}}
+#   theirs: {rule: baselines/theirs.smk}
+method_definitions:
+
+# Your own tables. List a name under `datasets` to run it; see docs/your-data.md.
+#   mine: {path: my.csv, label: outcome}
+dataset_definitions:

@@ -1,0 +1,172 @@
+# The built-in methods. An entry has the keys of `method_definitions` (docs/configuration.md), and may have:
+#   published  true if it is a column of the paper's Table 1
+#   inferred   settings that the paper omits and that were chosen with its table in view
+methods:
+  nca:
+    title: NCA
+    estimator: smilebench.learners.NCA
+    neighbors: 1
+    keeps: [components_]
+    limits: {rows: 50000, features: 1000}
+    published: true
+    inferred: [k = 1]
+    notes: ["Our compiled engine for metric-learn's objective and defaults; the paper used a MATLAB toolbox."]
+  lmnn:
+    title: LMNN
+    estimator: smilebench.learners.LMNN
+    grid: {regularization: [0.1, 0.3, 0.5, 0.7, 0.9]}
+    neighbors: 1
+    keeps: [components_]
+    limits: {rows: 50000, features: 1000}
+    published: true
+    inferred: [k = 1]
+    notes: ["Our compiled engine: metric-learn's objective, minimised by L-BFGS in place of its gradient descent."]
+  itml:
+    title: ITML
+    estimator: smilebench.learners._metric_learn.ITML
+    grid: {gamma: [0.25, 0.5, 1, 2, 4]}
+    neighbors: 1
+    keeps: [components_]
+    limits: {rows: 200000, features: 500, classes: 12}
+    published: true
+    inferred: [k = 1]
+    notes: ["metric-learn's own engine, with pairs of identical rows left out."]
+  r2lml:
+    title: R2LML
+    estimator: smilebench.learners.R2LML
+    neighbors: 5
+    keeps: [maps_, weights_, X_fit_, codes_]
+    limits: {rows: 50000, features: 200, classes: 200}
+    published: true
+    notes: ["Above 1,000 training rows it learns its metrics from a stratified sample of 500, and predicts from all rows."]
+  rvml:
+    title: RVML
+    estimator: smilebench.learners.RVML
+    grid: {regularization: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
+    neighbors: 1
+    keeps: [components_, dual_coef_, X_fit_, gamma_]
+    limits: {rows: 15000, features: 1000}
+    published: true
+    inferred: [the RBF kernel with transport targets and k = 1]
+  gmml:
+    title: GMML
+    estimator: smilebench.learners.GMML
+    grid: {t: [0.1, 0.3, 0.5, 0.7, 0.9]}
+    neighbors: 5
+    keeps: [components_]
+    limits: {rows: 200000, features: 1000, classes: 40}
+    published: true
+    inferred: ["k = 5, which is also the k of its authors' example"]
+  dmlmj:
+    title: DMLMJ
+    estimator: smilebench.learners.DMLMJ
+    neighbors: 5
+    keeps: [components_]
+    limits: {rows: 50000, features: 500}
+    published: true
+    inferred: ["k = 5 with the hold-out, which are also its authors' defaults"]
+  dmpl:
+    title: DMPL
+    estimator: smilebench.learners.DMPL
+    grid: {mu: [0.1, 0.3, 0.5, 0.7, 0.9]}
+    keeps: [components_, prototypes_, prototype_codes_]
+    limits: {features: 1000, classes: 200}
+    published: true
+    notes: ["A reconstruction: neither its paper nor its code was available, so it may not be the algorithm that Table 1 ran."]
+  snc:
+    title: SNC
+    estimator: smilebench.learners.SNC
+    grid: {ratio: [0.01, 0.02, 0.04, 0.08, 0.16]}
+    keeps: [prototypes_, prototype_codes_]
+    limits: {rows: 50000, features: 1000}
+    published: true
+    inferred: [the cap of 20 iterations]
+    notes: ["Its unpublished defaults (iteration cap, candidate scales, rounding) are our choices."]
+  smile:
+    title: SMILE
+    estimator: smilebench.learners.SMILE
+    keeps: [components_, prototypes_]
+    limits: {features: 500, classes: 100}
+    published: true
+
+  # Optional methods
+  smile_multiclass:
+    title: SMILE (multi-class settings)
+    estimator: smilebench.learners.SMILE
+    params: {regularization: 0.01, learning_rate: 0.05}
+    keeps: [components_, prototypes_]
+    limits: {features: 500, classes: 100}
+    notes: ["Less weight decay and a longer step than the paper's, so that it learns with more than two classes."]
+  protonn:
+    title: ProtoNN
+    estimator: smilebench.learners.ProtoNN
+    keeps: [components_, prototypes_, prototype_scores_, gamma_]
+    limits: {rows: 200000, classes: 30}
+  lmnn_stock:
+    title: LMNN (stock)
+    estimator: smilebench.learners._metric_learn.StockLMNN
+    grid: {regularization: [0.1, 0.3, 0.5, 0.7, 0.9]}
+    neighbors: 1
+    keeps: [components_]
+    limits: &stock_limits {rows: 5000, features: 500, classes: 12}
+    notes: &stock_notes ["metric-learn's own engine."]
+  nca_stock:
+    title: NCA (stock)
+    estimator: metric_learn.NCA
+    neighbors: 1
+    keeps: [components_]
+    limits: *stock_limits
+    notes: *stock_notes
+  lfda: {title: LFDA, estimator: metric_learn.LFDA, neighbors: 1, keeps: [components_], limits: *stock_limits}
+  mmc: {title: MMC, estimator: metric_learn.MMC_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
+  lsml: {title: LSML, estimator: metric_learn.LSML_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
+  rca:
+    title: RCA
+    estimator: metric_learn.RCA_Supervised
+    params: {n_chunks: 30}  # its default of 100 needs 200 training rows, more than Heart and Haberman have
+    neighbors: 1
+    keeps: [components_]
+    limits: *stock_limits
+  scml: {title: SCML, estimator: metric_learn.SCML_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
+  covariance:
+    title: Covariance
+    estimator: metric_learn.Covariance
+    neighbors: 1
+    keeps: [components_]
+    limits: {rows: 200000, features: 1000}
+
+  # Controls
+  majority: {title: Majority, estimator: sklearn.dummy.DummyClassifier, keeps: [class_prior_]}
+  nearest_centroid: {title: Nearest centroid, estimator: sklearn.neighbors.NearestCentroid, keeps: [centroids_]}
+  knn1: &plain_knn
+    title: "{k}-NN"
+    estimator: sklearn.preprocessing.FunctionTransformer  # the identity
+    neighbors: 1
+    keeps: []
+    limits: {rows: 200000}
+  knn5: {<<: *plain_knn, neighbors: 5}
+  logistic:
+    title: Logistic
+    estimator: sklearn.linear_model.LogisticRegression
+    params: {max_iter: 1000}
+    keeps: [coef_, intercept_]
+  svm:
+    title: SVM
+    estimator: sklearn.svm.SVC
+    keeps: [support_vectors_, dual_coef_, intercept_]
+    limits: {rows: 50000}
+
+# Estimators that cannot run here, and why.
+unsupported:
+  metric_learn.SDML: &sdml SDML fails on scikit-learn 1.5 and newer.
+  metric_learn.SDML_Supervised: *sdml
+  metric_learn.ITML: It wants pairs, not labels; use the built-in method itml.
+  metric_learn.MMC: It wants pairs, not labels; use metric_learn.MMC_Supervised.
+  metric_learn.LSML: It wants quadruplets, not labels; use metric_learn.LSML_Supervised.
+  metric_learn.RCA: It wants chunks, not labels; use metric_learn.RCA_Supervised.
+  metric_learn.SCML: It wants triplets, not labels; use metric_learn.SCML_Supervised.
+
+# Stock estimators that run as a subclass of ours, which guards against a known fault.
+guarded:
+  metric_learn.ITML_Supervised: smilebench.learners._metric_learn.ITML
+  metric_learn.LMNN: smilebench.learners._metric_learn.StockLMNN

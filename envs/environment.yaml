@@ -1,0 +1,10 @@
+# conda env create --file envs/environment.yaml
+name: smilebench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - -r requirements.txt

@@ -1,0 +1,83 @@
+import re
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+# A checkout runs its own package, whatever is installed.
+sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
+
+from smilebench._errors import suggest
+from smilebench._session import MANIFEST_VARIABLE, Session, stop
+from smilebench.planning._stamps import stamp_path
+
+session = Session(config, workflow.is_main_process)
+MANIFEST, OUT = session.manifest, session.output
+ENVIRONMENT = str(Path(workflow.basedir, "envs", "environment.yaml"))
+CELLS = {cell["output"]: cell for cell in MANIFEST["cells"] if cell["output"]}
+RULE_FILES = {name: m["settings"]["rule"] for name, m in MANIFEST["methods"].items() if m["settings"]["rule"]}
+claimed_rules = set()
+
+
+envvars:
+    MANIFEST_VARIABLE,
+
+
+def one_of(values):
+    return "|".join(sorted({re.escape(str(value)) for value in values})) or "(?!)"
+
+
+def job(name):
+    """A rule's command. It is derived from `output`, so Snakemake reruns nothing when the manifest's name changes."""
+    return lambda wildcards, output: session.command(name, output[0], log_of(output[0]))
+
+
+def log_of(path):
+    return str(OUT / "logs" / Path(path).relative_to(OUT).with_suffix(".log"))
+
+
+def dataset_file(name):
+    """Its name holds its fingerprint, so its age means nothing."""
+    return ancient(MANIFEST["datasets"][name]["file"])
+
+
+def dataset_keys(*kinds):
+    return one_of(Path(data["file"]).stem for data in MANIFEST["datasets"].values() if data["kind"] in kinds)
+
+
+def fitted_datasets():
+    return [dataset_file(name) for name in dict.fromkeys(cell["dataset"] for cell in CELLS.values())]
+
+
+def cell_rule(methods):
+    """The parts of a rule that fits these methods."""
+    folders = one_of(Path(cell["folder"]).name for cell in CELLS.values() if cell["method"] in methods)
+    output = str(OUT / "cells" / "{dataset}" / "{method}" / "attempt-{attempt}.json")
+    return SimpleNamespace(
+        input=lambda wildcards: dataset_file(CELLS[output.format(**wildcards)]["dataset"]),
+        output=output.replace("{method}", f"{{method,{folders}}}"),
+        log=log_of(output),
+        wrapper=job("fit"),
+    )
+
+
+def baseline(name):
+    """For a user's rule file: the `input`, `output`, `log` and `wrapper` of the method with this name."""
+    if name not in RULE_FILES:
+        stop(f"A rule file calls baseline({name!r}), but no selected method has that name. {suggest(name, RULE_FILES)}")
+    claimed_rules.add(name)
+    return cell_rule([name])
+
+
+def memory_mb(wildcards, input):
+    """The paper's datasets, the largest of which takes 1.2 MB, need little. Larger ones get room for RVML's basis."""
+    return 2000 if input.size_mb < 1.5 else 6000 + int(20 * input.size_mb)
+
+
+def runtime_minutes(wildcards, input):
+    """Several methods grow as the square of the rows. A job that is cut short resumes at its last split."""
+    return min(int(30 + 10 * input.size_mb**2), 24 * 60)
+
+
+def wants_tables():
+    targets = {Path(str(target)).name for target in workflow.dag_settings.targets}
+    return not targets or bool(targets & {"all", "tabulate", "write_report", "table1.md", "report.html"})

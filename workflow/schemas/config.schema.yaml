@@ -1,0 +1,68 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The settings of a run. docs/configuration.md gives their meaning.
+type: object
+additionalProperties: false
+properties:
+  datasets: {$ref: "#/$defs/names", minItems: 1}
+  methods: {$ref: "#/$defs/names", minItems: 1}
+  controls: {$ref: "#/$defs/names"}
+  n_splits: {$ref: "#/$defs/count"}
+  train_fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
+  cv_folds: {type: integer, minimum: 2}
+  seed: {type: integer, minimum: 0}
+  stratify: {type: boolean}
+  preprocessing: {type: array, items: {type: string, enum: [standardize, unit_norm]}, uniqueItems: true}
+  neighbors: {$ref: "#/$defs/neighbors"}
+  focus: {$ref: "#/$defs/text"}
+  reuse: {type: [string, "null"], minLength: 1}
+  output_dir: {$ref: "#/$defs/text"}
+  mirror: {type: [string, "null"]}
+  retry_failed: {type: boolean}
+  stop_on_failure: {type: boolean}
+  method_definitions: {type: object, additionalProperties: {$ref: "#/$defs/method"}}
+  dataset_definitions: {type: object, additionalProperties: {$ref: "#/$defs/dataset"}}
+
+$defs:
+  text: {type: string, minLength: 1}
+  count: {type: integer, minimum: 1}
+  names: {type: array, items: {$ref: "#/$defs/text"}}
+  neighbors: {type: [integer, array, "null"], minimum: 1, minItems: 1, items: {$ref: "#/$defs/count"}}
+  method:
+    type: object
+    additionalProperties: false
+    properties:
+      estimator: {$ref: "#/$defs/text"}
+      rule: {$ref: "#/$defs/text"}
+      extends: {$ref: "#/$defs/text"}
+      params: {type: object}
+      grid: {type: object, additionalProperties: {type: array, minItems: 1}}
+      neighbors: {$ref: "#/$defs/neighbors"}
+      time_limit: {type: [number, "null"], exclusiveMinimum: 0}
+      limits:
+        type: object
+        additionalProperties: false
+        properties:
+          rows: {$ref: "#/$defs/count"}
+          features: {$ref: "#/$defs/count"}
+          classes: {$ref: "#/$defs/count"}
+      keeps: {$ref: "#/$defs/names"}
+      sources: {$ref: "#/$defs/names"}
+      title: {$ref: "#/$defs/text"}
+      notes: {$ref: "#/$defs/names"}
+  dataset:
+    type: object
+    additionalProperties: false
+    required: [path]
+    properties:
+      path: {$ref: "#/$defs/text"}
+      label: {$ref: "#/$defs/text"}
+      drop: {$ref: "#/$defs/names"}
+      categorical: {$ref: "#/$defs/names"}
+      missing: {$ref: "#/$defs/names"}
+      sheet: {$ref: "#/$defs/text"}
+      format: {type: string, enum: [csv, tsv, excel, arff, libsvm]}
+      separator: {$ref: "#/$defs/text"}
+      decimal: {$ref: "#/$defs/text"}
+      encoding: {$ref: "#/$defs/text"}
+      title: {$ref: "#/$defs/text"}
+      notes: {$ref: "#/$defs/names"}
