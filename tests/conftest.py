@@ -20,9 +20,7 @@ def one_thread():
 def outside_folder(variable):
     """Skip if the variable is unset. If it is set, missing files fail the test."""
     if not os.environ.get(variable):
-        pytest.skip(
-            f"{variable} is not set; these files are other people's data and are not in the repository"
-        )
+        pytest.skip(f"{variable} is not set; these files are other people's data and are not in the repository")
     return Path(os.environ[variable]).resolve()
 
 

@@ -52,9 +52,7 @@ def test_numbers_are_read_as_people_write_them(read, cells, values):
     assert dataset.text_columns == ()
 
 
-@pytest.mark.parametrize(
-    "bad", ["1O", "<5", "inf", "1e999", "1_000", "#DIV/0!", "05-Jan", "1.2.3", "4,5", "5%"]
-)
+@pytest.mark.parametrize("bad", ["1O", "<5", "inf", "1e999", "1_000", "#DIV/0!", "05-Jan", "1.2.3", "4,5", "5%"])
 def test_one_bad_cell_among_numbers_is_refused_with_its_place(read, bad):
     with pytest.raises(SetupError, match=f"line 4, column 'x': '{bad}'"):
         read({"x": ["1.5", "2.5", bad, "3"]})
@@ -114,9 +112,7 @@ def test_na_among_words_is_a_gap_where_numeric_columns_use_it(read):
     assert read(columns, categorical=["region"]).features[0, 0] == 1
 
 
-@pytest.mark.parametrize(
-    "date", ["2024-01-05", "05/01/2024", "5.1.24 13:00", "Jan 5, 2024", "5-Jan-24", "9:30"]
-)
+@pytest.mark.parametrize("date", ["2024-01-05", "05/01/2024", "5.1.24 13:00", "Jan 5, 2024", "5-Jan-24", "9:30"])
 def test_dates_are_left_out_with_a_warning(read, date):
     dataset = read({"when": [date, date], "x": [1, 2]})
     assert dataset.features.tolist() == [[1], [2]]

@@ -74,12 +74,8 @@ def test_text_and_gaps_survive_every_format_that_has_them(tmp_path_factory, rows
 
 @settings(QUICK, max_examples=200)
 @given(
-    st.sampled_from(
-        [("t.csv", "x,y,kind\n1,u,a\n"), ("t.arff", ARFF), ("t.arff", ARFF + "@data\n"), ("t.svm", "")]
-    ),
-    st.lists(
-        st.sampled_from([*"12ab,,;.:\"'{}%?\\- \n\n", "@attribute ", "@data", "NA", "1,1,b\n", "1 1:1\n"])
-    ),
+    st.sampled_from([("t.csv", "x,y,kind\n1,u,a\n"), ("t.arff", ARFF), ("t.arff", ARFF + "@data\n"), ("t.svm", "")]),
+    st.lists(st.sampled_from([*"12ab,,;.:\"'{}%?\\- \n\n", "@attribute ", "@data", "NA", "1,1,b\n", "1 1:1\n"])),
 )
 def test_any_content_is_read_or_refused_without_another_exception(tmp_path_factory, start, pieces):
     name, head = start

@@ -2,9 +2,9 @@ import metric_learn
 import numpy as np
 import pytest
 from metric_learn.lmnn import _sum_outer_products
-from numerics import blobs, finite_differences, relative_error
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
+from numerics import blobs, finite_differences, relative_error
 from smilebench.learners import LMNN, NCA, _lmnn, _nca
 from smilebench.learners._metric_learn import ITML, StockLMNN
 
@@ -37,9 +37,7 @@ def test_lmnn_loss_and_gradient_equal_stock(n, d, classes, size, k):
 @pytest.mark.parametrize(("classes", "regularization", "size"), [(2, 0.5, None), (3, 0.1, None), (3, 0.9, 2)])
 def test_lmnn_ends_as_low_as_stock(classes, regularization, size):
     X, y = blobs(90, 4, classes)
-    models = (
-        engine(regularization=regularization, n_components=size).fit(X, y) for engine in (LMNN, StockLMNN)
-    )
+    models = (engine(regularization=regularization, n_components=size).fit(X, y) for engine in (LMNN, StockLMNN))
     ours, stock = (stock_lmnn_loss(X, y, model.components_, regularization)[0] for model in models)
     assert ours <= 1.001 * stock
 
@@ -47,9 +45,7 @@ def test_lmnn_ends_as_low_as_stock(classes, regularization, size):
 def test_lmnn_ends_as_low_as_stock_on_australian(reference):
     split = reference("smile_australian_1")
     X, y = split["X_train"], split["y_train"].astype(int)
-    ours, stock = (
-        stock_lmnn_loss(X, y, model.fit(X, y).components_, 0.5)[0] for model in (LMNN(), StockLMNN())
-    )
+    ours, stock = (stock_lmnn_loss(X, y, model.fit(X, y).components_, 0.5)[0] for model in (LMNN(), StockLMNN()))
     assert ours <= 1.001 * stock
 
 

@@ -1,6 +1,6 @@
 import numpy as np
-from numerics import knn_labels, one_useful_feature, relative_error
 
+from numerics import knn_labels, one_useful_feature, relative_error
 from smilebench.learners import DMLMJ
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from numerics import blobs
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
+from numerics import blobs
 from smilebench import learners
 from smilebench.learners import DMPL, GMML, LMNN, RVML
 
@@ -13,9 +13,7 @@ from smilebench.learners import DMPL, GMML, LMNN, RVML
 def test_passes_scikit_learns_checks_with_its_defaults(name):
     results = check_estimator(getattr(learners, name)(), on_fail=None)
     assert len(results) > 40
-    assert {
-        result["check_name"]: result["exception"] for result in results if result["status"] == "failed"
-    } == {}
+    assert {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"} == {}
 
 
 @pytest.mark.parametrize(
@@ -27,9 +25,7 @@ def test_passes_scikit_learns_checks_with_its_defaults(name):
         (LMNN(), [{"n_neighbors": k, "regularization": value} for k in (1, 2) for value in (0.1, 0.5)], 2),
     ],
 )
-def test_a_grid_shares_work_and_gives_what_separate_fits_give(
-    monkeypatch, estimator, candidates, preparations
-):
+def test_a_grid_shares_work_and_gives_what_separate_fits_give(monkeypatch, estimator, candidates, preparations):
     X, y = blobs(320)
     separate = [clone(estimator).set_params(**candidate).fit(X, y).transform(X) for candidate in candidates]
     calls, prepare = [], type(estimator)._prepare

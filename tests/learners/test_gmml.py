@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from numerics import blobs, knn_labels, relative_error
 
+from numerics import blobs, knn_labels, relative_error
 from smilebench.learners import GMML
 
 
@@ -19,12 +19,8 @@ def test_matches_the_authors(reference, suffix, tolerance):
     theirs = reference("gmml_australian_1")
     X, y = theirs["X_train"], theirs["y_train"].astype(int)
     for index, t in enumerate(theirs["t"]):
-        model = GMML(t, random_state=FixedPairs(theirs[f"pair_i{suffix}"], theirs[f"pair_j{suffix}"])).fit(
-            X, y
-        )
-        assert (
-            relative_error(model.components_.T @ model.components_, theirs[f"A{suffix}"][index]) < tolerance
-        )
+        model = GMML(t, random_state=FixedPairs(theirs[f"pair_i{suffix}"], theirs[f"pair_j{suffix}"])).fit(X, y)
+        assert relative_error(model.components_.T @ model.components_, theirs[f"A{suffix}"][index]) < tolerance
         if not suffix:
             predicted = knn_labels(model.transform(X), y, model.transform(theirs["X_test"]), 5)
             np.testing.assert_array_equal(predicted, theirs["pred"][index])

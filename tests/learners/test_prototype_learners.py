@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from numerics import blobs, finite_differences, one_useful_feature, relative_error
 from scipy.special import logsumexp
 
+from numerics import blobs, finite_differences, one_useful_feature, relative_error
 from smilebench.learners import DMPL, SNC, ProtoNN, _dmpl, _protonn, _snc
 
 X, y = blobs(131, 4, 3)
@@ -14,18 +14,14 @@ PROTOTYPES = np.random.default_rng(1).normal(scale=0.5, size=(len(OWNERS), 4))
 
 def snc_loss(Z, scale):
     logits = -scale * ((X[:, None] - Z) ** 2).sum(axis=2)
-    return (
-        logsumexp(logits, axis=1) - logsumexp(np.where(y[:, None] == OWNERS, logits, -np.inf), axis=1)
-    ).sum()
+    return (logsumexp(logits, axis=1) - logsumexp(np.where(y[:, None] == OWNERS, logits, -np.inf), axis=1)).sum()
 
 
 def dmpl_loss(M, Z, mu):
     differences, own = X[:, None] - Z, y[:, None] == OWNERS
     distances = np.einsum("ija,ab,ijb->ij", differences, M, differences)
     target = np.where(own, distances, np.inf).min(axis=1)
-    return np.mean(
-        (1 - mu) * target + mu * (np.maximum(0, 1 + target[:, None] - distances) * ~own).sum(axis=1)
-    )
+    return np.mean((1 - mu) * target + mu * (np.maximum(0, 1 + target[:, None] - distances) * ~own).sum(axis=1))
 
 
 def protonn_loss(model, gamma):
@@ -37,18 +33,13 @@ def protonn_loss(model, gamma):
 def test_snc_loss_and_gradient(scale):
     loss, gradient = _snc.Objective(X, y, OWNERS)(PROTOTYPES.ravel(), scale)
     assert loss == pytest.approx(snc_loss(PROTOTYPES, scale), rel=1e-12)
-    assert (
-        relative_error(gradient, finite_differences(lambda Z: snc_loss(Z, scale), PROTOTYPES).ravel()) < 1e-6
-    )
+    assert relative_error(gradient, finite_differences(lambda Z: snc_loss(Z, scale), PROTOTYPES).ravel()) < 1e-6
 
 
 def test_snc_scale_is_the_best_in_its_interval():
     start = X[[np.flatnonzero(y == code)[j] for j, code in enumerate(OWNERS)]]
     scale = _snc._fit_scale(_snc.Objective(X, y, OWNERS), start)
-    assert (
-        snc_loss(start, scale)
-        <= min(snc_loss(start, other) for other in np.geomspace(2**-4, 2**8, 200)) + 1e-4
-    )
+    assert snc_loss(start, scale) <= min(snc_loss(start, other) for other in np.geomspace(2**-4, 2**8, 200)) + 1e-4
 
 
 def test_snc_puts_the_boundary_between_two_mirrored_classes_at_zero():
@@ -85,6 +76,11 @@ def test_protonn_loss_and_gradient(block):
     assert loss == pytest.approx(protonn_loss(model, 0.8), rel=1e-12)
     numeric = finite_differences(lambda value: protonn_loss(model | {block: value}, 0.8), model[block])
     assert relative_error(gradient, numeric) < 1e-6
+
+
+def test_protonn_does_not_diverge_on_tight_clusters():
+    rows, labels = blobs(90, classes=3, spread=0.1)
+    assert ProtoNN(max_iter=60, random_state=0).fit(rows, labels).score(rows, labels) == 1
 
 
 def test_protonn_solves_exclusive_or():

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from numerics import blobs, one_useful_feature
 
+from numerics import blobs, one_useful_feature
 from smilebench.learners import R2LML
 from smilebench.learners._r2lml import project_on_simplex, update_weights
 
@@ -20,9 +20,7 @@ def plain_step_one(X, y, L, g, steps, rate, regularization):
     ahead = previous = L
     for step in range(steps):
         inside = ((differences @ ahead.T) ** 2).sum(axis=2) < 1
-        scatter = np.einsum(
-            "ij,ija,ijb->ab", np.where(same, np.outer(g, g), -1.0 * inside), differences, differences
-        )
+        scatter = np.einsum("ij,ija,ijb->ab", np.where(same, np.outer(g, g), -1.0 * inside), differences, differences)
         left, values, right = np.linalg.svd(ahead - rate * 2 * ahead @ scatter)
         shrunk = left * np.maximum(values - rate * regularization, 0) @ right
         ahead, previous = shrunk + step / (step + 3) * (shrunk - previous), shrunk

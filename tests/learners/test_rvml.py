@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from numerics import blobs, knn_labels, relative_error
 from scipy.spatial.distance import cdist
 
+from numerics import blobs, knn_labels, relative_error
 from smilebench.learners import RVML, _kernel_ridge, _rvml
 from smilebench.learners._transport import choose_landmarks, mean_distance, transport_plan
 

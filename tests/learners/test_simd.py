@@ -2,8 +2,8 @@ import numba
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from numerics import knn_labels
 
+from numerics import knn_labels
 from smilebench.learners._neighbors import nearest_others, nearest_rows, vote
 from smilebench.learners._simd import LANES, exp, load, pad_last_axis, store
 from smilebench.learners._tiles import add_row_products, column_blocks, multiply, rows_of

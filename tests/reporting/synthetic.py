@@ -114,9 +114,7 @@ def paper_run(shift=None):
         for name in published["method"].unique()
     ]
     datasets = [
-        dataset(
-            name, label=name.title(), published=True, notes=["The label is a selector."] * (name == "liver")
-        )
+        dataset(name, label=name.title(), published=True, notes=["The label is a selector."] * (name == "liver"))
         for name in cells
     ]
     return make_run(cells, methods + [method(name, role="control") for name in gaps], datasets)

@@ -14,8 +14,7 @@ from smilebench.reporting._results import Results
 def ladder(n_datasets, **levels):
     """Cells in which each method keeps its level on every dataset."""
     return {
-        f"d{row}": {name: [level + row, level + row + 1] for name, level in levels.items()}
-        for row in range(n_datasets)
+        f"d{row}": {name: [level + row, level + row + 1] for name, level in levels.items()} for row in range(n_datasets)
     }
 
 
@@ -36,9 +35,7 @@ def findings_of(run):
 
 
 def test_controls_are_not_ranked_and_form_their_own_family():
-    run = make_run(
-        ladder(8, a=60, b=65, smile=70, x=50, y=75), [method(name, role="control") for name in "xy"]
-    )
+    run = make_run(ladder(8, a=60, b=65, smile=70, x=50, y=75), [method(name, role="control") for name in "xy"])
     assert rank_methods(Results(run)).ranks.to_dict() == {"smile": 1, "b": 2, "a": 3}
     rivals = focus_of(run).by_rival.set_index("rival")
     # Eight wins of eight have p = 2/256; there are three ranked pairs and two controls.

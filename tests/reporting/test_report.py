@@ -51,9 +51,7 @@ def test_the_page_needs_no_other_file(paper):
 
 
 def test_every_link_has_its_target(paper):
-    assert set(re.findall(r'href="#([^"]*)"', source(paper))) == set(
-        re.findall(r' id="([^"]*)"', source(paper))
-    )
+    assert set(re.findall(r'href="#([^"]*)"', source(paper))) == set(re.findall(r' id="([^"]*)"', source(paper)))
 
 
 def test_the_page_opens_with_findings_and_ends_with_provenance(paper):
@@ -178,8 +176,6 @@ def test_another_page_can_use_the_style(tmp_path):
         "{{ table(numbers) }}{{ footnote_list() }}{% endblock %}"
     )
     numbers = Table("Numbers", plain("x"), [[Text("1", ["A footnote"])]])
-    write_page(
-        tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), numbers=numbers
-    )
+    write_page(tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), numbers=numbers)
     assert words(tmp_path) == "A caption Numbers x 1 a a A footnote"
     assert (tmp_path / "a.b.pdf").exists()

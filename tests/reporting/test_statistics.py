@@ -151,7 +151,5 @@ def test_bars_are_exactly_the_longest_runs_without_a_significant_pair(significan
 @given(st.lists(st.integers(1, 4), min_size=2, max_size=5))
 def test_separate_groups_never_merge(sizes):
     member = np.repeat(range(len(sizes)), sizes)
-    expected = [
-        range(stop - size, stop) for size, stop in zip(sizes, np.cumsum(sizes), strict=True) if size > 1
-    ]
+    expected = [range(stop - size, stop) for size, stop in zip(sizes, np.cumsum(sizes), strict=True) if size > 1]
     assert rank_groups(member[:, None] != member) == expected

@@ -79,9 +79,7 @@ def test_a_dataset_that_every_method_lacks_leaves_averages_comparable(tmp_path):
 
 
 def test_many_distinct_failures_keep_the_footnotes_short(tmp_path):
-    tabulate(
-        tmp_path, {f"d{row}": {"a": [f"error {row}.{split}" for split in range(9)]} for row in range(30)}
-    )
+    tabulate(tmp_path, {f"d{row}": {"a": [f"error {row}.{split}" for split in range(9)]} for row in range(30)})
     markdown = formats(tmp_path)[0]
     assert markdown.count("\n- ") == 16
     assert "see scores.csv" in markdown

@@ -83,9 +83,7 @@ def _fit(manifest: dict[str, Any], target: str, log: Path, program: list[str]) -
     planned = next(cell for cell in manifest["cells"] if cell["output"] == target)
     method, folder = manifest["methods"][planned["method"]], Path(target).parent
     settings, title = method["settings"], f"{planned['method']} on {planned['dataset']}"
-    cell = Cell(
-        title, folder, settings, manifest["protocol"], planned["attempt"], manifest["stop_on_failure"]
-    )
+    cell = Cell(title, folder, settings, manifest["protocol"], planned["attempt"], manifest["stop_on_failure"])
 
     def require_planned_code() -> None:
         _require_unchanged("The method's code", method_code(settings).source, method["source"])
@@ -103,9 +101,7 @@ def _fit(manifest: dict[str, Any], target: str, log: Path, program: list[str]) -
             raise SetupError(f"The shell command in {settings['rule']} names no program after the wrapper.")
         dataset = Dataset.load(Path(manifest["datasets"][planned["dataset"]]["file"]))
         starting = time.monotonic() - _STARTED
-        records = run_cell(
-            cell, dataset, run_program if settings["rule"] else functools.partial(solve, settings), log
-        )
+        records = run_cell(cell, dataset, run_program if settings["rule"] else functools.partial(solve, settings), log)
     except SetupError as error:
         raise SetupError(f"{title}: {error}") from error
     seconds = round(starting + sum(record["wall_seconds"] for record in records), 2)

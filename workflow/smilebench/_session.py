@@ -77,9 +77,7 @@ class Session:
             counts = ", ".join(f"{count} {status}" for status, count in Counter(lacking["status"]).items())
             lines.append(f"{len(lacking)} of {len(self.manifest['cells'])} cells lack results: {counts}.")
         if (lacking["status"] != "skipped").any():
-            lines.append(
-                f"Tracebacks are in {self.output / 'cells'}. To retry them, add: --config retry_failed=true"
-            )
+            lines.append(f"Tracebacks are in {self.output / 'cells'}. To retry them, add: --config retry_failed=true")
         text, encoding = "\n".join(lines), sys.stdout.encoding or "utf-8"
         print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 

@@ -144,11 +144,7 @@ def _members(content: bytes, file_name: str) -> list[bytes]:
                 names = [name for name in zipped.namelist() if PurePosixPath(name).name == file_name]
                 return [zipped.open(name).read(_LARGEST_FILE) for name in names]
         with tarfile.open(fileobj=io.BytesIO(content)) as tarred:
-            files = [
-                tarred.extractfile(member)
-                for member in tarred
-                if PurePosixPath(member.name).name == file_name
-            ]
+            files = [tarred.extractfile(member) for member in tarred if PurePosixPath(member.name).name == file_name]
             return [file.read(_LARGEST_FILE) for file in files if file]
     except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, OSError):
         return []  # no archive, or a damaged one: the hash check reports it

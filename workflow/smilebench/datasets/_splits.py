@@ -56,9 +56,7 @@ def _divide(labels: np.ndarray, protocol: dict[str, Any], seed: int) -> list[np.
     fraction, rows = protocol["train_fraction"], np.arange(len(labels))
     size = round(fraction * len(rows))
     if not 2 <= size < len(rows):
-        raise SetupError(
-            f"train_fraction {fraction} of {len(rows)} rows leaves too few to train or to test on."
-        )
+        raise SetupError(f"train_fraction {fraction} of {len(rows)} rows leaves too few to train or to test on.")
     try:
         classes = labels if protocol["stratify"] else None
         return train_test_split(rows, train_size=size, stratify=classes, random_state=seed)
@@ -71,9 +69,7 @@ def _deal_folds(labels: np.ndarray, count: int, seed: int) -> np.ndarray:
     kind = StratifiedKFold if np.bincount(labels).max() >= count else KFold
     folds = np.empty(len(labels), dtype=np.int64)
     with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "The least populated class"
-        )  # it is absent from some folds, harmlessly
+        warnings.filterwarnings("ignore", "The least populated class")  # it is absent from some folds, harmlessly
         for fold, (_, held) in enumerate(kind(count, shuffle=True, random_state=seed).split(labels, labels)):
             folds[held] = fold
     return folds

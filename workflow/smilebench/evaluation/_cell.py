@@ -29,9 +29,7 @@ class Cell:
     stop_on_failure: bool = False
 
 
-def run_cell(
-    cell: Cell, dataset: Dataset, solve: Callable[[Task], Answer], log: Path
-) -> list[dict[str, Any]]:
+def run_cell(cell: Cell, dataset: Dataset, solve: Callable[[Task], Answer], log: Path) -> list[dict[str, Any]]:
     """Every split's record. Those that a killed run left behind are kept."""
     records, n_splits, reported = [], cell.protocol["n_splits"], time.monotonic()
     with Worker(solve, log) as worker:

@@ -37,8 +37,7 @@ def collect(manifest: dict[str, Any]) -> Run:
         **environment(manifest["versions"]),
         "datasets": [_dataset_info(manifest, name, earlier) for name in manifest["selected_datasets"]],
         "methods": [
-            {key: method[key] for key in MethodInfo.__annotations__}
-            for method in manifest["methods"].values()
+            {key: method[key] for key in MethodInfo.__annotations__} for method in manifest["methods"].values()
         ],
         "cells": cells,
     }

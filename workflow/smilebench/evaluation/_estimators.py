@@ -19,7 +19,8 @@ def import_factory(path: str) -> Callable[..., Any]:
         raise SetupError(f"Cannot import {module_name}: {type(error).__name__}: {error}") from error
     if not callable(getattr(module, attribute, None)):
         names = (name for name in dir(module) if not name.startswith("_"))
-        raise SetupError(f"{module_name} has no estimator {attribute!r}. {suggest(attribute, names)}")
+        found = f"{module_name} ({getattr(module, '__file__', None) or 'a folder'})"  # a library may shadow it
+        raise SetupError(f"{found} has no estimator {attribute!r}. {suggest(attribute, names)}")
     if "metric_learn" in sys.modules:
         importlib.import_module("smilebench.learners._metric_learn")  # adapts it to current scikit-learn
     return getattr(module, attribute)

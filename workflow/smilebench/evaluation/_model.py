@@ -40,13 +40,20 @@ class Model:
         mapped = self._estimator.transform(X.copy())
         mapped = np.asarray(mapped.toarray() if sparse.issparse(mapped) else mapped)
         if np.iscomplexobj(mapped) and mapped.imag.any():
-            raise ValueError("transform returned complex numbers.")
+            raise ValueError(f"transform returned complex numbers.{_degeneracy(X)}")
         if mapped.ndim != 2 or len(mapped) != len(X) or not mapped.shape[1]:
             raise ValueError(f"transform returned the shape {mapped.shape} for {len(X)} rows.")
         mapped = mapped.real.astype(np.float64)
         if not np.isfinite(mapped).all():
-            raise ValueError("transform returned NaN or infinite values.")
+            raise ValueError(f"transform returned NaN or infinite values.{_degeneracy(X)}")
         return mapped
+
+
+def _degeneracy(X: np.ndarray) -> str:
+    """The usual cause when a method that inverts a covariance breaks down."""
+    rank = np.linalg.matrix_rank(X - X.mean(axis=0))
+    cause = f" The rows span only {rank} of {X.shape[1]} dimensions: too few rows, or constant or dependent columns."
+    return cause if rank < X.shape[1] else ""
 
 
 def _numbers_in_arrays(estimator: Any) -> int | None:

@@ -55,9 +55,7 @@ def _run(command: list[str], seed: int) -> None:
         # A missing command or Python module is a fault of the set-up, as it is for an estimator.
         if finished.returncode == _NOT_FOUND or last_line.startswith(("ModuleNotFoundError", "ImportError")):
             raise SetupError(f"{command[0]} lacks something that it needs: {last_line}")
-        failure = RuntimeError(
-            f"{Path(command[0]).name} ended with status {finished.returncode}. {last_line}"
-        )
+        failure = RuntimeError(f"{Path(command[0]).name} ended with status {finished.returncode}. {last_line}")
         raise failure from RuntimeError(f"Its error output:\n{errors[-20_000:]}")
 
 
@@ -69,9 +67,7 @@ def read_predictions(path: Path) -> list[str]:
     lines = content.decode(encoding, errors="replace").strip().splitlines()
     header, *rows = [[cell.strip() for cell in row] or [""] for row in csv.reader(lines)] or [[]]
     if [cell.casefold() for cell in header] != ["label"]:
-        raise ValueError(
-            f"{path.name} must have one column, headed label, but starts with {','.join(header)[:60]!r}."
-        )
+        raise ValueError(f"{path.name} must have one column, headed label, but starts with {','.join(header)[:60]!r}.")
     for line, row in enumerate(rows, start=2):
         if len(row) != 1:
             raise ValueError(f"Line {line} of {path.name} has {len(row)} cells, not one.")

@@ -40,8 +40,6 @@ def due_attempt(folder: Path, retry: bool) -> int:
     latest = max((int(number) for number in finished if number.isdecimal()), default=0)
     if not latest:  # a killed run may have left failed splits of the first attempt
         return 2 if retry and any(folder.glob("split-*.traceback.txt")) else 1
-    if retry and any(
-        record["status"] in FAULTS for record in read_record(attempt_path(folder, latest))["splits"]
-    ):
+    if retry and any(record["status"] in FAULTS for record in read_record(attempt_path(folder, latest))["splits"]):
         return latest + 1
     return latest

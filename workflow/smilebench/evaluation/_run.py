@@ -128,7 +128,7 @@ def _read_scores(path: Path) -> pd.DataFrame:
 def _parse_row(cells: dict[Any, Any]) -> dict[str, Any]:
     if None in cells or None in cells.values():
         raise ValueError("the row and the header differ in length")
-    row = {
+    row: dict[str, Any] = {
         column: unguard(cells[column]) if kind is str else kind(cells[column] or "nan")
         for column, kind in SCORE_COLUMNS.items()
     }

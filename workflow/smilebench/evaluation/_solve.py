@@ -49,8 +49,6 @@ def solve(settings: dict[str, Any], task: Task) -> Answer:
         "params": candidate | ({"neighbors": k} if len(settings["neighbors"]) > 1 else {}),
         "neighbors": k,
         "model_size": model.size(settings["keeps"]),
-        "warnings": " | ".join(
-            dict.fromkeys(" ".join(str(warning.message).split())[:300] for warning in caught)
-        ),
+        "warnings": " | ".join(dict.fromkeys(" ".join(str(warning.message).split())[:300] for warning in caught)),
     }
     return Answer(predictions, details | seconds)

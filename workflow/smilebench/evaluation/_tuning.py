@@ -58,9 +58,7 @@ def _fit_each(
     return (fit_one(settings, seed, X, y, candidate) for candidate in candidates)
 
 
-def fit_one(
-    settings: dict[str, Any], seed: int, X: np.ndarray, y: np.ndarray, candidate: dict[str, Any]
-) -> Any:
+def fit_one(settings: dict[str, Any], seed: int, X: np.ndarray, y: np.ndarray, candidate: dict[str, Any]) -> Any:
     estimator = build(settings, seed).set_params(**candidate)
     estimator.fit(X.copy(), y.copy())  # copies, because some estimators work in place
     return estimator

@@ -56,9 +56,7 @@ class Worker:
                     os.kill(self._process.pid, signal.SIGUSR1)  # faulthandler logs where it was
                     time.sleep(_POLL_SECONDS)
                     self._stop()
-                    return Failure(
-                        "timeout", f"Passed the time limit of {time_limit:g} s.", self._output(logged)
-                    )
+                    return Failure("timeout", f"Passed the time limit of {time_limit:g} s.", self._output(logged))
             if self._pipe.poll():
                 result = self._pipe.recv()
                 if isinstance(result, SetupError):

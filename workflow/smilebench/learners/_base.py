@@ -32,9 +32,7 @@ class Learner(BaseEstimator):
                 yield model.fit(X, y)
                 continue
             rows, codes = model._check_fit(X, y)
-            early = {
-                name: repr(value) for name, value in candidate.items() if name not in self._late_parameters
-            }
+            early = {name: repr(value) for name, value in candidate.items() if name not in self._late_parameters}
             if early != prepared_for:
                 prepared_for, prepared = early, model._prepare(rows, codes)
             model._finish(rows, codes, prepared)
@@ -67,26 +65,20 @@ class Learner(BaseEstimator):
         for name in names:
             value = getattr(self, name)
             if not (optional and value is None):
-                self._require(
-                    name, isinstance(value, Integral) and int(value) >= 1, "an integer of 1 or more"
-                )
+                self._require(name, isinstance(value, Integral) and int(value) >= 1, "an integer of 1 or more")
 
     def _require_number(self, name: str, high: float = np.inf, *, positive: bool = False) -> None:
         value = getattr(self, name)
         number = float(value) if isinstance(value, Real) else np.nan
         expected = f"a number in {'(' if positive else '['}0, {high:g}{']' if high < np.inf else ')'}"
-        self._require(
-            name, np.isfinite(number) and 0 <= number <= high and (number > 0 or not positive), expected
-        )
+        self._require(name, np.isfinite(number) and 0 <= number <= high and (number > 0 or not positive), expected)
 
     def _require_choice(self, name: str, *choices: Any) -> None:
         self._require(name, getattr(self, name) in choices, " or ".join(map(repr, choices)))
 
     def _require(self, name: str, holds: bool, expected: str) -> None:
         if not holds:
-            raise ValueError(
-                f"{type(self).__name__}: {name} must be {expected}, got {getattr(self, name)!r}."
-            )
+            raise ValueError(f"{type(self).__name__}: {name} must be {expected}, got {getattr(self, name)!r}.")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -105,9 +97,7 @@ class LinearMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
 
     def _output_size(self, n_components: int | None) -> int:
         size = n_components or self.n_features_in_
-        self._require(
-            "n_components", size <= self.n_features_in_, f"at most n_features = {self.n_features_in_}"
-        )
+        self._require("n_components", size <= self.n_features_in_, f"at most n_features = {self.n_features_in_}")
         return size
 
     @property

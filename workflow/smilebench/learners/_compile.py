@@ -35,7 +35,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 def subroutine(function: _Function) -> _Function:
     """Compile a function that only kernels call. It cannot allocate, and so pays for no reference counts."""
-    return numba.njit(function, error_model="numpy", _nrt=False, no_cpython_wrapper=True)
+    options: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True}
+    return numba.njit(function, **options)
 
 
 class kernel:

@@ -68,7 +68,7 @@ class DMLMJ(LinearMap):
     def _holdout_correct(self, X: np.ndarray, codes: np.ndarray, held: np.ndarray) -> np.ndarray:
         """Held-out rows classed right with the first 1, 2, ..., d directions."""
         Z = X @ self._directions(X[~held], codes[~held]).T
-        k = min(self.n_neighbors, np.count_nonzero(~held))
+        k = min(self.n_neighbors, int((~held).sum()))
         correct = np.zeros(X.shape[1], dtype=int)
         for last in range(X.shape[1] if held.any() else 0):
             nearest = nearest_rows(Z[held, : last + 1], Z[~held, : last + 1], k)

@@ -53,9 +53,7 @@ class DMPL(ClassifierMixin, LinearMap):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of each row's nearest prototype under the learned metric."""
-        nearest = nearest_rows(
-            self._check_rows(X) @ self.components_.T, self.prototypes_ @ self.components_.T, 1
-        )
+        nearest = nearest_rows(self._check_rows(X) @ self.components_.T, self.prototypes_ @ self.components_.T, 1)
         return self.classes_[self.prototype_codes_[nearest[:, 0]]]
 
     def _check_parameters(self) -> None:
@@ -77,9 +75,7 @@ class DMPL(ClassifierMixin, LinearMap):
             at, metric_step = (trial, metric_step * 1.1) if accepted else (at, metric_step / 2)
 
             trial = objective(at.M, at.Z - prototype_step * objective.prototype_gradient(at))
-            at, prototype_step = (
-                (trial, prototype_step * 1.1) if trial.value < at.value else (at, prototype_step / 2)
-            )
+            at, prototype_step = (trial, prototype_step * 1.1) if trial.value < at.value else (at, prototype_step / 2)
 
             curve.append(at.value)
             if len(curve) > _PATIENCE and curve[-1 - _PATIENCE] - at.value <= _PROGRESS * at.value:

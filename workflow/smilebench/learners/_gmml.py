@@ -57,8 +57,6 @@ def geodesic(differences: np.ndarray, same_class: np.ndarray) -> tuple[np.ndarra
     try:
         root_S, root_D = cholesky(S, lower=True), cholesky(D, lower=True)
     except np.linalg.LinAlgError as error:
-        raise ValueError(
-            "GMML's pair scatters are singular at this scale; standardise the features."
-        ) from error
+        raise ValueError("GMML's pair scatters are singular at this scale; standardise the features.") from error
     directions, scales, _ = svd(root_S.T @ root_D)
     return solve_triangular(root_S.T, directions), scales

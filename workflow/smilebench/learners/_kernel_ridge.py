@@ -15,9 +15,7 @@ _BLOCK_WIDTH = 2 * LANES
 
 
 @subroutine
-def _add_tile(
-    part: np.ndarray, weights: np.ndarray, panel: np.ndarray, tile: np.ndarray, out: np.ndarray
-) -> None:
+def _add_tile(part: np.ndarray, weights: np.ndarray, panel: np.ndarray, tile: np.ndarray, out: np.ndarray) -> None:
     multiply(part, panel, tile, LANES, False)
     for j in range(len(part)):
         store(tile, j, 0, exp(load(tile, j, 0)))
@@ -29,9 +27,7 @@ def _product(rows: Matrix, weights: Blocks, panels: Blocks, tile: OutMatrix, out
     """out[panel] = weightsᵀ exp(rows @ panel), one cached tile of the kernel matrix at a time."""
     for chunk in range(len(weights)):
         for panel in range(len(panels)):
-            _add_tile(
-                rows[chunk * _CHUNK : (chunk + 1) * _CHUNK], weights[chunk], panels[panel], tile, out[panel]
-            )
+            _add_tile(rows[chunk * _CHUNK : (chunk + 1) * _CHUNK], weights[chunk], panels[panel], tile, out[panel])
 
 
 @kernel
@@ -87,7 +83,7 @@ class KrylovSolver:
     """
 
     def __init__(self, X: np.ndarray, targets: np.ndarray, gamma: float) -> None:
-        self._n, self._size = len(X), np.linalg.norm(targets)
+        self._n, self._size = len(X), float(np.linalg.norm(targets))
         self._rows, self._panels = _exponent_factors(X, X, gamma)
         first = _orthonormal(targets, self._size)[0]
         # A product's cost is mostly the kernel's entries, so spare columns are cheap, and they save products.
@@ -100,7 +96,8 @@ class KrylovSolver:
     def solve(self, ridge: float) -> np.ndarray:
         """(K + ridge I)⁻¹ targets, by eliminating down the block tridiagonal system and substituting back."""
         right, fill = self._start, 0.0
-        solved, couplings = [], []
+        solved: list[np.ndarray] = []
+        couplings: list[np.ndarray] = []
         while np.linalg.norm(right) > TOLERANCE * self._size:  # `right` is the residual, in the next block
             if len(solved) == len(self._diagonal):
                 self._extend()
@@ -121,9 +118,7 @@ class KrylovSolver:
         out, mirrored = aligned((len(self._panels), width, LANES)), aligned((n, padded(width)))
         rows, tile = aligned(mirrored.shape), aligned((_CHUNK, LANES))
         rows[:, :width] = columns
-        _symmetric_product(
-            self._rows, column_blocks(columns, _CHUNK), rows, self._panels, tile, out, mirrored
-        )
+        _symmetric_product(self._rows, column_blocks(columns, _CHUNK), rows, self._panels, tile, out, mirrored)
         return rows_of(out, n) + mirrored[:, :width]
 
     def _extend(self) -> None:

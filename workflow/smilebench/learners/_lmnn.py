@@ -8,14 +8,13 @@ from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._base import LinearMap, require_targets
-from smilebench.learners._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel
+from smilebench.learners._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel, subroutine
 from smilebench.learners._neighbors import nearest_others
-from smilebench.learners._simd import FAR, LANES, bits, entry, lane_sum, load, repeat, store, where
+from smilebench.learners._simd import FAR, LANES, entry, lane_sum, load, store, where
 from smilebench.learners._starts import initial_map
 from smilebench.learners._tiles import aligned, column_blocks, multiply, rows_of
 
-_CHUNK = 128  # rows of the other classes per tile
-_BITS_SET = np.array([value.bit_count() for value in range(2**LANES)], dtype=np.float64)
+_CHUNK = 96  # rows of the other classes per tile
 
 
 class LMNN(LinearMap):
@@ -90,11 +89,10 @@ class Objective:
 
     def __init__(self, X: np.ndarray, codes: np.ndarray, n_neighbors: int) -> None:
         classes = [X[codes == code] for code in range(codes.max() + 1)]
-        self._to_targets = np.vstack(
-            [rows[:, None] - rows[nearest_others(rows, n_neighbors)] for rows in classes]
-        )
+        self._to_targets = np.vstack([rows[:, None] - rows[nearest_others(rows, n_neighbors)] for rows in classes])
         self._X = np.vstack(classes) - X.mean(axis=0)  # centred, so that products do not cancel
-        self._columns = np.ascontiguousarray(column_blocks(self._X, _CHUNK))
+        self._columns = column_blocks(self._X, _CHUNK)
+        self._scratch = aligned((_CHUNK, (2 + n_neighbors) * LANES)), aligned((_CHUNK, LANES))
         self._ends = np.cumsum([len(rows) for rows in classes])
 
     def __call__(self, flat_map: np.ndarray, regularization: float) -> tuple[float, np.ndarray]:
@@ -110,19 +108,8 @@ class Objective:
             panels = column_blocks(later[own], LANES)
             panels[-1, -1, (end - start - 1) % LANES + 1 :] = FAR  # padding is beyond every reach
             sums, own_active = aligned((len(panels), d + 1, LANES)), aligned((len(panels), k, LANES))
-            own_reach, tile = column_blocks(reach[own], LANES), aligned((_CHUNK, LANES))
-            _count(
-                earlier[:start],
-                self._columns,
-                reach,
-                panels,
-                own_reach,
-                tile,
-                active,
-                degrees,
-                own_active,
-                sums,
-            )
+            inputs = earlier[:start], self._columns, reach, panels, column_blocks(reach[own], LANES)
+            _count(*inputs, *self._scratch, active, degrees, own_active, sums)
             sums = rows_of(sums, end - start)
             active[own] += rows_of(own_active, end - start)
             degrees[own] += sums[:, d:]
@@ -140,7 +127,8 @@ def _count(
     reach: Matrix,
     panels: Blocks,
     own_reach: Blocks,
-    tile: OutMatrix,
+    scratch: OutMatrix,
+    weights: OutMatrix,
     active: OutMatrix,
     degrees: OutMatrix,
     own_active: OutBlocks,
@@ -151,26 +139,39 @@ def _count(
     earlier @ panel gives squared distances. A pair is met once and tested against the reach, 1 + D_ij, of the
     targets of both its rows. With w its count of hinges, `sums` gets Σ w x and Σ w for the panels' rows, and
     `degrees` Σ w for the earlier ones; `own_active` and `active` get the counts per row and target.
+    A row of `scratch` holds a vector of distances, then running sums that are added across lanes at the end.
     """
-    d = columns.shape[1]
+    d, k = columns.shape[1], reach.shape[1]
     for first in range(0, len(earlier), _CHUNK):
         size = min(_CHUNK, len(earlier) - first)
+        scratch.fill(0.0)
         for panel in range(len(panels)):
-            multiply(earlier[first : first + size], panels[panel], tile, LANES, False)
-            limits, counts, totals = own_reach[panel], own_active[panel], sums[panel]
-            degree = load(totals, d, 0)
+            multiply(earlier[first : first + size], panels[panel], scratch, LANES, False)
+            _weigh(scratch, reach[first : first + size], own_reach[panel], own_active[panel], weights)
+            degree = load(sums[panel], d, 0)
             for row in range(size):
-                distance, weight = load(tile, row, 0), repeat(0.0)
-                for target in range(len(limits)):
-                    ours, theirs = (
-                        distance < load(limits, target, 0),
-                        distance < entry(reach, first + row, target),
-                    )
-                    store(counts, target, 0, load(counts, target, 0) + where(ours, 1.0, 0.0))
-                    weight += where(ours, 1.0, 0.0) + where(theirs, 1.0, 0.0)
-                    active[first + row, target] += _BITS_SET[bits(theirs)]
-                degrees[first + row, 0] += lane_sum(weight)
-                degree += weight
-                store(tile, row, 0, weight)
-            store(totals, d, 0, degree)
-            multiply(columns[first // _CHUNK], tile[:size], totals, LANES, True)
+                degree += load(weights, row, 0)
+                store(scratch, row, LANES, load(scratch, row, LANES) + load(weights, row, 0))
+            store(sums[panel], d, 0, degree)
+            multiply(columns[first // _CHUNK], weights[:size], sums[panel], LANES, True)
+        for row in range(size):
+            degrees[first + row, 0] += lane_sum(load(scratch, row, LANES))
+            for target in range(k):
+                active[first + row, target] += lane_sum(load(scratch, row, (2 + target) * LANES))
+
+
+@subroutine
+def _weigh(
+    scratch: np.ndarray, reach: np.ndarray, own_reach: np.ndarray, own_active: np.ndarray, weights: np.ndarray
+) -> None:
+    """Count a tile's hinges: per pair into `weights`, and per row and target into `own_active` and `scratch`."""
+    for target in range(len(own_reach)):
+        limit, count, place = load(own_reach, target, 0), load(own_active, target, 0), (2 + target) * LANES
+        for row in range(len(reach)):
+            distance = load(scratch, row, 0)
+            ours = where(distance < limit, 1.0, 0.0)
+            theirs = where(distance < entry(reach, row, target), 1.0, 0.0)
+            count += ours
+            store(scratch, row, place, load(scratch, row, place) + theirs)
+            store(weights, row, 0, ours + theirs + load(weights, row, 0) if target else ours + theirs)
+        store(own_active, target, 0, count)

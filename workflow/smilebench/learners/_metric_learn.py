@@ -36,9 +36,7 @@ class ITML(metric_learn.ITML_Supervised):
 
     def fit(self, X: np.ndarray, y: np.ndarray, bounds: Any = None) -> Self:
         X, y = self._prepare_inputs(X, y, ensure_min_samples=2)
-        classes, codes = np.unique(
-            y, return_inverse=True
-        )  # metric-learn takes negative labels for "unlabelled"
+        classes, codes = np.unique(y, return_inverse=True)  # metric-learn takes negative labels for "unlabelled"
         if len(classes) < 2:
             raise ValueError("ITML needs at least two classes, but y has only one class.")
         count = self.n_constraints or 20 * len(classes) ** 2

@@ -90,9 +90,7 @@ class ProtoNN(ClassifierMixin, LinearMap):
 class BlockObjective:
     """|K Z - Y|² / n and its gradient in one block, the other two held fixed."""
 
-    def __init__(
-        self, X: np.ndarray, Y: np.ndarray, gamma: float, model: dict[str, np.ndarray], block: str
-    ) -> None:
+    def __init__(self, X: np.ndarray, Y: np.ndarray, gamma: float, model: dict[str, np.ndarray], block: str) -> None:
         self._X, self._Y, self._gamma, self._model, self._block = X, Y, gamma, model, block
         self._U = X @ model["projection"].T
         self._K = self._similarities(self._U, model["prototypes"])
@@ -116,12 +114,15 @@ class BlockObjective:
 
 
 def _descend(objective: BlockObjective, value: np.ndarray, rate: float) -> tuple[np.ndarray, float]:
-    """Find a first step by Armijo's rule, then take steps of rate / r for r = 1, 2, ..."""
+    """Find a first step by Armijo's rule, then take those steps of rate / r, r = 1, 2, ..., that lower the loss."""
     loss, gradient = objective(value)
     for _ in range(_ARMIJO_HALVINGS):
         if objective(value - rate * gradient)[0] <= loss - _ARMIJO_SLOPE * rate * np.vdot(gradient, gradient):
             break
         rate /= 2
     for step in range(1, _STEPS_PER_BLOCK + 1):
-        value = value - rate / step * objective(value)[1]
+        moved = value - rate / step * gradient
+        moved_loss, moved_gradient = objective(moved)
+        if moved_loss <= loss:  # the rate suits the first direction only, and later ones can diverge
+            value, loss, gradient = moved, moved_loss, moved_gradient
     return value, rate

@@ -74,9 +74,7 @@ class R2LML(ClassifierMixin, Learner):
         """
         rows, k = self._check_rows(X), n_neighbors or self.n_neighbors
         if k > len(self.X_fit_):
-            raise ValueError(
-                f"{k} neighbours are wanted, but there are only {len(self.X_fit_)} training rows."
-            )
+            raise ValueError(f"{k} neighbours are wanted, but there are only {len(self.X_fit_)} training rows.")
         own_weights = self.weights_[:, nearest_rows(rows, self.X_fit_, 1)[:, 0]]
         references = [self.X_fit_ @ L.T for L in self.maps_]
         smallest, nearest = np.empty((len(rows), k)), np.empty((len(rows), k), dtype=np.int64)
@@ -119,13 +117,9 @@ class R2LML(ClassifierMixin, Learner):
 
     def _sample(self, codes: np.ndarray, random: np.random.RandomState) -> np.ndarray:
         classes = (random.permutation(np.flatnonzero(codes == code)) for code in range(len(self.classes_)))
-        return np.concatenate(
-            [rows[: max(1, round(self.sample_size * len(rows) / len(codes)))] for rows in classes]
-        )
+        return np.concatenate([rows[: max(1, round(self.sample_size * len(rows) / len(codes)))] for rows in classes])
 
-    def _update_maps(
-        self, X: np.ndarray, codes: np.ndarray, maps: np.ndarray, weights: np.ndarray
-    ) -> np.ndarray:
+    def _update_maps(self, X: np.ndarray, codes: np.ndarray, maps: np.ndarray, weights: np.ndarray) -> np.ndarray:
         order = np.argsort(codes, kind="stable")
         X, weights = X[order] - X.mean(axis=0), weights[:, order]
         starts = np.concatenate([[0], np.cumsum(np.bincount(codes))])

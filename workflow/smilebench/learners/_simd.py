@@ -14,9 +14,11 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+intrinsic: Any = extending.intrinsic  # untyped, since callers leave out an intrinsic's first argument
 
 LANES = 8
 FAR = 1e300  # stands in for infinity where 0 * infinity could arise
@@ -72,18 +74,13 @@ def _lanewise(result: Any, emit: Callable[..., Any], *operands: Any) -> tuple[An
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array_type, *index_types = signature.args[:3]
     array = context.make_array(array_type)(context, builder, values[0])
-    indices = [
-        context.cast(builder, *index, types.intp) for index in zip(values[1:3], index_types, strict=True)
-    ]
+    indices = [context.cast(builder, *index, types.intp) for index in zip(values[1:3], index_types, strict=True)]
     return cgutils.get_item_pointer(context, builder, array_type, array, indices)
 
 
-def _is_matrix(array: Any) -> bool:
-    return isinstance(array, types.Array) and (array.dtype, array.ndim, array.layout) == (
-        types.float64,
-        2,
-        "C",
-    )
+def _is_matrix(array: Any, layouts: str = "C") -> bool:
+    is_array = isinstance(array, types.Array)
+    return is_array and array.dtype == types.float64 and array.ndim == 2 and array.layout in layouts
 
 
 @intrinsic
@@ -116,7 +113,7 @@ def entry(_: Any, matrix: Any, row: Any, column: Any) -> Any:
         value = builder.load(_address(context, builder, signature, values))
         return _as_lanes(context, builder, value, types.float64)
 
-    return (_VECTOR(matrix, row, column), generate) if _is_matrix(matrix) else None
+    return (_VECTOR(matrix, row, column), generate) if _is_matrix(matrix, "CFA") else None
 
 
 @intrinsic
@@ -199,9 +196,7 @@ def _emit_exp(builder: Any, x: Any) -> Any:
         for power in range(degree - 2, -1, -2):
             half = _emit_fma(builder, half, square, constant(1 / math.factorial(power)))
         halves.append(half)
-    two_to_k = builder.bitcast(
-        builder.shl(builder.bitcast(rounded, _INTEGERS), _INTEGERS([52] * LANES)), _DOUBLES
-    )
+    two_to_k = builder.bitcast(builder.shl(builder.bitcast(rounded, _INTEGERS), _INTEGERS([52] * LANES)), _DOUBLES)
     value = builder.fmul(_emit_fma(builder, halves[1], r, halves[0]), two_to_k)
     return builder.select(builder.fcmp_ordered("<", x, constant(-600.0)), constant(0.0), value)
 

@@ -1,5 +1,6 @@
 """SMILE: smooth metric and representative instance learning."""
 
+import copy
 import warnings
 from collections.abc import Iterator
 from typing import Any, Self
@@ -74,9 +75,7 @@ class SMILE(ClassifierMixin, LinearMap):
 
         `trajectory_` holds the start, as iteration 0, and the parameters after every `record_every`-th step.
         """
-        if record_every is not None and not (
-            isinstance(record_every, int | np.integer) and record_every >= 1
-        ):
+        if record_every is not None and not (isinstance(record_every, int | np.integer) and record_every >= 1):
             raise ValueError(f"SMILE: record_every must be None or a positive integer, got {record_every!r}.")
         rows, codes = self._check_fit(X, y)
         every = int(record_every or self.max_iter + 1)
@@ -133,8 +132,8 @@ class SMILE(ClassifierMixin, LinearMap):
     def stages(self) -> Iterator[Self]:
         """Yield the model as it stood at each iteration of `trajectory_`."""
         for L, prototypes in zip(self.trajectory_["components"], self.trajectory_["prototypes"], strict=True):
-            stage = object.__new__(type(self))
-            vars(stage).update(vars(self), components_=L, prototypes_=prototypes)
+            stage = copy.copy(self)
+            stage.components_, stage.prototypes_ = L, prototypes
             yield stage
 
     def _check_parameters(self) -> None:
@@ -154,17 +153,13 @@ class SMILE(ClassifierMixin, LinearMap):
             return L, np.stack([np.resize(group, shape[1:]) for group in centres])  # too few are repeated
         start = np.asarray(self.prototypes_init, dtype=np.float64)
         if start.shape != shape or not np.isfinite(start).all():
-            raise ValueError(
-                f"SMILE: prototypes_init must be finite and of shape {shape}, got {start.shape}."
-            )
+            raise ValueError(f"SMILE: prototypes_init must be finite and of shape {shape}, got {start.shape}.")
         return L, start
 
 
 def _squared_distances(X: np.ndarray, L: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
     """(n_samples, n_classes, n_prototypes)"""
-    return cdist(X @ L.T, prototypes.reshape(-1, len(L)), "sqeuclidean").reshape(
-        len(X), *prototypes.shape[:2]
-    )
+    return cdist(X @ L.T, prototypes.reshape(-1, len(L)), "sqeuclidean").reshape(len(X), *prototypes.shape[:2])
 
 
 def _warn_of_scale(mapped: np.ndarray, prototypes: np.ndarray) -> None:

@@ -26,7 +26,7 @@ from smilebench.learners._simd import (
 from smilebench.learners._starts import codes_of
 from smilebench.learners._tiles import aligned, column_blocks, multiply
 
-_LOG2_SCALES = np.arange(-4, 9)  # bounded below, because at scale 0 the gradient vanishes
+_LOG2_SCALES = range(-4, 9)  # bounded below, because at scale 0 the gradient vanishes
 _ROWS = 32  # per tile
 
 
@@ -70,9 +70,7 @@ class SNC(ClassifierMixin, Learner):
         start, self.prototype_codes_ = np.vstack(groups), codes_of(groups)
         objective = Objective(X, codes, self.prototype_codes_)
         self.scale_ = _fit_scale(objective, start)
-        result = minimize(
-            objective, start.ravel(), (self.scale_,), "CG", True, options={"maxiter": self.max_iter}
-        )
+        result = minimize(objective, start.ravel(), (self.scale_,), "CG", True, options={"maxiter": self.max_iter})
         self.prototypes_, self.n_iter_ = result.x.reshape(start.shape), result.nit
 
 
@@ -104,9 +102,7 @@ class Objective:
         self._logits[-1] = -FAR
         self._tile = aligned((_ROWS, self._bounds[-1]))
 
-    def __call__(
-        self, prototypes: np.ndarray, scale: float, gradient: bool = True
-    ) -> tuple[float, np.ndarray]:
+    def __call__(self, prototypes: np.ndarray, scale: float, gradient: bool = True) -> tuple[float, np.ndarray]:
         Z = prototypes.reshape(len(self._places), -1) - self._centre
         self._logits[:-1, self._places] = 2 * scale * Z.T
         self._logits[-1, self._places] = -scale * np.einsum("ij,ij->i", Z, Z)

@@ -4,6 +4,8 @@ BLAS repacks its operands, which costs more than the arithmetic when one side ha
 Both products hold four vector accumulators; past a ragged edge they repeat the last row.
 """
 
+import math
+
 import numpy as np
 
 from smilebench.learners._compile import subroutine
@@ -53,9 +55,9 @@ def add_row_products(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, 
 
 def aligned(shape: tuple[int, ...]) -> np.ndarray:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     memory = np.zeros(size + LANES)
-    start = -memory.ctypes.data // 8 % LANES
+    start = -memory.__array_interface__["data"][0] // 8 % LANES
     return memory[start : start + size].reshape(shape)
 
 

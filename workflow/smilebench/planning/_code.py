@@ -51,11 +51,7 @@ def code_of(modules: Iterable[str] = (), files: Iterable[Path] = ()) -> Code:
             continue
         path = _locate(name, folder)
         if path is None or _is_installed(path, top):
-            if (
-                top not in sys.stdlib_module_names
-                and folder is None
-                and _is_installed(_locate(top, None), top)
-            ):
+            if top not in sys.stdlib_module_names and folder is None and _is_installed(_locate(top, None), top):
                 libraries.add(top)
             if path and name in named and top not in _KNOWN:  # reinstalling need not change its version
                 hashes[name] = _hash(path)
@@ -65,9 +61,7 @@ def code_of(modules: Iterable[str] = (), files: Iterable[Path] = ()) -> Code:
         if parent and top != "smilebench":
             pending.append((parent, folder))
         if path.suffix == ".py":
-            pending += [
-                (found, folder) for found in _imports(path, name if path.stem == "__init__" else parent)
-            ]
+            pending += [(found, folder) for found in _imports(path, name if path.stem == "__init__" else parent)]
     if "metric_learn" in libraries and "smilebench.learners._metric_learn" not in hashes:
         return code_of([*named, "smilebench.learners._metric_learn"], files)
     return Code(digest(hashes), _versions(libraries))
@@ -101,8 +95,7 @@ def _hash(path: Path) -> str:
 def _is_installed(path: Path | None, top: str) -> bool:
     if path is None or top == "smilebench":
         return False
-    in_library = top in sys.stdlib_module_names and not path.resolve().parent.is_relative_to(Path.cwd())
-    return in_library or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+    return top in sys.stdlib_module_names or not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
 
 
 def _locate(name: str, folder: str | None) -> Path | None:

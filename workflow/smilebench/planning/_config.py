@@ -26,9 +26,7 @@ def validated(config: dict[str, Any]) -> dict[str, Any]:
     try:
         json.dumps(config)
     except TypeError as problem:
-        raise SetupError(
-            f"The config holds a value that is not text, a number or a list: {problem}"
-        ) from problem
+        raise SetupError(f"The config holds a value that is not text, a number or a list: {problem}") from problem
     return config
 
 
@@ -41,9 +39,7 @@ def _coerce(value: Any, schema: dict[str, Any], definitions: dict[str, Any]) -> 
     if isinstance(value, dict):
         other = schema.get("additionalProperties") or {}
         properties = schema.get("properties", {})
-        return {
-            str(key): _coerce(item, properties.get(key, other), definitions) for key, item in value.items()
-        }
+        return {str(key): _coerce(item, properties.get(key, other), definitions) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_coerce(item, schema.get("items", {}), definitions) for item in value]
     if value is None:

@@ -17,9 +17,7 @@ def plan_dataset(name: str, config: dict[str, Any], built_in: dict[str, Any]) ->
     """A DatasetInfo, less its summary, with how to get the data and a fingerprint of the result."""
     entry = config["dataset_definitions"].get(name) or built_in.get(name)
     if entry is None:
-        raise SetupError(
-            f"Unknown dataset {name!r}. {suggest(name, [*built_in, *config['dataset_definitions']])}"
-        )
+        raise SetupError(f"Unknown dataset {name!r}. {suggest(name, [*built_in, *config['dataset_definitions']])}")
     source = {key: value for key, value in entry.items() if key not in _DISPLAY_KEYS}
     identity = {key: value for key, value in source.items() if key not in ("path", "addresses")}
     kind = "file" if "path" in entry else "generated" if "generator" in entry else "download"
@@ -28,9 +26,7 @@ def plan_dataset(name: str, config: dict[str, Any], built_in: dict[str, Any]) ->
         if not path.is_file():
             raise SetupError(f"Dataset {name!r}: there is no file {path}.")
         identity |= {"sha256": file_sha256(path), "suffix": path.suffix.lower()}
-        identity |= {
-            key: sorted(identity[key]) for key in ("drop", "categorical", "missing") if key in identity
-        }
+        identity |= {key: sorted(identity[key]) for key in ("drop", "categorical", "missing") if key in identity}
     elif kind == "download" and (raw := RAW_DATA / name / entry["file"]).exists():
         check_raw_file(raw, entry["sha256"])
     reader = code_of([f"smilebench.datasets.{_READERS[kind]}"])

@@ -49,10 +49,8 @@ def resolve_method(name: str, config: dict[str, Any]) -> dict[str, Any]:
         original = _settings(name, built_in, None)
         published = all(settings[key] == original[key] for key in RESULT_SETTINGS)
     # An estimator's caveats hold under any name.
-    relatives = (
-        entry for entry in catalogue()["methods"].values() if entry["estimator"] == settings["estimator"]
-    )
-    caveats = next(relatives, {}).get("notes", [])
+    relatives = (entry for entry in catalogue()["methods"].values() if entry["estimator"] == settings["estimator"])
+    caveats: list[str] = next((entry.get("notes", []) for entry in relatives), [])
     ks = settings["neighbors"]
     notes = [*caveats, *definition.get("notes", [])]
     if built_in and built_in.get("published") and not published and name in config["method_definitions"]:
@@ -99,16 +97,10 @@ def _settings(name: str, definition: dict[str, Any], override: int | list[int] |
     estimator = settings["estimator"]
     if bool(estimator) == bool(settings["rule"]):
         raise SetupError(f"Method {name!r} needs either an estimator or a rule.")
-    if settings["rule"] and (
-        unusable := [key for key in ("params", "grid", "neighbors", "keeps") if settings[key]]
-    ):
-        raise SetupError(
-            f"Method {name!r} is a rule, whose program does its own tuning; remove {unusable[0]}."
-        )
+    if settings["rule"] and (unusable := [key for key in ("params", "grid", "neighbors", "keeps") if settings[key]]):
+        raise SetupError(f"Method {name!r} is a rule, whose program does its own tuning; remove {unusable[0]}.")
     if estimator in catalogue()["unsupported"]:
-        raise SetupError(
-            f"Method {name!r}: {estimator} is unsupported. {catalogue()['unsupported'][estimator]}"
-        )
+        raise SetupError(f"Method {name!r}: {estimator} is unsupported. {catalogue()['unsupported'][estimator]}")
     settings["estimator"] = catalogue()["guarded"].get(estimator, estimator)
     ks = settings["neighbors"] and (override or settings["neighbors"])
     settings["neighbors"] = _ordered([ks] if isinstance(ks, int) else ks or [])

@@ -17,7 +17,7 @@ from smilebench.planning._methods import plan_method
 from smilebench.planning._reuse import plan_reuse
 
 # All code between a dataset and a score. Supervising and storing change no number, and are left out.
-_EVALUATION = ("smilebench.evaluation._solve", "smilebench.evaluation._program")
+_EVALUATION = ["smilebench.evaluation._solve"]
 _RUN_CONTROL = ("mirror", "retry_failed", "stop_on_failure")  # these change no result
 
 
@@ -29,9 +29,9 @@ def plan_run(merged_config: dict[str, Any]) -> dict[str, Any]:
     roles |= {name: "control" for name in config["controls"] if name not in roles}
     selected, built_in = list(dict.fromkeys(config["datasets"])), built_in_datasets()
     datasets = {name: plan_dataset(name, config, built_in) for name in selected}
-    methods = {name: plan_method(name, config) | {"role": role} for name, role in roles.items()}
+    methods: dict[str, Any] = {name: plan_method(name, config) | {"role": role} for name, role in roles.items()}
     evaluation = code_of(_EVALUATION)
-    manifest = {
+    manifest: dict[str, Any] = {
         "config": {key: value for key, value in config.items() if key not in _RUN_CONTROL},
         "protocol": {key: config[key] for key in PROTOCOL_KEYS},
         "departures": departures(config),
@@ -39,9 +39,7 @@ def plan_run(merged_config: dict[str, Any]) -> dict[str, Any]:
         "datasets": datasets,
         "methods": methods,
         "evaluation_code": evaluation.source,
-        "versions": {
-            name: version for method in methods.values() for name, version in method["versions"].items()
-        },
+        "versions": {name: version for method in methods.values() for name, version in method["versions"].items()},
         "reporting_code": _reporting_code(),
     }
     for dataset in datasets.values():
@@ -67,18 +65,12 @@ def _output_folder(config: dict[str, Any]) -> Path:
     if output.resolve().is_relative_to(Path("results/published").resolve()):
         raise SetupError("results/published is a snapshot that no rule writes; choose another output_dir.")
     if config["reuse"] and Path(config["reuse"]).resolve() == output.resolve():
-        raise SetupError(
-            "reuse names the output_dir itself, whose finished cells are kept anyway; remove one of them."
-        )
+        raise SetupError("reuse names the output_dir itself, whose finished cells are kept anyway; remove one of them.")
     return output
 
 
 def _reporting_code() -> str:
-    files = [
-        path
-        for path in (PACKAGE / "reporting").rglob("*")
-        if path.is_file() and "__pycache__" not in path.parts
-    ]
+    files = [path for path in (PACKAGE / "reporting").rglob("*") if path.is_file() and "__pycache__" not in path.parts]
     return digest(sorted(map(file_sha256, [*files, PROJECT / "data" / "table1_published.csv"])))
 
 

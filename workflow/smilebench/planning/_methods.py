@@ -29,7 +29,7 @@ def method_code(settings: dict[str, Any]) -> Code:
     if settings["rule"]:
         if not Path(settings["rule"]).is_file():
             raise SetupError(f"The rule file {settings['rule']} does not exist.")
-        return code_of(files=[*files, *files_named_in(Path(settings["rule"]))])
+        return code_of(["smilebench.evaluation._program"], [*files, *files_named_in(Path(settings["rule"]))])
     named = settings["estimator"].rpartition(".")[0]
     defining = getattr(import_factory(settings["estimator"]), "__module__", None) or named
     return code_of([defining] if named.partition(".")[0] == "smilebench" else [defining, named], files)
@@ -46,9 +46,7 @@ def _check_estimator(settings: dict[str, Any]) -> None:
     except Exception as error:
         raise SetupError(f"{path} cannot be built: {type(error).__name__}: {error}") from error
     if parameters is None or not hasattr(estimator, "fit"):
-        raise SetupError(
-            f"{path} needs fit, get_params and set_params; sklearn.base.BaseEstimator gives the last two."
-        )
+        raise SetupError(f"{path} needs fit, get_params and set_params; sklearn.base.BaseEstimator gives the last two.")
     _require_parameters(path, settings["grid"], parameters)
     searchable = hasattr(estimator, "transform") or hasattr(estimator, "kneighbors")
     if settings["neighbors"] and not searchable:

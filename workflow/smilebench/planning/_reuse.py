@@ -60,9 +60,7 @@ def _matching_cells(earlier: Run, manifest: dict[str, Any], notes: list[str]) ->
             if sorted(rows["split"]) == list(range(protocol["n_splits"])) and (rows["status"] == "ok").all():
                 cells.append([dataset, method])
             else:
-                notes.append(
-                    f"{method} on {dataset} is fitted anew, because it lacks one result per split there."
-                )
+                notes.append(f"{method} on {dataset} is fitted anew, because it lacks one result per split there.")
     return cells
 
 

@@ -26,10 +26,7 @@ def stamp_path(manifest: dict[str, Any], name: str) -> Path:
 
 def is_current(manifest: dict[str, Any], name: str) -> bool:
     try:
-        return (
-            read_json(Path(manifest["output_dir"]) / _PROVENANCE[name])["manifest"]
-            == manifest["stamps"][name]
-        )
+        return read_json(Path(manifest["output_dir"]) / _PROVENANCE[name])["manifest"] == manifest["stamps"][name]
     except (OSError, ValueError, KeyError, TypeError):
         return False
 

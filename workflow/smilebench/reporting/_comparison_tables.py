@@ -49,9 +49,7 @@ def gap_table(results: Results, reproduction: Reproduction) -> Table:
         )
         rows.append([results.method_heading(method), *numbers])
     header = plain("Method", "Datasets", "This run", "Paper", "Mean gap", "Mean |gap|", "Within noise")
-    return Table(
-        "The gap per method, in points, on the datasets that have a result in both tables.", header, rows
-    )
+    return Table("The gap per method, in points, on the datasets that have a result in both tables.", header, rows)
 
 
 def published_table(results: Results, reproduction: Reproduction) -> Table:

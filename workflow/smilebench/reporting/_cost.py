@@ -20,9 +20,7 @@ def mean_costs(results: Results) -> pd.DataFrame:
     """
     n_datasets = results.accuracy.mean.count()
     by_cell = {column: results.by_cell(column, "mean") for column in COST_COLUMNS}
-    costs = pd.DataFrame(
-        {name: cells.mean().where(cells.count() == n_datasets) for name, cells in by_cell.items()}
-    )
+    costs = pd.DataFrame({name: cells.mean().where(cells.count() == n_datasets) for name, cells in by_cell.items()})
     return costs.assign(total_seconds=costs[TIME_COLUMNS].sum(axis=1).where(costs["fit_seconds"].notna()))
 
 
@@ -52,9 +50,7 @@ def cost_table(results: Results) -> Table:
         "the datasets with a result, so the largest datasets weigh most. NA: not measured."
     )
     reused = any(cell["reused_from"] for cell in results.provenance["cells"])
-    remarks = (
-        ["Reused cells were timed by the run they come from, perhaps on other hardware."] if reused else []
-    )
+    remarks = ["Reused cells were timed by the run they come from, perhaps on other hardware."] if reused else []
     return Table(caption, plain(*header), rows, remarks=remarks)
 
 

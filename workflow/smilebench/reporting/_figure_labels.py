@@ -15,8 +15,7 @@ _POINT_FONT_SIZE = 6.5
 _MARKER_RADIUS = 3  # points, like the distances
 _DISTANCES = (4, 9, 15, 22, 30, 40, 55)
 _DIRECTIONS = [
-    (np.cos(angle), np.sin(angle))
-    for angle in np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
+    (np.cos(angle), np.sin(angle)) for angle in np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
 ]
 
 
@@ -43,9 +42,7 @@ def label_points(axes: Axes, points: np.ndarray, labels: Sequence[str], colours:
     crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 25).sum(axis=1)
     for index in np.argsort(-crowding, kind="stable"):
         centre = centres[index]
-        text = axes.text(
-            0, 0, labels[index], size=_POINT_FONT_SIZE, color=colours[index], ha="center", va="center"
-        )
+        text = axes.text(0, 0, labels[index], size=_POINT_FONT_SIZE, color=colours[index], ha="center", va="center")
         half = np.array(text.get_window_extent().size) * to_points / 2 + 0.5
         box, distance = _free_place(centre, half, frame, taken)
         taken.append(box)
@@ -61,9 +58,7 @@ def label_points(axes: Axes, points: np.ndarray, labels: Sequence[str], colours:
                 scalex=False,
                 scaley=False,
             )
-            taken += [
-                Bbox([step - 0.5, step + 0.5]) for step in np.linspace(line[0], line[1], distance // 3)[1:]
-            ]
+            taken += [Bbox([step - 0.5, step + 0.5]) for step in np.linspace(line[0], line[1], distance // 3)[1:]]
 
 
 def _free_place(centre: np.ndarray, half: np.ndarray, frame: Bbox, taken: list[Bbox]) -> tuple[Bbox, int]:

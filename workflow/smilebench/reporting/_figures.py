@@ -34,9 +34,7 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
     figure = Figure(figsize=(max(COLUMN_WIDTH, 0.7 + 0.28 * n_columns), 1.45 + 0.19 * (n_rows + 1)))
     axes = figure.subplots()
     colours = _DIVERGING.with_extremes(bad=FAINT)
-    mesh = axes.pcolormesh(
-        differences, cmap=colours, vmin=-_COLOUR_LIMIT, vmax=_COLOUR_LIMIT, ec="white", lw=0.5
-    )
+    mesh = axes.pcolormesh(differences, cmap=colours, vmin=-_COLOUR_LIMIT, vmax=_COLOUR_LIMIT, ec="white", lw=0.5)
     for (row, column), difference in np.ndenumerate(differences.to_numpy()):
         _write_cell(axes, row, column, signed(difference))
         if verdicts.iat[row, column] == "beyond noise":
@@ -126,9 +124,7 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
         for method, x, y in panel.itertuples():
             colour, marker = _look(results, method)
             # Hollow, since a k-NN control lands on top of the k-NN methods.
-            axes.plot(
-                x, y, marker, color=colour, mfc="none" if method in results.controls else colour, mew=0.7
-            )
+            axes.plot(x, y, marker, color=colour, mfc="none" if method in results.controls else colour, mew=0.7)
         low, high = panel[cost].min(), panel[cost].max()
         margin = max(4, (high / low) ** 0.18)  # room for labels, and always a power of ten to tick
         axes.set(xscale="log", xlim=(low / margin, high * margin), xlabel=_COST_AXES[cost])

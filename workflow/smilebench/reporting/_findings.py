@@ -46,11 +46,7 @@ class _Writer:
     def averages(self) -> Iterator[str]:
         means = self.results.accuracy.mean[self.results.methods].dropna(how="all")
         averages = comparable_averages(means).sort_values(ascending=False, kind="stable")
-        where = (
-            f"over {len(means)} datasets"
-            if len(means) > 1
-            else f"on {self.results.name_datasets(means.index)}"
-        )
+        where = f"over {len(means)} datasets" if len(means) > 1 else f"on {self.results.name_datasets(means.index)}"
         top = leaders(averages)
         if len(averages) == 1:
             yield f"{self.name(*top)} averages {points(averages.iloc[0])}% accuracy {where}."
@@ -123,9 +119,7 @@ class _Writer:
             yield from self._matches(list(rows["rival"]))
 
         averages = comparable_averages(results.accuracy.mean).map(tenths)
-        controls, methods = (
-            averages[averages.index.isin(role)] for role in (results.controls, results.methods)
-        )
+        controls, methods = (averages[averages.index.isin(role)] for role in (results.controls, results.methods))
         n_below = (methods < controls.max()).sum()
         if n_below and len(methods) > 1:
             share = "all" if n_below == len(methods) else f"{n_below} of the"

@@ -52,10 +52,7 @@ def compare_focus(results: Results, ranking: Ranking) -> Focus:
 def _test_each_dataset(results: Results, focus: str) -> pd.DataFrame:
     means = results.accuracy.mean
     train_fraction = results.provenance["protocol"]["train_fraction"]
-    splits = {
-        key: 100 * cell
-        for key, cell in results.ok.set_index("split").groupby(["dataset", "method"])["accuracy"]
-    }
+    splits = {key: 100 * cell for key, cell in results.ok.set_index("split").groupby(["dataset", "method"])["accuracy"]}
     rows = []
     for rival in results.methods + results.controls:
         for dataset in results.datasets:

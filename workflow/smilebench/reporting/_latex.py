@@ -89,9 +89,7 @@ def to_latex(table: Table, label: str) -> str:
         return written
 
     body = [*lines([table.header]), r"\midrule", *lines(table.rows), r"\midrule", *lines(table.footer)]
-    notes = [
-        f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()
-    ]
+    notes = [f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()]
     notes += map(escape_latex, table.remarks)
     return "\n".join(
         [

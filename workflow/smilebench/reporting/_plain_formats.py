@@ -49,10 +49,7 @@ def to_markdown(table: Table) -> str:
 def to_csv(table: Table) -> str:
     """The table as printed, for a spreadsheet. Footnotes follow in rows of the same length."""
     footnotes = Footnotes()
-    rows = [
-        [_inline(cell, footnotes, one_line) for cell in row]
-        for row in (table.header, *table.rows, *table.footer)
-    ]
+    rows = [[_inline(cell, footnotes, one_line) for cell in row] for row in (table.header, *table.rows, *table.footer)]
     notes = [f"[{mark}] {text}" for text, mark in footnotes.mark_by_text.items()] + list(table.remarks)
     rows += [[one_line(note)] + [""] * (len(table.header) - 1) for note in notes]
     # Without the byte-order mark Excel garbles the ± in every cell.

@@ -55,9 +55,7 @@ def datasets_table(results: Results) -> Table:
             classes[_CLASSES_SHOWN - 1 :] = [f"and {len(classes) - _CLASSES_SHOWN + 1} more"]
         remarks = [*(f"Warning: {text}" for text in summary["warnings"]), *summary["notes"]]
         shape = f"{count(summary['rows'], 'row')}, {count(summary['columns'], 'column')}"
-        rows.append(
-            plain(results.dataset_label[name], shape, ", ".join(classes), " ".join(map(sentence, remarks)))
-        )
+        rows.append(plain(results.dataset_label[name], shape, ", ".join(classes), " ".join(map(sentence, remarks))))
     header = plain("Dataset", "Size", "Classes (rows)", "Notes")
     return Table("What was read from each dataset.", header, rows, prose=True)
 

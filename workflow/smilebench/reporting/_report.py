@@ -61,9 +61,7 @@ def write_report(run: Run, folder: Path) -> None:
         plotted=_figures.plotted_methods(results, panels),
         unplotted=[name for name in results.method_info if any(name not in p.index for p in panels.values())],
         provenance=_record_tables.provenance_tables(results),
-        config=yaml.safe_dump(
-            run.provenance["config"], sort_keys=False, allow_unicode=True, default_flow_style=None
-        ),
+        config=yaml.safe_dump(run.provenance["config"], sort_keys=False, allow_unicode=True, default_flow_style=None),
     )
 
 
@@ -113,9 +111,7 @@ def _tables(results: Results, ranking: Ranking, focus: Focus, reproduction: Repr
     return {name: table for name, table in tables.items() if table.rows}
 
 
-def _write_numbers(
-    results: Results, ranking: Ranking, focus: Focus, reproduction: Reproduction, folder: Path
-) -> None:
+def _write_numbers(results: Results, ranking: Ranking, focus: Focus, reproduction: Reproduction, folder: Path) -> None:
     """Every file is written, if only as a header, so that none is left from an earlier run."""
     friedman = [(len(ranking.datasets), len(ranking.ranks), *ranking.friedman)] if ranking.friedman else []
     frames = {
@@ -136,9 +132,5 @@ def _cell_summaries(results: Results) -> pd.DataFrame:
     for score in ("accuracy", "balanced_accuracy"):
         columns[score], columns[f"{score}_std"] = results.summary(score)
     columns |= {cost: results.by_cell(cost, "mean") for cost in COST_COLUMNS}
-    index = pd.MultiIndex.from_product(
-        [results.datasets, list(results.method_info)], names=["dataset", "method"]
-    )
-    return pd.DataFrame(
-        {name: cells.to_numpy().ravel() for name, cells in columns.items()}, index
-    ).reset_index()
+    index = pd.MultiIndex.from_product([results.datasets, list(results.method_info)], names=["dataset", "method"])
+    return pd.DataFrame({name: cells.to_numpy().ravel() for name, cells in columns.items()}, index).reset_index()

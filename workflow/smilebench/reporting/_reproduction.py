@@ -65,13 +65,9 @@ class Reproduction:
 def reproduce(results: Results) -> Reproduction:
     published = pd.read_csv(PROJECT / "data/table1_published.csv").set_index(["dataset", "method"])
     paper_means = published["mean"].unstack()
-    datasets = [
-        name for name, info in results.dataset_info.items() if info["published"] and name in paper_means.index
-    ]
+    datasets = [name for name, info in results.dataset_info.items() if info["published"] and name in paper_means.index]
     columns = {
-        name: info["published"]
-        for name, info in results.method_info.items()
-        if info["published"] in paper_means
+        name: info["published"] for name, info in results.method_info.items() if info["published"] in paper_means
     }
     rows = []
     for dataset in datasets:
@@ -117,6 +113,4 @@ def _claims(means: pd.DataFrame, paper_means: pd.DataFrame, columns: dict[str, s
 def _standing(means: pd.DataFrame) -> Standing:
     averages = comparable_averages(means)
     highest = CLAIMED_COLUMN in leaders(averages) if len(averages) > 1 else None
-    return Standing(
-        averages[CLAIMED_COLUMN], highest, int(best_in_row(means)[CLAIMED_COLUMN].sum()), *means.shape
-    )
+    return Standing(averages[CLAIMED_COLUMN], highest, int(best_in_row(means)[CLAIMED_COLUMN].sum()), *means.shape)

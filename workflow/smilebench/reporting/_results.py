@@ -116,6 +116,4 @@ def _distinct_labels(infos: Sequence[DatasetInfo | MethodInfo], taken: Sequence[
     """Labels by name. One that could be mistaken for another, or for a heading, is followed by its name."""
     labels = {info["name"]: one_line(info["label"]) or one_line(info["name"]) for info in infos}
     uses = Counter([*labels.values(), *taken])
-    return {
-        name: label if uses[label] == 1 else f"{label} ({one_line(name)})" for name, label in labels.items()
-    }
+    return {name: label if uses[label] == 1 else f"{label} ({one_line(name)})" for name, label in labels.items()}

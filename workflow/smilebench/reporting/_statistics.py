@@ -56,9 +56,7 @@ def wilcoxon(differences: ArrayLike) -> float:
     if len(ranks) > _MAX_ENUMERATED:
         return float(stats.wilcoxon(ranks).pvalue)
     # stats.wilcoxon enumerates the same sign patterns when there are ties, but ranks each one anew.
-    result = stats.permutation_test(
-        (ranks,), np.sum, permutation_type="samples", vectorized=True, n_resamples=np.inf
-    )
+    result = stats.permutation_test((ranks,), np.sum, permutation_type="samples", vectorized=True, n_resamples=np.inf)
     return float(result.pvalue)
 
 

@@ -57,7 +57,5 @@ def read_arff(text: Text, label: str) -> Table:
 def _cause(error: Exception) -> str:
     if isinstance(error, arff.ArffException):
         # Not str(error), which fails when the data in the message holds a percent sign.
-        return _CAUSES.get(type(error)) or error.message.partition(", at line")[0].replace(
-            " at line %d,", ":"
-        )
+        return _CAUSES.get(type(error)) or error.message.partition(", at line")[0].replace(" at line %d,", ":")
     return str(error)

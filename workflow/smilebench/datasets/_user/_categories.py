@@ -62,9 +62,7 @@ def _text_gaps(cells: Cells, habits: Habits, report: Report) -> np.ndarray:
         )
     if cells.numbers.any() and cells.words.any():
         rarer = min(cells.numbers, cells.words, key=column.count)
-        report.warnings.append(
-            f"A column that mixes numbers and words is read as text; see {column.first(rarer)}."
-        )
+        report.warnings.append(f"A column that mixes numbers and words is read as text; see {column.first(rarer)}.")
     return cells.gaps | inferred
 
 
@@ -77,6 +75,5 @@ def _warn_of_twins(names: list[str], column: str, report: Report) -> None:
         punctuation = any(len({name.casefold() for name in group}) > 1 for group in groups)
         how = "case or closing punctuation" if punctuation else "case"
         report.warnings.append(
-            f"Column {quoted(column)} has values that differ only in {how}, and they are kept apart: "
-            f"{listed(clashes)}."
+            f"Column {quoted(column)} has values that differ only in {how}, and they are kept apart: {listed(clashes)}."
         )

@@ -32,9 +32,7 @@ def read_delimited(text: Text, label: str, separator: str | None, report: Report
 def _checked(separator: str) -> str:
     separator = _BY_NAME.get(separator.casefold(), separator)
     if len(separator) != 1 or separator in '"\r\n':
-        raise SetupError(
-            f"`separator` is {separator!r}. Give one character, or one of: {', '.join(_NAMES.values())}."
-        )
+        raise SetupError(f"`separator` is {separator!r}. Give one character, or one of: {', '.join(_NAMES.values())}.")
     return separator
 
 
@@ -46,9 +44,7 @@ def _detect(text: Text, label: str) -> str:
         with suppress(SetupError):  # the sample may end inside quotes; the full read reports real faults
             rows.extend(row for row in _rows(sample, separator) if row.filled())
         names_label = find_header(rows, label) is not None
-        width, count = max(
-            Counter(len(row.cells) for row in rows).items(), key=lambda x: x[1], default=(0, 0)
-        )
+        width, count = max(Counter(len(row.cells) for row in rows).items(), key=lambda x: x[1], default=(0, 0))
         splits = names_label or width > 1
         # Spaces occur in any table, so they separate cells only if nothing else does.
         return splits and separator != " ", names_label, count if splits else 0

@@ -35,16 +35,13 @@ def decode(data: bytes, encoding: str | None) -> Text:
         utf8 = text.encode().removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a")  # DOS programs end with Ctrl-Z
     except UnicodeDecodeError as error:
         line = len((data[: error.start].decode(encoding, "replace") + ".").splitlines())
-        raise SetupError(
-            f"line {line} is not valid {encoding}. Save the file as UTF-8, or set `encoding`."
-        ) from error
+        raise SetupError(f"line {line} is not valid {encoding}. Save the file as UTF-8, or set `encoding`.") from error
     except (LookupError, ValueError) as error:
         raise SetupError(f"`encoding` is {encoding!r}, which is not usable. Try utf-8 or cp1252.") from error
     if (position := utf8.find(b"\0")) >= 0:
         line = len(utf8[: position + 1].splitlines())
         raise SetupError(
-            f"line {line} holds binary data, so this is not {encoding} text. "
-            "Save the table as CSV, or set `encoding`."
+            f"line {line} holds binary data, so this is not {encoding} text. Save the table as CSV, or set `encoding`."
         )
     return Text(utf8, encoding)
 

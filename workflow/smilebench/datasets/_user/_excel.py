@@ -135,15 +135,11 @@ def _xlsx_sheets(data: bytes) -> list[_Sheet]:
     def merges(sheet: Any) -> list[_Merge]:
         # openpyxl lists merged cells only for a workbook loaded whole, which takes too much memory.
         with sheet._get_source() as source:
-            ranges = [
-                openpyxl.utils.range_boundaries(ref.decode()) for ref in _MERGED_RANGE.findall(source.read())
-            ]
+            ranges = [openpyxl.utils.range_boundaries(ref.decode()) for ref in _MERGED_RANGE.findall(source.read())]
         return [_Merge(top, bottom, left - 1) for left, top, _, bottom in ranges]
 
     return [
-        _Sheet(
-            sheet.title, sheet.sheet_state == "visible", partial(values, sheet.title), partial(merges, sheet)
-        )
+        _Sheet(sheet.title, sheet.sheet_state == "visible", partial(values, sheet.title), partial(merges, sheet))
         for sheet in book(False).worksheets
     ]
 
@@ -156,9 +152,7 @@ def _result(cell: Any, saved: Any) -> Any:
 def _xls_sheets(data: bytes) -> list[_Sheet]:
     import xlrd
 
-    book = xlrd.open_workbook(
-        file_contents=data, ragged_rows=True, formatting_info=True, logfile=io.StringIO()
-    )
+    book = xlrd.open_workbook(file_contents=data, ragged_rows=True, formatting_info=True, logfile=io.StringIO())
 
     def value(cell: Any) -> Any:
         if cell.ctype == xlrd.XL_CELL_DATE:

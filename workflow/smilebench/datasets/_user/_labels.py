@@ -30,9 +30,7 @@ def read_labels(cells: Cells, habits: Habits, report: Report) -> Categories:
             f"{counts.sum():,} rows, and each counts as a class. Group them into ranges, or check `label`."
         )
         report.warnings.append(continuous)
-    _limits.check(
-        len(counts), _limits.MAX_CLASSES, f"classes in column {name}", continuous or "Check `label`."
-    )
+    _limits.check(len(counts), _limits.MAX_CLASSES, f"classes in column {name}", continuous or "Check `label`.")
 
     sizes = [f"{quoted(title)} ({count:,})" for title, count in zip(labels.names, counts, strict=True)]
     report.notes.append(f"{counts.sum():,} rows in {len(counts):,} classes of {name}: {listed(sizes)}.")

@@ -80,9 +80,7 @@ def _is_data(row: Row) -> bool:
 
 
 def _no_header(row: Row, unit: str) -> SetupError:
-    return SetupError(
-        f"{unit} {row.line} holds data where a header should be. Add a {unit} of column names above it."
-    )
+    return SetupError(f"{unit} {row.line} holds data where a header should be. Add a {unit} of column names above it.")
 
 
 def _is_below_header(rows: list[Row], index: int, label: str) -> bool:
@@ -137,9 +135,7 @@ def _without_footer(body: list[Row], width: int, unit: str, report: Report) -> l
         end -= 1
     for row in body[end:]:
         start = quoted(text_of(row.filled()[0]))
-        report.warnings.append(
-            f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer."
-        )
+        report.warnings.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
     return body[:end]
 
 

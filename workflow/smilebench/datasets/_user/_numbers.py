@@ -54,9 +54,7 @@ def parse(cell: Cell) -> Number:
     unit = (parts["currency"] or "") + (parts["unit"] or "").strip()
     # Shifting the exponent is exact: 1.1 / 100 is not the float that a workbook stores for 1.1%.
     exponent = int(parts["exponent"] or 0) - 2 * (unit == "%")
-    with_point, with_comma = (
-        _value(sign, pattern.fullmatch(parts["digits"]), exponent) for pattern in _DIGITS
-    )
+    with_point, with_comma = (_value(sign, pattern.fullmatch(parts["digits"]), exponent) for pattern in _DIGITS)
     return Number(with_point, with_comma, unit)
 
 

@@ -41,9 +41,7 @@ def read_user_file(
     try:
         if decimal and decimal not in MARKS:
             raise SetupError(f"`decimal` is {decimal!r}. Give '.' or ','.")
-        table = read_table(
-            path, label, report, format=format, sheet=sheet, separator=separator, encoding=encoding
-        )
+        table = read_table(path, label, report, format=format, sheet=sheet, separator=separator, encoding=encoding)
         return _dataset(_selected(table, drop, categorical, report), missing, decimal, report)
     except SetupError as error:
         raise SetupError(f"{path}: {error}") from error
@@ -104,9 +102,7 @@ def _check_size(features: list[Feature]) -> None:
 def _describe(features: list[Feature], habits: Habits, report: Report) -> None:
     if numeric := [quoted(feature.name) for feature in features if not feature.categories]:
         report.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")
-    if text := [
-        f"{quoted(feature.name)} ({feature.categories})" for feature in features if feature.categories
-    ]:
+    if text := [f"{quoted(feature.name)} ({feature.categories})" for feature in features if feature.categories]:
         report.notes.append(
             f"{counted(len(text), 'text column')}, with the number of categories: {listed(text)}. Each is "
             "one-hot coded from a split's training rows, and a category that they lack becomes all zeros."
