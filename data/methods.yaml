@@ -44,7 +44,7 @@ methods:
     estimator: smilebench.learners.RVML
     grid: {regularization: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
     neighbors: 1
-    keeps: [components_, dual_coef_, X_fit_, gamma_]
+    keeps: [dual_coef_, X_fit_, gamma_]
     limits: {rows: 15000, features: 1000}
     published: true
     inferred: [the RBF kernel with transport targets and k = 1]
@@ -97,6 +97,14 @@ methods:
     keeps: [components_, prototypes_]
     limits: {features: 500, classes: 100}
     notes: ["Less weight decay and a longer step than the paper's, so that it learns with more than two classes."]
+  rvml_linear:
+    title: RVML (linear)
+    estimator: smilebench.learners.RVML
+    params: {kernel: linear, targets: class}
+    grid: {regularization: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
+    neighbors: 3
+    keeps: [components_]
+    limits: {rows: 200000, features: 1000}
   protonn:
     title: ProtoNN
     estimator: smilebench.learners.ProtoNN

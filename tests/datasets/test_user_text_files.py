@@ -48,11 +48,7 @@ def path(tmp_path):
 def assert_reads_as_clean(path, **options):
     dataset = read_user_file(path, "kind", **options)
     np.testing.assert_array_equal(dataset.features, FEATURES)
-    assert (dataset.labels.tolist(), dataset.classes, dataset.text_columns) == (
-        [0, 1, 0, 1],
-        ("a", "b"),
-        (1,),
-    )
+    assert (dataset.labels.tolist(), dataset.classes, dataset.text_columns) == ([0, 1, 0, 1], ("a", "b"), (1,))
 
 
 @pytest.mark.parametrize("way", SAVED)

@@ -74,14 +74,7 @@ def test_figures_are_saved_in_both_formats(paper):
 
 def test_the_numbers_behind_the_page_are_saved(paper):
     lengths = {path.stem: len(pd.read_csv(path)) for path in paper.glob("statistics/*.csv")}
-    assert lengths == {
-        "cells": 192,
-        "ranks": 10,
-        "friedman": 1,
-        "pairs": 45,
-        "focus": 15,
-        "focus_by_dataset": 180,
-    }
+    assert lengths == {"cells": 192, "ranks": 10, "friedman": 1, "pairs": 45, "focus": 15, "focus_by_dataset": 180}
     first = pd.read_csv(paper / "reproduction.csv").iloc[0]
     assert list(first[["dataset", "method", "mean", "published_mean"]]) == ["australian", "nca", 80, 80]
 

@@ -41,11 +41,7 @@ def run_cell(cell: Cell, dataset: Dataset, solve: Callable[[Task], Answer], log:
             ):
                 started = time.monotonic()
                 record = _run_split(cell, dataset, worker, split)
-                record |= {
-                    "split": split,
-                    "attempt": cell.attempt,
-                    "wall_seconds": time.monotonic() - started,
-                }
+                record |= {"split": split, "attempt": cell.attempt, "wall_seconds": time.monotonic() - started}
                 write_record(path, record)
             if cell.stop_on_failure and record["status"] in FAULTS:
                 raise SetupError(

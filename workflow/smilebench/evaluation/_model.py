@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import warnings
 from typing import Any
 
 import numpy as np
@@ -30,8 +31,11 @@ class Model:
         """The numbers in the `keeps` attributes, or else in every array; and k-NN's rows and labels."""
         if keeps is None:
             own = _numbers_in_arrays(self._estimator)
+        elif missing := [name for name in keeps if not hasattr(self._estimator, name)]:
+            warnings.warn(f"The model's size is unknown: `keeps` names {missing[0]}, which it lacks.", stacklevel=2)
+            own = None
         else:
-            own = sum(np.size(getattr(self._estimator, name, ())) for name in keeps)
+            own = sum(np.size(getattr(self._estimator, name)) for name in keeps)
         if own is None or self._references is None:
             return own
         return own + self._references.size + len(self._labels)

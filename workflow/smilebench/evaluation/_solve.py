@@ -42,13 +42,14 @@ def solve(settings: dict[str, Any], task: Task) -> Answer:
         clock.append(processor_seconds())
         (predictions,) = model.predict(task.X_test, [k] if k else [])
         clock.append(processor_seconds())
+        size = model.size(settings["keeps"])
     seconds = dict(
         zip(("tune_seconds", "fit_seconds", "predict_seconds"), np.diff(clock).round(6).tolist(), strict=True)
     )
     details = {
         "params": candidate | ({"neighbors": k} if len(settings["neighbors"]) > 1 else {}),
         "neighbors": k,
-        "model_size": model.size(settings["keeps"]),
+        "model_size": size,
         "warnings": " | ".join(dict.fromkeys(" ".join(str(warning.message).split())[:300] for warning in caught)),
     }
     return Answer(predictions, details | seconds)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, get_args
 
 import numba
 import numpy as np
@@ -30,10 +30,8 @@ _SHARED_SOURCE = hashlib.sha256(
     b"".join(Path(__file__).with_name(name).read_bytes() for name in ("_compile.py", "_simd.py", "_tiles.py"))
 ).hexdigest()[:8]
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-
-def subroutine(function: _Function) -> _Function:
+def subroutine(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call. It cannot allocate, and so pays for no reference counts."""
     options: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cpython_wrapper": True}
     return numba.njit(function, **options)

@@ -154,10 +154,7 @@ def _accumulate(
             own, nearest, target = load(codes, block, i), repeat(FAR), repeat(-1.0)
             for j in range(m):
                 distance = where(own == prototype_codes[j], load(tile, j, i), FAR)
-                target, nearest = (
-                    where(distance < nearest, j, target),
-                    where(distance < nearest, distance, nearest),
-                )
+                target, nearest = (where(distance < nearest, j, target), where(distance < nearest, distance, nearest))
             nearest = where(own > 0.0, nearest, -FAR)  # padding activates no hinge
             pull = where(own > 0.0, 1 - mu, 0.0)
             loss += pull * nearest

@@ -73,11 +73,7 @@ class LMNN(LinearMap):
         if result.nit >= self.max_iter:
             message = f"LMNN had not converged at max_iter={self.max_iter}."
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        self.components_, self.objective_, self.n_iter_ = (
-            result.x.reshape(start.shape),
-            result.fun,
-            result.nit,
-        )
+        self.components_, self.objective_, self.n_iter_ = (result.x.reshape(start.shape), result.fun, result.nit)
 
 
 class Objective:

@@ -39,12 +39,7 @@ class ProtoNN(ClassifierMixin, LinearMap):
     """
 
     def __init__(
-        self,
-        n_prototypes: int = 10,
-        *,
-        n_components: int | None = None,
-        max_iter: int = 20,
-        random_state: Any = None,
+        self, n_prototypes: int = 10, *, n_components: int | None = None, max_iter: int = 20, random_state: Any = None
     ) -> None:
         self.n_prototypes = n_prototypes
         self.n_components = n_components

@@ -131,11 +131,7 @@ class R2LML(ClassifierMixin, Learner):
             for members, share in zip(np.split(X, starts[1:-1]), np.split(g, starts[1:-1]), strict=True):
                 centre = share @ members
                 attraction += 2 * (share.sum() * (members.T * share) @ members - np.outer(centre, centre))
-            space = (
-                aligned((d + 1, width)),
-                aligned((d, rows.shape[1])),
-                np.zeros((len(X), width // LANES), "u4"),
-            )
+            space = (aligned((d + 1, width)), aligned((d, rows.shape[1])), np.zeros((len(X), width // LANES), "u4"))
             rate, start = float(self.learning_rate), pad_last_axis(L)
             steps = (rate, rate * self.regularization, int(self.n_steps))
             updated.append(descend(rows, columns, starts, attraction, start, *steps, *space)[:, :d])

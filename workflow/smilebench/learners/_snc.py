@@ -11,18 +11,7 @@ from sklearn.utils import check_random_state
 from smilebench.learners._base import Learner
 from smilebench.learners._compile import Blocks, Indices, Matrix, OutMatrix, kernel
 from smilebench.learners._neighbors import nearest_rows
-from smilebench.learners._simd import (
-    FAR,
-    LANES,
-    exp,
-    lane_max,
-    lane_sum,
-    load,
-    maximum,
-    padded,
-    repeat,
-    store,
-)
+from smilebench.learners._simd import FAR, LANES, exp, lane_max, lane_sum, load, maximum, padded, repeat, store
 from smilebench.learners._starts import codes_of
 from smilebench.learners._tiles import aligned, column_blocks, multiply
 

@@ -17,13 +17,7 @@ from smilebench._errors import SetupError
 from smilebench._files import digest
 
 # These fit every method, and are identified by version alone.
-_CORE = {
-    "numpy": "numpy",
-    "scipy": "scipy",
-    "sklearn": "scikit-learn",
-    "numba": "numba",
-    "llvmlite": "llvmlite",
-}
+_CORE = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn", "numba": "numba", "llvmlite": "llvmlite"}
 _KNOWN = _CORE | {"metric_learn": "metric-learn", "pandas": "pandas", "arff": "liac-arff", "yaml": "pyyaml"}
 _LAZY_PACKAGES = ("smilebench", "smilebench.learners")
 

@@ -19,14 +19,7 @@ _DEFAULTS: dict[str, Any] = {
     "keeps": None,
     "sources": [],
 }
-RESULT_SETTINGS = (
-    "estimator",
-    "rule",
-    "params",
-    "grid",
-    "neighbors",
-    "keeps",
-)  # what a finished split depends on
+RESULT_SETTINGS = ("estimator", "rule", "params", "grid", "neighbors", "keeps")  # what a finished split depends on
 
 
 @functools.cache
@@ -85,10 +78,7 @@ def _inherit(name: str, config: dict[str, Any], seen: tuple[str, ...]) -> dict[s
             base.pop(key, None)
     params = {key: value for key, value in base.get("params", {}).items() if key not in own.get("grid", {})}
     grid = {key: values for key, values in base.get("grid", {}).items() if key not in own.get("params", {})}
-    merged = {
-        "params": params | own.get("params", {}),
-        "limits": base.get("limits", {}) | own.get("limits", {}),
-    }
+    merged = {"params": params | own.get("params", {}), "limits": base.get("limits", {}) | own.get("limits", {})}
     return base | {"grid": grid} | own | merged
 
 

@@ -36,15 +36,7 @@ def cost_table(results: Results) -> Table:
         ]
         for method in results.methods + results.controls
     ]
-    header = [
-        "Method",
-        "Accuracy (%)",
-        "Tuning (s)",
-        "Fit (s)",
-        "Prediction (s)",
-        "Total (s)",
-        "Numbers kept",
-    ]
+    header = ["Method", "Accuracy (%)", "Tuning (s)", "Fit (s)", "Prediction (s)", "Total (s)", "Numbers kept"]
     caption = (
         "Processor time for one split, and the numbers that the fitted model must keep. Each is a mean over "
         "the datasets with a result, so the largest datasets weigh most. NA: not measured."

@@ -50,14 +50,7 @@ def label_points(axes: Axes, points: np.ndarray, labels: Sequence[str], colours:
         text.set(position=to_data.transform(box.get_points().mean(axis=0) / to_points))
         if distance > _DISTANCES[0]:
             line = np.array([centre, np.clip(centre, box.p0, box.p1)])
-            axes.plot(
-                *to_data.transform(line / to_points).T,
-                color=GREY,
-                lw=0.4,
-                zorder=1,
-                scalex=False,
-                scaley=False,
-            )
+            axes.plot(*to_data.transform(line / to_points).T, color=GREY, lw=0.4, zorder=1, scalex=False, scaley=False)
             taken += [Bbox([step - 0.5, step + 0.5]) for step in np.linspace(line[0], line[1], distance // 3)[1:]]
 
 

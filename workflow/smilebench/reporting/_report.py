@@ -36,14 +36,8 @@ def write_report(run: Run, folder: Path) -> None:
 
     panels = _figures.cost_points(results)
     drawings = {
-        "reproduction": (
-            not reproduction.absence,
-            partial(_figures.draw_reproduction, results, reproduction),
-        ),
-        "critical_difference": (
-            not ranking.ranks.empty,
-            partial(_figures.draw_critical_difference, results, ranking),
-        ),
+        "reproduction": (not reproduction.absence, partial(_figures.draw_reproduction, results, reproduction)),
+        "critical_difference": (not ranking.ranks.empty, partial(_figures.draw_critical_difference, results, ranking)),
         "accuracy_cost": (bool(panels), partial(_figures.draw_accuracy_cost, results, panels)),
     }
     write_page(

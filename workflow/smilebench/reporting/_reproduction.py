@@ -12,17 +12,7 @@ from smilebench.reporting._statistics import ALPHA, welch
 CLAIMED_COLUMN = "smile"  # the column of the published table that the paper's claims are about
 PUBLISHED_SPLITS = 10
 
-_COLUMNS = [
-    "dataset",
-    "method",
-    "mean",
-    "std",
-    "n_splits",
-    "published_mean",
-    "published_std",
-    "difference",
-    "p",
-]
+_COLUMNS = ["dataset", "method", "mean", "std", "n_splits", "published_mean", "published_std", "difference", "p"]
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,7 @@ from smilebench.reporting._score_table import score_table
 def write_tables(run: Run, folder: Path) -> None:
     """Write table1 and controls into `folder`, each as .md, .tex and .csv."""
     results = Results(run)
-    for stem, role, methods in (
-        ("table1", "methods", results.methods),
-        ("controls", "controls", results.controls),
-    ):
+    for stem, role, methods in (("table1", "methods", results.methods), ("controls", "controls", results.controls)):
         if methods:
             table = score_table(results, methods)
             table = replace(table, caption=f"{table.caption} The best of each row is in bold.")
