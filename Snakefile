@@ -12,6 +12,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/fit.smk"
 include: "workflow/rules/tables.smk"
+include: "workflow/rules/theory.smk"
 
 
 rule all:
@@ -26,5 +27,4 @@ onstart:
 
 
 onsuccess:
-    if wants_tables():
-        session.summarise()
+    session.summarise(workflow.dag_settings.targets)

@@ -34,3 +34,17 @@ method_definitions:
 # Your own tables. List a name under `datasets` to run it; see docs/your-data.md.
 #   mine: {path: my.csv, label: outcome}
 dataset_definitions:
+
+# `snakemake theory`; see docs/theory.md. Early stopping is studied on each of `datasets`.
+theory:
+  smile: {}  # SMILE's parameters, where they are to differ from the paper's
+  record_every: 50
+  concentration: {dataset: german, sizes: [100, 200, 300, 400, 500], repeats: 100}
+  regularization: {dataset: heart, grid: [0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5]}
+  diagnostics:
+    dataset: german
+    methods: [smile, nca, knn1, knn5, logistic, majority]
+    sizes: [50, 100, 200, 400]
+    repeats: 30
+    radii: [0.02, 0.05, 0.1, 0.2, 0.3, 0.5]
+    long_run: 10  # F* comes from a run this many times as long

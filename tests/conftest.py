@@ -1,10 +1,13 @@
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
+
+from workflows import Workspace
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -34,3 +37,19 @@ def reference():
     """Load the outputs of the original authors' programs by name."""
     folder = outside_folder("SMILEBENCH_REFERENCE")
     return lambda name: dict(np.load(folder / f"{name}.npz"))
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path)
+
+
+@pytest.fixture
+def inside(workspace, monkeypatch):
+    """The workspace as this process's working folder, with its modules importable and forgotten afterwards."""
+    monkeypatch.chdir(workspace.folder)
+    monkeypatch.syspath_prepend(workspace.folder)
+    yield workspace
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(workspace.folder)):
+            del sys.modules[name]

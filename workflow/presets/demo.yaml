@@ -5,3 +5,7 @@ controls: [knn5, logistic]
 n_splits: 3
 cv_folds: 3
 output_dir: results/demo
+theory:
+  concentration: {dataset: simulated_ringnorm, sizes: [50, 100, 200], repeats: 10}
+  regularization: {dataset: sklearn_wdbc, grid: [0.1, 0.5, 1, 2]}
+  diagnostics: {dataset: sklearn_wdbc, methods: [smile, knn1, majority], sizes: [50, 200], repeats: 5, long_run: 4}

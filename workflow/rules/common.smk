@@ -13,8 +13,10 @@ from smilebench.planning._stamps import stamp_path
 session = Session(config, workflow.is_main_process)
 MANIFEST, OUT = session.manifest, session.output
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "environment.yaml"))
-CELLS = {cell["output"]: cell for cell in MANIFEST["cells"] if cell["output"]}
-RULE_FILES = {name: m["settings"]["rule"] for name, m in MANIFEST["methods"].items() if m["settings"]["rule"]}
+THEORY = MANIFEST["theory"]
+METHODS = THEORY["methods"] | MANIFEST["methods"]
+WORK = {work["output"]: work for work in MANIFEST["cells"] + THEORY["cells"] + THEORY["parts"] if work["output"]}
+RULE_FILES = {name: method["settings"]["rule"] for name, method in METHODS.items() if method["settings"]["rule"]}
 claimed_rules = set()
 
 
@@ -44,16 +46,24 @@ def dataset_keys(*kinds):
     return one_of(Path(data["file"]).stem for data in MANIFEST["datasets"].values() if data["kind"] in kinds)
 
 
+def outputs_of(works):
+    return [work["output"] for work in works if work["output"]]
+
+
+def dataset_for(output_pattern):
+    return lambda wildcards: dataset_file(WORK[str(output_pattern).format(**wildcards)]["dataset"])
+
+
 def fitted_datasets():
-    return [dataset_file(name) for name in dict.fromkeys(cell["dataset"] for cell in CELLS.values())]
+    return [dataset_file(name) for name in sorted({cell["dataset"] for cell in MANIFEST["cells"] if cell["output"]})]
 
 
 def cell_rule(methods):
     """The parts of a rule that fits these methods."""
-    folders = one_of(Path(cell["folder"]).name for cell in CELLS.values() if cell["method"] in methods)
+    folders = one_of(Path(cell["folder"]).name for cell in WORK.values() if cell.get("method") in methods)
     output = str(OUT / "cells" / "{dataset}" / "{method}" / "attempt-{attempt}.json")
     return SimpleNamespace(
-        input=lambda wildcards: dataset_file(CELLS[output.format(**wildcards)]["dataset"]),
+        input=dataset_for(output),
         output=output.replace("{method}", f"{{method,{folders}}}"),
         log=log_of(output),
         wrapper=job("fit"),
@@ -76,8 +86,3 @@ def memory_mb(wildcards, input):
 def runtime_minutes(wildcards, input):
     """Several methods grow as the square of the rows. A job that is cut short resumes at its last split."""
     return min(int(30 + 10 * input.size_mb**2), 24 * 60)
-
-
-def wants_tables():
-    targets = {Path(str(target)).name for target in workflow.dag_settings.targets}
-    return not targets or bool(targets & {"all", "tabulate", "write_report", "table1.md", "report.html"})

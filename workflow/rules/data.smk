@@ -15,7 +15,7 @@ rule download:
         mem_mb=500,
         runtime=10,
     params:
-        job=job("prepare"),
+        job=job("download"),
     shell:
         "{params.job}"
 
@@ -36,7 +36,7 @@ rule read:
         mem_mb=4000,
         runtime=20,
     params:
-        job=job("prepare"),
+        job=job("read"),
     shell:
         "{params.job}"
 

@@ -1,4 +1,4 @@
-estimators = cell_rule(MANIFEST["methods"].keys() - RULE_FILES.keys())
+estimators = cell_rule(METHODS.keys() - RULE_FILES.keys())
 
 
 rule fit:

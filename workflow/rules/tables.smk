@@ -1,7 +1,7 @@
 rule tabulate:
     input:
         plan=stamp_path(MANIFEST, "tables"),
-        cells=list(CELLS),
+        cells=outputs_of(MANIFEST["cells"]),
         datasets=fitted_datasets(),
     output:
         scores=OUT / "scores.csv",

@@ -21,8 +21,38 @@ properties:
   stop_on_failure: {type: boolean}
   method_definitions: {type: object, additionalProperties: {$ref: "#/$defs/method"}}
   dataset_definitions: {type: object, additionalProperties: {$ref: "#/$defs/dataset"}}
+  theory:
+    type: object
+    additionalProperties: false
+    properties:
+      smile: {type: object}
+      record_every: {$ref: "#/$defs/count"}
+      concentration:
+        type: object
+        additionalProperties: false
+        properties:
+          dataset: {$ref: "#/$defs/text"}
+          sizes: {$ref: "#/$defs/sizes"}
+          repeats: {type: integer, minimum: 2}
+      regularization:
+        type: object
+        additionalProperties: false
+        properties:
+          dataset: {$ref: "#/$defs/text"}
+          grid: {type: array, minItems: 1, items: {type: number, minimum: 0}}
+      diagnostics:
+        type: object
+        additionalProperties: false
+        properties:
+          dataset: {$ref: "#/$defs/text"}
+          methods: {$ref: "#/$defs/names", minItems: 1}
+          sizes: {$ref: "#/$defs/sizes"}
+          repeats: {type: integer, minimum: 2}
+          radii: {type: array, minItems: 1, items: {type: number, minimum: 0}}
+          long_run: {type: integer, minimum: 2}
 
 $defs:
+  sizes: {type: array, minItems: 1, items: {type: integer, minimum: 4}}
   text: {type: string, minLength: 1}
   count: {type: integer, minimum: 1}
   names: {type: array, items: {$ref: "#/$defs/text"}}

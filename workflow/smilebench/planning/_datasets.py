@@ -8,12 +8,13 @@ from smilebench._files import digest, file_sha256
 from smilebench._paths import RAW_DATA
 from smilebench.datasets._catalogue import check_raw_file
 from smilebench.planning._code import code_of
+from smilebench.planning._names import slug
 
 _DISPLAY_KEYS = ("title", "notes", "credit")
 _READERS = {"download": "_published", "generated": "_generated", "file": "_user"}
 
 
-def plan_dataset(name: str, config: dict[str, Any], built_in: dict[str, Any]) -> dict[str, Any]:
+def plan_dataset(name: str, config: dict[str, Any], built_in: dict[str, Any], output: Path) -> dict[str, Any]:
     """A DatasetInfo, less its summary, with how to get the data and a fingerprint of the result."""
     entry = config["dataset_definitions"].get(name) or built_in.get(name)
     if entry is None:
@@ -30,6 +31,7 @@ def plan_dataset(name: str, config: dict[str, Any], built_in: dict[str, Any]) ->
     elif kind == "download" and (raw := RAW_DATA / name / entry["file"]).exists():
         check_raw_file(raw, entry["sha256"])
     reader = code_of([f"smilebench.datasets.{_READERS[kind]}"])
+    fingerprint = digest([identity, reader.source, reader.versions])
     return {
         "name": name,
         "label": entry.get("title", name),
@@ -38,5 +40,6 @@ def plan_dataset(name: str, config: dict[str, Any], built_in: dict[str, Any]) ->
         "notes": entry.get("notes", []),
         "kind": kind,
         "source": source,
-        "fingerprint": digest([identity, reader.source, reader.versions]),
+        "fingerprint": fingerprint,
+        "file": str(output / "datasets" / f"{slug(name)}-{fingerprint}.npz"),
     }

@@ -1,6 +1,7 @@
 """The manifest: everything that a run's jobs need to know, worked out once, before any of them starts."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from smilebench.planning._config import PROTOCOL_KEYS, departures, validated
 from smilebench.planning._datasets import plan_dataset
 from smilebench.planning._definitions import require_defined
 from smilebench.planning._methods import plan_method
+from smilebench.planning._names import slug
 from smilebench.planning._reuse import plan_reuse
+from smilebench.planning._theory import plan_theory, theory_datasets
 
 # All code between a dataset and a score. Supervising and storing change no number, and are left out.
 _EVALUATION = ["smilebench.evaluation._solve"]
@@ -28,32 +31,28 @@ def plan_run(merged_config: dict[str, Any]) -> dict[str, Any]:
     roles = dict.fromkeys(config["methods"], "method")
     roles |= {name: "control" for name in config["controls"] if name not in roles}
     selected, built_in = list(dict.fromkeys(config["datasets"])), built_in_datasets()
-    datasets = {name: plan_dataset(name, config, built_in) for name in selected}
     methods: dict[str, Any] = {name: plan_method(name, config) | {"role": role} for name, role in roles.items()}
-    evaluation = code_of(_EVALUATION)
     manifest: dict[str, Any] = {
-        "config": {key: value for key, value in config.items() if key not in _RUN_CONTROL},
+        "config": {key: value for key, value in config.items() if key not in (*_RUN_CONTROL, "theory")},
         "protocol": {key: config[key] for key in PROTOCOL_KEYS},
         "departures": departures(config),
         "selected_datasets": selected,
-        "datasets": datasets,
+        "datasets": {name: plan_dataset(name, config, built_in, output) for name in selected},
         "methods": methods,
-        "evaluation_code": evaluation.source,
+        "evaluation_code": code_of(_EVALUATION).source,
         "versions": {name: version for method in methods.values() for name, version in method["versions"].items()},
-        "reporting_code": _reporting_code(),
     }
-    for dataset in datasets.values():
-        dataset["file"] = str(output / "datasets" / f"{slug(dataset['name'])}-{dataset['fingerprint']}.npz")
     manifest["reuse"] = plan_reuse(config["reuse"], manifest) if config["reuse"] else None
-    manifest["cells"] = _plan_cells(manifest, output, config["retry_failed"] or config["stop_on_failure"])
-    manifest["stamps"] = {"tables": digest(manifest)}
+    manifest["cells"] = list(_plan_cells(manifest, output, config["retry_failed"] or config["stop_on_failure"]))
+    reporting = _files_hash(PACKAGE / "reporting", PROJECT / "data" / "table1_published.csv")
+    tables_stamp = digest([manifest, reporting])
+
+    for name in theory_datasets(config):
+        manifest["datasets"][name] = manifest["datasets"].get(name) or plan_dataset(name, config, built_in, output)
+    manifest["theory"] = plan_theory(config, manifest, output)
+    shown = [manifest["theory"], manifest["datasets"], manifest["departures"]]
+    manifest["stamps"] = {"tables": tables_stamp, "theory": digest([shown, reporting, _files_hash(PACKAGE / "theory")])}
     return manifest | {key: config[key] for key in _RUN_CONTROL} | {"output_dir": str(output)}
-
-
-def slug(name: str) -> str:
-    """A name as one harmless part of a path. Names that must be altered stay distinct."""
-    safe = re.sub(r"[^A-Za-z0-9_]", "_", name)[:40]
-    return name if safe == name else f"{safe}_{digest(name)[:6]}"
 
 
 def _output_folder(config: dict[str, Any]) -> Path:
@@ -69,30 +68,26 @@ def _output_folder(config: dict[str, Any]) -> Path:
     return output
 
 
-def _reporting_code() -> str:
-    files = [path for path in (PACKAGE / "reporting").rglob("*") if path.is_file() and "__pycache__" not in path.parts]
-    return digest(sorted(map(file_sha256, [*files, PROJECT / "data" / "table1_published.csv"])))
+def _files_hash(folder: Path, *more: Path) -> str:
+    files = [path for path in folder.rglob("*") if path.suffix in (".py", ".html", ".css")]
+    return digest(sorted(map(file_sha256, [*files, *more])))
 
 
-def _plan_cells(manifest: dict[str, Any], output: Path, retry: bool) -> list[dict[str, Any]]:
+def _plan_cells(manifest: dict[str, Any], output: Path, retry: bool) -> Iterator[dict[str, Any]]:
+    """A cell's `output` is what its job writes; a reused cell has none."""
     reused = manifest["reuse"]["cells"] if manifest["reuse"] else []
-    cells = []
     for dataset in manifest["selected_datasets"]:
+        shared = [manifest["datasets"][dataset]["fingerprint"], manifest["protocol"], manifest["evaluation_code"]]
         for name, method in manifest["methods"].items():
-            cell: dict[str, Any] = {"dataset": dataset, "method": name, "output": None}
-            if [dataset, name] not in reused:
-                shared = [
-                    manifest["datasets"][dataset]["fingerprint"],
-                    manifest["protocol"],
-                    manifest["evaluation_code"],
-                ]
-                fingerprint = digest([*shared, method["settings"], method["source"], method["versions"]])
-                folder = Path("cells") / slug(dataset) / f"{slug(name)}-{fingerprint}"
-                attempt = due_attempt(output / folder, retry)
-                cell |= {
-                    "folder": str(folder),
-                    "attempt": attempt,
-                    "output": str(attempt_path(output / folder, attempt)),
-                }
-            cells.append(cell)
-    return cells
+            cell = {"dataset": dataset, "method": name}
+            if [dataset, name] in reused:
+                yield cell | {"output": None}
+                continue
+            fingerprint = digest([*shared, method["settings"], method["source"], method["versions"]])
+            folder = Path("cells") / slug(dataset) / f"{slug(name)}-{fingerprint}"
+            attempt = due_attempt(output / folder, retry)
+            yield cell | {
+                "folder": str(folder),
+                "attempt": attempt,
+                "output": str(attempt_path(output / folder, attempt)),
+            }

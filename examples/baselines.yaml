@@ -1,0 +1,12 @@
+# Both ways of adding a baseline: snakemake --cores 2 --configfile examples/baselines.yaml
+datasets: [sklearn_wdbc]
+methods: [smile, fisher, centroid]
+controls: [nearest_centroid]
+output_dir: results/example
+
+method_definitions:
+  fisher:
+    estimator: examples.baselines.fisher_weights.FisherWeights
+    grid: {power: [0.25, 0.5, 1]}
+    neighbors: 5
+  centroid: {rule: examples/baselines/centroid.smk}

@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+
+from smilebench.evaluation._program import read_predictions
+from smilebench.evaluation._scoring import checked_labels, score
+
+
+def graded(tmp_path, content):
+    (tmp_path / "predictions.csv").write_bytes(content)
+    return checked_labels(read_predictions(tmp_path / "predictions.csv"), 2, np.array([0, 1])).tolist()
+
+
+@pytest.mark.filterwarnings("ignore")
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
+def test_scores_equal_scikit_learns(pairs):
+    predicted, truth = np.array(pairs).T
+    expected = accuracy_score(truth, predicted), balanced_accuracy_score(truth, predicted)
+    assert tuple(score(predicted, truth).values()) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"label\n1\n0",
+        b'"label"\r\n"1"\r\n"0"\r\n\r\n',
+        b"\xef\xbb\xbfLabel \n 1.0\n0e0\n",
+        "label\n1\n0\n".encode("utf-16"),
+    ],
+)
+def test_predictions_are_read_as_programs_write_them(tmp_path, content):
+    assert graded(tmp_path, content) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "headed label"),
+        (b"1\n0\n", "headed label"),
+        (b",label\n0,1\n1,0\n", "one column"),
+        (b"label\n1\n0,1\n", "Line 3"),
+        (b"label\n1\n", "1 predictions for 2 rows"),
+        (b"label\n1\n2\n", "Prediction 2 is the unknown label '2'"),
+        (b"label\n0.7\n1\n", "unknown label '0.7'"),
+        (b"label\nnan\n1\n", "Prediction 1 is NaN"),
+    ],
+)
+def test_bad_predictions_are_named(tmp_path, content, message):
+    with pytest.raises(ValueError, match=message):
+        graded(tmp_path, content)

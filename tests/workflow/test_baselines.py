@@ -1,0 +1,79 @@
+import json
+import shutil
+import sys
+
+import yaml
+
+from smilebench._paths import PROJECT
+
+
+def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):
+    shutil.copytree(PROJECT / "examples", workspace.folder / "examples")
+    workspace.config = yaml.safe_load(workspace.read("examples/baselines.yaml")) | {"n_splits": 2}
+    workspace.config["methods"].remove("smile")
+    workspace.run()
+
+    def accuracies(method):
+        return list(map(float, workspace.column("accuracy", method, "results/example")))
+
+    assert accuracies("centroid") == accuracies("nearest_centroid")  # awk against scikit-learn
+    assert min(accuracies("fisher")) > 0.9
+    assert list(json.loads(workspace.column("params", "fisher", "results/example")[0])) == ["power"]
+
+    program = "examples/baselines/centroid.awk"
+    workspace.write(program, workspace.read(program).replace("distance < smallest", "distance > smallest"))
+    assert "localrule fit:" not in workspace.run()
+    assert max(accuracies("centroid")) < 0.2
+
+
+RULE = """
+ours = baseline({name!r})
+
+
+rule fit_{mode}:
+    input:
+        ours.input,
+    output:
+        ours.output,
+    log:
+        ours.log,
+    params:
+        wrapper=ours.wrapper,
+        python={python!r},
+    shell:
+        "{{params.wrapper}} {{params.python:q}} program.py {mode}"
+"""
+
+PROGRAM = """
+import sys
+
+mode, train, test, predictions = sys.argv[1:]
+assert open(train).readline() == "x0,x1,x2,label,fold\\n"
+header, *rows = open(test)
+assert header == "x0,x1,x2\\n"
+if mode == "fails":
+    sys.exit("out of ideas")
+labels = {"short": ["0"] * (len(rows) - 1), "unknown": ["cat"] * len(rows), "constant": ["1"] * len(rows)}[mode]
+open(predictions, "w").write("\\n".join(["label", *labels]))
+"""
+
+
+def test_the_scorer_rejects_bad_predictions_by_name(workspace):
+    names = {"short": "short", "unknown": "unknown", "fails": "fails", "constant": "../$(touch oops); {x} 'q'"}
+    workspace.write("program.py", PROGRAM)
+    for mode, name in names.items():
+        workspace.write(f"{mode}.smk", RULE.format(name=name, mode=mode, python=sys.executable))
+    workspace.define(**{name: {"rule": f"{mode}.smk"} for mode, name in names.items()})
+    workspace.config |= {"n_splits": 1, "output_dir": "out; $put"}
+    before = set(workspace.folder.iterdir())
+    workspace.run()
+    short, unknown, fails, constant = workspace.column("reason", output="out; $put")
+    assert "31 predictions for 32 rows" in short
+    assert "unknown label 'cat'" in unknown
+    assert "out of ideas" in fails
+    assert constant == ""
+    assert {path.name for path in set(workspace.folder.iterdir()) - before} == {
+        "out; $put",
+        ".snakemake",
+        "settings.yaml",
+    }

@@ -1,0 +1,39 @@
+import shutil
+
+import pandas as pd
+import pytest
+
+from smilebench._paths import PROJECT
+
+
+def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspace):
+    shutil.copytree(PROJECT / "examples", workspace.folder / "examples")
+    workspace.config |= {
+        "methods": ["smile"],
+        "method_definitions": {"centroid": {"rule": "examples/baselines/centroid.smk"}},
+        "theory": {
+            "record_every": 500,
+            "concentration": {"dataset": "four", "sizes": [40, 10], "repeats": 5},
+            "regularization": {"dataset": "three", "grid": [0.5, 1]},
+            "diagnostics": {"dataset": "three", "methods": ["knn1", "centroid"], "sizes": [20], "repeats": 2},
+        },
+    }
+    workspace.run(target="theory")
+    assert "Nothing to be done" in workspace.run(target="theory")
+    folder = workspace.folder / "results/theory"
+    figures = {path.stem for path in folder.glob("*.png")}
+    assert len(figures) == workspace.read("results/theory/theory.html").count("<img") == 10
+    assert all((folder / f"{name}.{suffix}").exists() for name in figures for suffix in ("csv", "pdf"))
+
+    radii = pd.read_csv(folder / "concentration.csv")
+    assert list(radii) == ["n", "iteration", "radius"]
+    assert radii[radii["iteration"] == 0]["radius"].tolist() == [0, 0]  # one fixed start
+    assert pd.read_csv(folder / "rademacher.csv").set_index("method")["rademacher"].to_dict().keys() == {
+        "knn1",
+        "centroid",
+    }
+
+    workspace.run()
+    in_table = pd.read_csv(workspace.folder / "results/scores.csv")["accuracy"].mean()
+    assert pd.read_csv(folder / "stopping_stages.csv")["chosen"].item() == pytest.approx(in_table)
+    assert pd.read_csv(folder / "regularization.csv")["test_accuracy"].iloc[1] == pytest.approx(in_table)

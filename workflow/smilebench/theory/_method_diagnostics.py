@@ -1,0 +1,75 @@
+"""Replace-one stability and Rademacher complexity, for any method: it is only asked for predictions."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from smilebench._errors import SetupError
+from smilebench.datasets._dataset import Dataset
+from smilebench.datasets._splits import Purpose, Task, make_split
+from smilebench.evaluation._cell import Cell, beyond_limits
+from smilebench.evaluation._solve import Answer
+from smilebench.evaluation._worker import Failure, Worker
+
+Predict = Callable[[Task], np.ndarray]
+
+
+class _NoResult(Exception):
+    pass
+
+
+def error_change(predict: Predict, task: Task, truth: np.ndarray, n: int, repeat: int) -> float:
+    """|Change in test error| when one of n random training rows is replaced by another, under the same seed."""
+    order = _random(task, n, repeat).permutation(len(task.y_train))
+    subsets = order[:n], np.concatenate([order[n : n + 1], order[1:n]])
+    before, after = (np.mean(predict(_restricted(task, rows)) != truth) for rows in subsets)
+    return float(abs(after - before))
+
+
+def sign_correlation(predict: Predict, task: Task, truth: np.ndarray, n: int, repeat: int) -> float:
+    """(1/n) Σ σ_i h(x_i), for the ±1 predictions h on n random training rows after a fit to random signs σ."""
+    random = _random(task, n, repeat)
+    subset = _restricted(task, random.permutation(len(task.y_train))[:n])
+    signs = random.randint(2, size=n)
+    return float(2 * np.mean(predict(replace(subset, y_train=signs, X_test=subset.X_train)) == signs) - 1)
+
+
+def _random(task: Task, n: int, repeat: int) -> np.random.RandomState:
+    return np.random.RandomState(task.seed_for(Purpose.EXPERIMENT, n, repeat))
+
+
+def _restricted(task: Task, rows: np.ndarray) -> Task:
+    folds = np.arange(len(rows)) % (task.folds.max() + 1)  # by position, so that a replaced row keeps its fold
+    return replace(task, X_train=task.X_train[rows], y_train=task.y_train[rows], folds=folds)
+
+
+def diagnose(
+    cell: Cell, dataset: Dataset, solve: Callable[[Task], Answer], log: Path, settings: dict[str, Any]
+) -> dict[str, list[dict[str, Any]]]:
+    """Both diagnostics at each size, on the first split. A method's failure gives that size a reason and no value."""
+    task, truth = make_split(dataset, cell.protocol, 0)
+    if max(settings["sizes"]) >= len(task.y_train):
+        raise SetupError(f"theory.diagnostics.sizes must be below the {len(task.y_train)} training rows.")
+    tables: dict[str, list[dict[str, Any]]] = {"stability": [], "rademacher": []}
+    with Worker(solve, log) as worker:
+
+        def predict(part: Task) -> np.ndarray:
+            if reason := beyond_limits(cell.settings["limits"], part, len(dataset.classes)):
+                raise _NoResult(reason)
+            outcome = worker.call(part, cell.settings["time_limit"])
+            if isinstance(outcome, Failure):
+                raise (SetupError if cell.stop_on_failure else _NoResult)(outcome.reason)
+            return outcome.predictions
+
+        for name, measure in (("stability", error_change), ("rademacher", sign_correlation)):
+            for n in settings["sizes"]:
+                try:
+                    values, reason = [measure(predict, task, truth, n, r) for r in range(settings["repeats"])], ""
+                except _NoResult as failure:
+                    values, reason = [np.nan] * 2, str(failure)
+                spread = np.std(values, ddof=1) / np.sqrt(len(values))
+                tables[name].append({"n": n, name: np.mean(values), "standard_error": spread, "reason": reason})
+    return tables
