@@ -30,7 +30,9 @@ lint: .venv/installed-dev
 	$(BIN)/snakemake --lint
 
 benchmark: .venv/installed
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/memory.py
+	$(BIN)/python benchmarks/cores.py
 
 # The three runs come first, so that the snapshot is of this code. Finished cells are not fitted again.
 publish: table fair theory

@@ -1,4 +1,4 @@
-"""Regenerate Table 1 of Dong et al. (NeurIPS 2020): `snakemake --cores N`. Settings are in config.yaml."""
+# Regenerate Table 1 of Dong et al. (NeurIPS 2020) with `snakemake --cores N`. Settings are in config.yaml.
 
 from snakemake.utils import min_version
 

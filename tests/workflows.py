@@ -95,7 +95,8 @@ class Workspace:
         return finished.stdout
 
     def smilebench(self, *arguments, succeeds=True):
-        program = f"import sys; sys.path.insert(0, {str(PROJECT / 'workflow')!r}); from smilebench._cli import main; sys.exit(main())"
+        self.environment["PYTHONPATH"] = str(PROJECT / "workflow")
+        program = "import sys; from smilebench._cli import main; sys.exit(main())"
         return self.call([sys.executable, "-c", program, *arguments], succeeds)
 
     def fits(self):

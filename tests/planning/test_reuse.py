@@ -1,6 +1,5 @@
 """`reuse`, against the committed snapshot, which must stay readable."""
 
-
 import pytest
 
 from configs import merged

@@ -105,12 +105,16 @@ def test_help_has_an_example(capsys, command):
     assert f"\n  smilebench {command} " in capsys.readouterr().out
 
 
+SUBMIT = """#!/bin/sh
+echo "$1 $2 $3 $4" >> submitted.txt
+env -u SMILEBENCH_MANIFEST sh "$5" >> cluster.log 2>&1
+echo $$
+"""
+
+
 def test_a_cluster_executor_gets_each_jobs_resources(workspace):
     workspace.define(a=counting("a"))
-    workspace.write(
-        "submit",
-        '#!/bin/sh\necho "$1 $2 $3 $4" >> submitted.txt\nenv -u SMILEBENCH_MANIFEST sh "$5" >> cluster.log 2>&1\necho $$\n',
-    )
+    workspace.write("submit", SUBMIT)
     os.chmod(workspace.folder / "submit", 0o755)
     submit = "./submit {rule} {threads} {resources.mem_mb} {resources.runtime}"
     cluster = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit, "--jobs", "2"]

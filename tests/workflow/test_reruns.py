@@ -91,7 +91,7 @@ def test_reuse_fits_only_what_is_new_or_different(workspace):
     assert workspace.fits() == sorted(["b:3", "c:3"] * 2)
     assert "b is fitted anew, because its settings differ" in output
     assert workspace.scores("later")[:2] == workspace.scores()[:2]
-    assert "reused" in workspace.read("later/table1.md").lower()
+    assert "Taken from results" in workspace.read("later/table1.md")
     assert [cell["reused_from"] for cell in json.loads(workspace.read("later/provenance.json"))["cells"]] == [
         "results",
         None,

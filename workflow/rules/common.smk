@@ -58,8 +58,8 @@ def fitted_datasets():
     return [dataset_file(name) for name in sorted({cell["dataset"] for cell in MANIFEST["cells"] if cell["output"]})]
 
 
-def cell_rule(methods):
-    """The parts of a rule that fits these methods."""
+def cell_parts(methods):
+    """The input, output, log and command that fit these methods."""
     folders = one_of(Path(cell["folder"]).name for cell in WORK.values() if cell.get("method") in methods)
     output = str(OUT / "cells" / "{dataset}" / "{method}" / "attempt-{attempt}.json")
     return SimpleNamespace(
@@ -71,11 +71,12 @@ def cell_rule(methods):
 
 
 def baseline(name):
-    """For a user's rule file: the `input`, `output`, `log` and `wrapper` of the method with this name."""
-    if name not in RULE_FILES:
-        stop(f"A rule file calls baseline({name!r}), but no selected method has that name. {suggest(name, RULE_FILES)}")
+    """For a user's .smk file: the `input`, `output`, `log` and `wrapper` of the method with this name."""
+    defined = MANIFEST["config"]["method_definitions"]
+    if name not in defined:
+        stop(f"A .smk file calls baseline({name!r}), which is not in method_definitions. {suggest(name, defined)}")
     claimed_rules.add(name)
-    return cell_rule([name])
+    return cell_parts({name} & RULE_FILES.keys())
 
 
 def memory_mb(wildcards, input):

@@ -1,4 +1,4 @@
-estimators = cell_rule(METHODS.keys() - RULE_FILES.keys())
+estimators = cell_parts(METHODS.keys() - RULE_FILES.keys())
 
 
 rule fit:

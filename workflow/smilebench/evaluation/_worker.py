@@ -102,7 +102,7 @@ class Worker:
 
 
 def _serve(function: Callable[[Any], Any], pipe: Connection, log: Path) -> None:
-    os.setsid()  # a group of its own, so that one kill reaches the method's children too
+    os.setpgid(0, 0)  # a group of its own, so that one kill reaches the method's children too
     output = os.open(log, os.O_WRONLY | os.O_APPEND)
     for stream in (1, 2):
         os.dup2(output, stream)

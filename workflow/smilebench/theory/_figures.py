@@ -148,7 +148,8 @@ def _log10(values: pd.Series) -> Any:
 def _by_method(column: str, y_label: str, scale: int) -> Callable[[pd.DataFrame, Labels], Figure]:
     def draw(table: pd.DataFrame, labels: Labels) -> Figure:
         figure, axes = _panel("Training rows n", y_label)
-        curves, names = [], []
+        curves: list[Any] = []
+        names = []
         for place, (name, rows) in enumerate(table.groupby("method", sort=False)):
             marker, spread = _MARKERS[place % len(_MARKERS)], scale * rows["standard_error"]
             curves.append(axes.errorbar(rows["n"], scale * rows[column], spread, marker=marker, elinewidth=0.6))

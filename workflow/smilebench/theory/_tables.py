@@ -17,7 +17,7 @@ DELTA = 0.05  # as the measured radius and gap are 95th percentiles
 
 def gather(theory: dict[str, Any]) -> dict[str, pd.DataFrame]:
     """Each table by the name of its CSV file."""
-    rows = defaultdict(list)
+    rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for entry in [*theory["parts"], *theory["cells"]]:
         names = {key: entry[key] for key in ("dataset", "method") if key in entry}
         for table, stored in read_record(Path(entry["output"])).items():
