@@ -24,6 +24,7 @@ rule all:
 
 onstart:
     session.lock()
+    spare_the_scheduler()
 
 
 onsuccess:

@@ -87,3 +87,13 @@ def memory_mb(wildcards, input):
 def runtime_minutes(wildcards, input):
     """Several methods grow as the square of the rows. A job that is cut short resumes at its last split."""
     return min(int(30 + 10 * input.size_mb**2), 24 * 60)
+
+
+def spare_the_scheduler():
+    """Under a rate limit, Snakemake 9.27 adds a lasting once-a-second timer for each finished job.
+
+    That takes a tenth of a core from a full run. Local jobs never near the default limit, so it can go.
+    """
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
