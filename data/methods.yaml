@@ -14,6 +14,7 @@ methods:
   lmnn:
     title: LMNN
     estimator: smilebench.learners.LMNN
+    splits_per_job: 5
     grid: {regularization: [0.1, 0.3, 0.5, 0.7, 0.9]}
     neighbors: 1
     keeps: [components_]
@@ -25,6 +26,7 @@ methods:
     title: ITML
     estimator: smilebench.learners._metric_learn.ITML
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
+    splits_per_job: 5  # so that no job nears five minutes
     neighbors: 1
     keeps: [components_]
     limits: {rows: 200000, features: 500, classes: 12}

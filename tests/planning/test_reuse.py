@@ -24,9 +24,7 @@ def earlier(inside):
 
 def to_fit(**overrides):
     manifest = plan_run(merged(reuse="earlier", **overrides))
-    return {(cell["dataset"], cell["method"]) for cell in manifest["cells"] if cell["output"]}, manifest["reuse"][
-        "notes"
-    ]
+    return {(cell["dataset"], cell["method"]) for cell in manifest["fits"]}, manifest["reuse"]["notes"]
 
 
 def test_the_whole_snapshot_is_taken_without_any_data(earlier):

@@ -71,10 +71,11 @@ def test_another_protocol_or_shared_code_refits_and_leaves_other_runs_alone(work
     assert workspace.fits() == ["a:3"] * 2
 
 
-def test_one_core_and_two_give_the_same_accuracies(workspace):
+def test_one_core_and_two_give_the_same_accuracies_however_splits_are_dealt(workspace):
     workspace.config["methods"] = ["smile", "lmnn"]
     workspace.run(cores=1)
-    workspace.run("--config", "output_dir=two", "methods=[lmnn,smile]", cores=2)
+    workspace.config["method_definitions"] = {"smile": {"extends": "smile", "splits_per_job": 1}}
+    assert workspace.run("--config", "output_dir=two", "methods=[lmnn,smile]", cores=2).count("localrule fit:") == 3
     for method in ("smile", "lmnn"):
         for column in ("accuracy", "params"):
             assert workspace.column(column, method) == workspace.column(column, method, "two")

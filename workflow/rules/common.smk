@@ -15,7 +15,7 @@ MANIFEST, OUT = session.manifest, session.output
 ENVIRONMENT = str(Path(workflow.basedir, "envs", "environment.yaml"))
 THEORY = MANIFEST["theory"]
 METHODS = THEORY["methods"] | MANIFEST["methods"]
-WORK = {work["output"]: work for work in MANIFEST["cells"] + THEORY["cells"] + THEORY["parts"] if work["output"]}
+WORK = {work["output"]: work for work in MANIFEST["fits"] + THEORY["cells"] + THEORY["parts"]}
 RULE_FILES = {name: method["settings"]["rule"] for name, method in METHODS.items() if method["settings"]["rule"]}
 claimed_rules = set()
 
@@ -47,7 +47,7 @@ def dataset_keys(*kinds):
 
 
 def outputs_of(works):
-    return [work["output"] for work in works if work["output"]]
+    return [work["output"] for work in works]
 
 
 def dataset_for(output_pattern):
@@ -55,13 +55,13 @@ def dataset_for(output_pattern):
 
 
 def fitted_datasets():
-    return [dataset_file(name) for name in sorted({cell["dataset"] for cell in MANIFEST["cells"] if cell["output"]})]
+    return [dataset_file(name) for name in sorted({fit["dataset"] for fit in MANIFEST["fits"]})]
 
 
 def cell_parts(methods):
     """The input, output, log and command that fit these methods."""
     folders = one_of(Path(cell["folder"]).name for cell in WORK.values() if cell.get("method") in methods)
-    output = str(OUT / "cells" / "{dataset}" / "{method}" / "attempt-{attempt}.json")
+    output = str(OUT / "cells" / "{dataset}" / "{method}" / "job-{splits}.json")
     return SimpleNamespace(
         input=dataset_for(output),
         output=output.replace("{method}", f"{{method,{folders}}}"),

@@ -2,7 +2,7 @@ estimators = cell_parts(METHODS.keys() - RULE_FILES.keys())
 
 
 rule fit:
-    """One method on every split of one dataset. Splits, folds and grids share a job, as starting one is slow."""
+    """One method on the splits of one dataset. Splits, folds and grids share a job, as starting one is slow."""
     input:
         dataset=estimators.input,
     output:

@@ -1,7 +1,7 @@
 rule tabulate:
     input:
         plan=stamp_path(MANIFEST, "tables"),
-        cells=outputs_of(MANIFEST["cells"]),
+        cells=outputs_of(MANIFEST["fits"]),
         datasets=fitted_datasets(),
     output:
         scores=OUT / "scores.csv",

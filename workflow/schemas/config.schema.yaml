@@ -68,6 +68,7 @@ $defs:
       grid: {type: object, additionalProperties: {type: array, minItems: 1}}
       neighbors: {$ref: "#/$defs/neighbors"}
       time_limit: {type: [number, "null"], exclusiveMinimum: 0}
+      splits_per_job: {$ref: "#/$defs/count"}
       limits:
         type: object
         additionalProperties: false

@@ -1,4 +1,4 @@
-"""One job: a method on every split of a dataset, with a record of each split as it ends."""
+"""One job: a method on the splits of a dataset, with a record of each split as it ends."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ from smilebench._errors import SetupError
 from smilebench._files import write_text
 from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._splits import Task, make_split
-from smilebench.evaluation._records import FAULTS, read_record, write_record
+from smilebench.evaluation._records import FAULTS, read_record, split_path, write_record
 from smilebench.evaluation._scoring import score
 from smilebench.evaluation._solve import Answer
 from smilebench.evaluation._worker import Failure, Worker
@@ -25,16 +25,17 @@ class Cell:
     folder: Path
     settings: dict[str, Any]
     protocol: dict[str, Any]
-    attempt: int = 1  # a failure recorded by an earlier attempt is tried again
-    stop_on_failure: bool = False
+    splits: list[int]
+    attempt: int  # a failure recorded by an earlier attempt is tried again
+    stop_on_failure: bool
 
 
 def run_cell(cell: Cell, dataset: Dataset, solve: Callable[[Task], Answer], log: Path) -> list[dict[str, Any]]:
-    """Every split's record. Those that a killed run left behind are kept."""
-    records, n_splits, reported = [], cell.protocol["n_splits"], time.monotonic()
+    """The record of each of the job's splits. Those that a killed run left behind are kept."""
+    records, reported = [], time.monotonic()
     with Worker(solve, log) as worker:
-        for split in range(n_splits):
-            path = cell.folder / f"split-{split}.json"
+        for split in cell.splits:
+            path = split_path(cell.folder, split)
             record = read_record(path) if path.exists() else None
             if record is None or (
                 record["status"] in FAULTS and (record["attempt"] < cell.attempt or cell.stop_on_failure)
@@ -50,7 +51,11 @@ def run_cell(cell: Cell, dataset: Dataset, solve: Callable[[Task], Answer], log:
                 )
             records.append(record)
             if time.monotonic() - reported > _PROGRESS_SECONDS:
-                print(f"{cell.title}: {split + 1} of {n_splits} splits done", file=sys.stderr, flush=True)
+                print(
+                    f"{cell.title}: split {split + 1} of {cell.protocol['n_splits']} is done",
+                    file=sys.stderr,
+                    flush=True,
+                )
                 reported = time.monotonic()
     return records
 

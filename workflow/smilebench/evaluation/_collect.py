@@ -16,17 +16,16 @@ def collect(manifest: dict[str, Any]) -> Run:
     earlier = Run.load(Path(reuse["folder"])) if reuse else None
     rows, cells = [], []
     for cell in manifest["cells"]:
-        names = {"dataset": cell["dataset"], "method": cell["method"]}
-        if earlier and not cell["output"]:
+        if earlier and not cell["folder"]:
             scores = earlier.scores
             taken = scores[(scores["dataset"] == cell["dataset"]) & (scores["method"] == cell["method"])]
             rows += taken.sort_values("split").to_dict("records")
-            cells.append(names | {"folder": None, "reused_from": reuse["folder"], "job_seconds": None})
+            cells.append(cell | {"reused_from": reuse["folder"], "job_seconds": None})
             continue
-        job = read_record(Path(cell["output"]))
-        for record in job["splits"]:
-            rows.append(names | record | {"params": json.dumps(record.get("params", {}))})
-        cells.append(names | {"folder": cell["folder"], "reused_from": None, "job_seconds": job["seconds"]})
+        jobs = [read_record(Path(fit["output"])) for fit in manifest["fits"] if fit["folder"] == cell["folder"]]
+        for record in (record for job in jobs for record in job["splits"]):
+            rows.append(cell | record | {"params": json.dumps(record.get("params", {}))})
+        cells.append(cell | {"reused_from": None, "job_seconds": max(job["seconds"] for job in jobs)})
     provenance = {
         "format_version": FORMAT_VERSION,
         "manifest": manifest["stamps"]["tables"],
@@ -46,7 +45,7 @@ def collect(manifest: dict[str, Any]) -> Run:
 
 def _dataset_info(manifest: dict[str, Any], name: str, earlier: Run | None) -> dict[str, Any]:
     dataset = manifest["datasets"][name]
-    if earlier and not any(cell["output"] for cell in manifest["cells"] if cell["dataset"] == name):
+    if earlier and all(fit["dataset"] != name for fit in manifest["fits"]):
         summary = next(info["summary"] for info in earlier.provenance["datasets"] if info["name"] == name)
     else:
         summary = Dataset.load(Path(dataset["file"])).summary()

@@ -30,16 +30,18 @@ def read_record(path: Path) -> dict[str, Any]:
     return record
 
 
-def attempt_path(folder: Path, attempt: int) -> Path:
-    return folder / f"attempt-{attempt}.json"
+def split_path(folder: Path, split: int) -> Path:
+    return folder / f"split-{split}.json"
 
 
-def due_attempt(folder: Path, retry: bool) -> int:
-    """The latest finished attempt at a cell; with `retry`, the next one if that has faults."""
-    finished = (path.stem.removeprefix("attempt-") for path in folder.glob("attempt-*.json"))
-    latest = max((int(number) for number in finished if number.isdecimal()), default=0)
-    if not latest:  # a killed run may have left failed splits of the first attempt
-        return 2 if retry and any(folder.glob("split-*.traceback.txt")) else 1
-    if retry and any(record["status"] in FAULTS for record in read_record(attempt_path(folder, latest))["splits"]):
-        return latest + 1
-    return latest
+def job_path(folder: Path, splits: list[int], attempt: int | str) -> Path:
+    return folder / f"job-{splits[0]}-{splits[-1]}-attempt-{attempt}.json"
+
+
+def due_attempt(folder: Path, splits: list[int], retry: bool) -> int:
+    """The latest finished attempt at these splits; with `retry`, a new one if any of them has a fault."""
+    numbers = (path.stem.rpartition("-")[2] for path in folder.glob(job_path(folder, splits, "*").name))
+    latest = max((int(number) for number in numbers if number.isdecimal()), default=1)
+    paths = (split_path(folder, split) for split in splits if retry)
+    faults = [record for record in map(read_record, filter(Path.exists, paths)) if record["status"] in FAULTS]
+    return max(latest, *(record["attempt"] for record in faults)) + 1 if faults else latest

@@ -56,7 +56,7 @@ class CellInfo(TypedDict):
     method: str
     folder: str | None  # its records and tracebacks, relative to the run's folder; None if reused
     reused_from: str | None
-    job_seconds: float | None  # wall time of the job that fitted it
+    job_seconds: float | None  # wall time of the longest job that fitted it
 
 
 class Provenance(TypedDict):

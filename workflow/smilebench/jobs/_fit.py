@@ -21,7 +21,7 @@ from smilebench.theory._method_diagnostics import diagnose
 
 def run(job: Job) -> None:
     manifest, theory = job.manifest, job.manifest["theory"]
-    planned = job.planned([*manifest["cells"], *theory["cells"]])
+    planned = job.planned([*manifest["fits"], *theory["cells"]])
     method = (theory["methods"] | manifest["methods"])[planned["method"]]
     title = f"{planned['method']} on {planned['dataset']}"
     cell = Cell(
@@ -29,6 +29,7 @@ def run(job: Job) -> None:
         job.target.parent,
         method["settings"],
         manifest["protocol"],
+        planned["splits"],
         planned["attempt"],
         manifest["stop_on_failure"],
     )

@@ -34,7 +34,7 @@ def require_defined(name: str, config: dict[str, Any]) -> None:
 
 
 def resolve_method(name: str, config: dict[str, Any]) -> dict[str, Any]:
-    """A MethodInfo, less its role and source."""
+    """A MethodInfo, less its role and source, and how its splits are dealt to jobs."""
     definition, built_in = _inherit(name, config, ()), catalogue()["methods"].get(name)
     settings = _settings(name, definition, config["neighbors"])
     published = bool(built_in and built_in.get("published"))
@@ -56,6 +56,7 @@ def resolve_method(name: str, config: dict[str, Any]) -> dict[str, Any]:
         "notes": list(dict.fromkeys(notes)),
         "inferred": built_in.get("inferred", []) if published else [],
         "settings": settings,
+        "splits_per_job": definition.get("splits_per_job"),
     }
 
 

@@ -9,7 +9,7 @@ from smilebench._errors import SetupError
 from smilebench._files import digest, file_sha256
 from smilebench._paths import PACKAGE, PROJECT
 from smilebench.datasets._catalogue import built_in_datasets
-from smilebench.evaluation._records import attempt_path, due_attempt
+from smilebench.evaluation._records import due_attempt, job_path
 from smilebench.planning._code import code_of
 from smilebench.planning._config import PROTOCOL_KEYS, departures, validated
 from smilebench.planning._datasets import plan_dataset
@@ -43,7 +43,8 @@ def plan_run(merged_config: dict[str, Any]) -> dict[str, Any]:
         "versions": {name: version for method in methods.values() for name, version in method["versions"].items()},
     }
     manifest["reuse"] = plan_reuse(config["reuse"], manifest) if config["reuse"] else None
-    manifest["cells"] = list(_plan_cells(manifest, output, config["retry_failed"] or config["stop_on_failure"]))
+    manifest["cells"] = list(_plan_cells(manifest))
+    manifest["fits"] = list(_plan_fits(manifest, output, config["retry_failed"] or config["stop_on_failure"]))
     reporting = _files_hash(PACKAGE / "reporting", PROJECT / "data" / "table1_published.csv")
     tables_stamp = digest([manifest, reporting])
 
@@ -73,21 +74,22 @@ def _files_hash(folder: Path, *more: Path) -> str:
     return digest(sorted(map(file_sha256, [*files, *more])))
 
 
-def _plan_cells(manifest: dict[str, Any], output: Path, retry: bool) -> Iterator[dict[str, Any]]:
-    """A cell's `output` is what its job writes; a reused cell has none."""
+def _plan_cells(manifest: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A reused cell has no folder."""
     reused = manifest["reuse"]["cells"] if manifest["reuse"] else []
     for dataset in manifest["selected_datasets"]:
         shared = [manifest["datasets"][dataset]["fingerprint"], manifest["protocol"], manifest["evaluation_code"]]
         for name, method in manifest["methods"].items():
-            cell = {"dataset": dataset, "method": name}
-            if [dataset, name] in reused:
-                yield cell | {"output": None}
-                continue
             fingerprint = digest([*shared, method["settings"], method["source"], method["versions"]])
-            folder = Path("cells") / slug(dataset) / f"{slug(name)}-{fingerprint}"
-            attempt = due_attempt(output / folder, retry)
-            yield cell | {
-                "folder": str(folder),
-                "attempt": attempt,
-                "output": str(attempt_path(output / folder, attempt)),
-            }
+            folder = f"cells/{slug(dataset)}/{slug(name)}-{fingerprint}"
+            yield {"dataset": dataset, "method": name, "folder": None if [dataset, name] in reused else folder}
+
+
+def _plan_fits(manifest: dict[str, Any], output: Path, retry: bool) -> Iterator[dict[str, Any]]:
+    """The jobs: one per cell, unless its method is slow enough to ask for more."""
+    every = list(range(manifest["protocol"]["n_splits"]))
+    for cell in (cell for cell in manifest["cells"] if cell["folder"]):
+        folder, size = output / cell["folder"], manifest["methods"][cell["method"]]["splits_per_job"] or len(every)
+        for splits in (every[first : first + size] for first in every[::size]):
+            attempt = due_attempt(folder, splits, retry)
+            yield cell | {"splits": splits, "attempt": attempt, "output": str(job_path(folder, splits, attempt))}

@@ -5,7 +5,7 @@ from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import digest
-from smilebench.evaluation._records import attempt_path
+from smilebench.evaluation._records import job_path
 from smilebench.learners import SMILE
 from smilebench.planning._code import code_of
 from smilebench.planning._methods import plan_method
@@ -45,8 +45,8 @@ def plan_theory(config: dict[str, Any], manifest: dict[str, Any], output: Path) 
     for name, method in methods.items():
         key = fingerprint(diagnostics["dataset"], *shared, method["settings"], method["source"], method["versions"])
         folder = Path("cells") / "diagnostics" / f"{slug(name)}-{key}"
-        cell = {"dataset": diagnostics["dataset"], "method": name, "folder": str(folder), "attempt": 1}
-        cells.append(cell | {"output": str(attempt_path(output / folder, 1))})
+        cell = {"dataset": diagnostics["dataset"], "method": name, "folder": str(folder), "splits": [0], "attempt": 1}
+        cells.append(cell | {"output": str(job_path(output / folder, [0], 1))})
     return {"settings": settings, "methods": methods, "parts": parts, "cells": cells, "versions": code.versions}
 
 
