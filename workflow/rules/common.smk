@@ -12,7 +12,6 @@ from smilebench.planning._stamps import stamp_path
 
 session = Session(config, workflow.is_main_process)
 MANIFEST, OUT = session.manifest, session.output
-ENVIRONMENT = str(Path(workflow.basedir, "envs", "environment.yaml"))
 THEORY = MANIFEST["theory"]
 METHODS = THEORY["methods"] | MANIFEST["methods"]
 WORK = {work["output"]: work for work in MANIFEST["fits"] + THEORY["cells"] + THEORY["parts"]}
@@ -31,6 +30,11 @@ def one_of(values):
 def job(name):
     """A rule's command. It is derived from `output`, so Snakemake reruns nothing when the manifest's name changes."""
     return lambda wildcards, output: session.command(name, output[0], log_of(output[0]))
+
+
+def running_environment(wildcards):
+    """Our jobs stay in Snakemake's environment, also under --sdm conda: the fingerprints name its libraries."""
+    return None
 
 
 def log_of(path):

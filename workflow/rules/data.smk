@@ -9,7 +9,7 @@ rule download:
     priority: 100
     localrule: True
     conda:
-        ENVIRONMENT
+        running_environment
     threads: 1
     resources:
         mem_mb=500,
@@ -30,7 +30,7 @@ rule read:
         key=dataset_keys("file", "generated"),
     priority: 100
     conda:
-        ENVIRONMENT
+        running_environment
     threads: 1
     resources:
         mem_mb=4000,

@@ -10,7 +10,7 @@ rule fit:
     log:
         estimators.log,
     conda:
-        ENVIRONMENT
+        running_environment
     threads: 1
     resources:
         mem_mb=memory_mb,

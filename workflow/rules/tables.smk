@@ -12,7 +12,7 @@ rule tabulate:
         OUT / "logs" / "scores.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        running_environment
     threads: 1
     resources:
         mem_mb=1000,
@@ -33,7 +33,7 @@ rule write_report:
         OUT / "logs" / "report.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        running_environment
     threads: 1
     resources:
         mem_mb=1000,

@@ -9,7 +9,7 @@ rule run_experiment:
     log:
         log_of(PART),
     conda:
-        ENVIRONMENT
+        running_environment
     threads: 1
     resources:
         mem_mb=memory_mb,
@@ -33,7 +33,7 @@ rule theory:
         OUT / "logs" / "theory" / "theory.log",
     localrule: True
     conda:
-        ENVIRONMENT
+        running_environment
     threads: 1
     resources:
         mem_mb=1000,
