@@ -6,6 +6,9 @@ from sklearn.utils.estimator_checks import check_estimator
 from numerics import blobs
 from smilebench import learners
 from smilebench.learners import DMPL, GMML, LMNN, RVML
+from smilebench.learners._metric_learn import ITML
+
+QUICK = {"random_state": 0, "max_iter": 100, "n_steps": 20}
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -42,3 +45,18 @@ def test_a_grid_calls_the_fit_of_a_subclass():
             return super().fit(X, y)
 
     assert next(Marked().fit_grid(*blobs(), [{"t": 0.2}])).marked_
+
+
+@pytest.mark.parametrize("kind", [*(getattr(learners, name) for name in learners.__all__), ITML])
+def test_labels_may_be_signs_or_text_but_not_all_alike(kind):
+    X, y = blobs(40, 3)
+
+    def outputs(names):
+        model = kind()
+        model.set_params(**{key: value for key, value in QUICK.items() if key in model.get_params()}).fit(X, names[y])
+        return np.searchsorted(names, model.predict(X)) if hasattr(model, "predict") else model.transform(X)
+
+    for names in ([-1, 1], ["no", "yes"]):
+        np.testing.assert_array_equal(outputs(np.array(names)), outputs(np.array([0, 1])))
+    with pytest.raises(ValueError, match="only one class"):
+        outputs(np.array([5, 5]))

@@ -51,12 +51,13 @@ def test_faults_give_na_with_a_reason_and_are_retried_alone(workspace):
         nan=faulty("nan"),
         crashes=faulty("crashes"),
         hangs=faulty("hangs", time_limit=0.5),
+        limited=counting("limited") | {"limits": {"features": 2}},
     )
     output = workspace.run()
-    assert workspace.column("status")[::2] == ["ok", "failed", "failed", "failed", "timeout"]
+    assert workspace.column("status")[::2] == ["ok", "failed", "failed", "failed", "timeout", "skipped"]
     for reason, expected in zip(
         workspace.column("reason")[2::2],
-        ["matrix is singular", "is NaN", "signal 11", "time limit of 0.5 s"],
+        ["matrix is singular", "is NaN", "signal 11", "time limit of 0.5 s", "limit of 2"],
         strict=True,
     ):
         assert expected in reason
@@ -64,7 +65,7 @@ def test_faults_give_na_with_a_reason_and_are_retried_alone(workspace):
     for method in ("raises", "crashes", "hangs"):
         (traceback,) = workspace.folder.glob(f"results/cells/three/{method}-*/split-0.traceback.txt")
         assert "faulty.py" in traceback.read_text()
-    assert "4 of 5 cells lack results" in "".join(output.splitlines()[-5:])
+    assert "5 of 6 cells lack results" in "".join(output.splitlines()[-5:])
     workspace.fits()
 
     workspace.write("mended", "")

@@ -35,6 +35,8 @@ def main(arguments: list[str]) -> int:
         importlib.import_module(f"smilebench.jobs._{kind}").run(job)
     except (SetupError, OSError) as error:
         message = f"smilebench: {error}"
+    except KeyboardInterrupt:
+        message = "smilebench: interrupted. The same command resumes the run."
     except Exception:
         message = traceback.format_exc()
     else:

@@ -152,7 +152,9 @@ def _by_method(column: str, y_label: str, scale: int) -> Callable[[pd.DataFrame,
         names = []
         for place, (name, rows) in enumerate(table.groupby("method", sort=False)):
             marker, spread = _MARKERS[place % len(_MARKERS)], scale * rows["standard_error"]
-            curves.append(axes.errorbar(rows["n"], scale * rows[column], spread, marker=marker, elinewidth=0.6))
+            curves.append(
+                axes.errorbar(rows["n"], scale * rows[column], spread, marker=marker, mfc="none", elinewidth=0.6)
+            )
             names.append(literal(labels[name]))
         _log_axis(axes, table["n"].unique())
         figure.legend(curves, names, loc="outside upper center", ncols=3)
