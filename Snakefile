@@ -20,6 +20,7 @@ rule all:
     input:
         rules.tabulate.output,
         rules.write_report.output,
+        rules.tabulate.input.cells,
 
 
 onstart:

@@ -99,6 +99,10 @@ def test_reuse_fits_only_what_is_new_or_different(workspace):
         None,
     ]
 
+    shutil.rmtree(next(workspace.folder.glob("later/cells/three/c-*")))
+    workspace.run("--config", "reuse=results", "output_dir=later", target="all")
+    assert workspace.fits() == ["c:3"] * 2
+
     (workspace.folder / "later/report.html").unlink()
     assert "localrule fit:" not in workspace.run("--config", "reuse=results", "output_dir=later", target="all")
     assert (workspace.folder / "later/report.html").exists()

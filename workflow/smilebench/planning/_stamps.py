@@ -5,10 +5,11 @@ an earlier config, whose cells are older than the table. So those outputs depend
 whenever their provenance names another plan.
 """
 
+import uuid
 from pathlib import Path
 from typing import Any
 
-from smilebench._files import digest, read_json, write_json
+from smilebench._files import digest, read_json, write_json, write_text
 
 _PROVENANCE = {"tables": "provenance.json", "theory": "theory/provenance.json"}
 
@@ -34,4 +35,5 @@ def is_current(manifest: dict[str, Any], name: str) -> bool:
 def refresh_stamps(manifest: dict[str, Any]) -> None:
     for name in manifest["stamps"]:
         if not stamp_path(manifest, name).exists() or not is_current(manifest, name):
-            stamp_path(manifest, name).touch()
+            # New content, since Snakemake ignores a newer input whose checksum is the same.
+            write_text(stamp_path(manifest, name), f"{uuid.uuid4()}\n")
