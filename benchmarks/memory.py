@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from smilebench._files import read_yaml
 from smilebench._paths import PROJECT
 from smilebench.evaluation._estimators import build
-from smilebench.learners._compile import compile_imported
+from smilebench.learners.kernels._compile import compile_imported
 from smilebench.planning._config import validated
 from smilebench.planning._definitions import resolve_method
 

@@ -12,8 +12,8 @@ from smile_numpy import training_errors
 from threadpoolctl import threadpool_limits
 
 from smilebench.learners import LMNN, NCA, SMILE, _lmnn
-from smilebench.learners._compile import compile_imported
 from smilebench.learners._metric_learn import StockLMNN
+from smilebench.learners.kernels._compile import compile_imported
 
 Row = list[str]
 

@@ -42,7 +42,7 @@ def test_a_local_import_counts_however_it_is_written(inside, statement):
 def test_a_learner_depends_on_its_kernels_and_on_no_other_learner(inside, monkeypatch):
     inside.write("method.py", "from smilebench import SMILE")
     files = files_behind(monkeypatch, "method")
-    assert {"_smile.py", "_smile_kernel.py", "_simd.py", "_base.py"} <= files
+    assert {"_smile.py", "_simd.py", "_base.py"} <= files
     assert "_lmnn.py" not in files
 
 

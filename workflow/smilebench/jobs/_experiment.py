@@ -6,7 +6,7 @@ from smilebench._errors import SetupError
 from smilebench.datasets._dataset import Dataset
 from smilebench.evaluation._records import write_record
 from smilebench.jobs._job import Job
-from smilebench.learners._compile import compile_imported
+from smilebench.learners.kernels._compile import compile_imported
 from smilebench.theory._experiments import EXPERIMENTS
 
 

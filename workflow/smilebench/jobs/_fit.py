@@ -14,7 +14,7 @@ from smilebench.evaluation._program import solve_with_program
 from smilebench.evaluation._records import write_record
 from smilebench.evaluation._solve import Answer, solve
 from smilebench.jobs._job import Job, require_unchanged
-from smilebench.learners._compile import compile_imported
+from smilebench.learners.kernels._compile import compile_imported
 from smilebench.planning._methods import method_code
 from smilebench.theory._method_diagnostics import diagnose
 

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
 from smilebench.learners._base import LinearMap
-from smilebench.learners._compile import Blocks, Matrix, OutMatrix, Vector, kernel
 from smilebench.learners._neighbors import nearest_rows
-from smilebench.learners._simd import FAR, LANES, lane_sum, load, repeat, store, where
 from smilebench.learners._starts import class_centres, codes_of
-from smilebench.learners._tiles import add_row_products, aligned, column_blocks, multiply
+from smilebench.learners.kernels._compile import Blocks, Matrix, OutMatrix, Vector, kernel
+from smilebench.learners.kernels._simd import FAR, LANES, lane_sum, load, repeat, store, where
+from smilebench.learners.kernels._tiles import add_row_products, aligned, column_blocks, multiply
 
 _BLOCK = 120
 _FIRST_STEP = 0.1

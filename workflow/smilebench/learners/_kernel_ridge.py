@@ -4,9 +4,9 @@ import numpy as np
 from scipy.linalg import eigh, solve, svd
 from scipy.spatial.distance import cdist
 
-from smilebench.learners._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel, subroutine
-from smilebench.learners._simd import LANES, exp, load, padded, store
-from smilebench.learners._tiles import aligned, column_blocks, multiply, rows_of
+from smilebench.learners.kernels._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel, subroutine
+from smilebench.learners.kernels._simd import LANES, exp, load, padded, store
+from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply, rows_of
 
 TOLERANCE = 1e-10  # on |(K + ridge I) B - V| / |V|, in the Frobenius norm
 _DENSE_ROWS = 300  # up to here one eigendecomposition is cheaper than the Krylov basis

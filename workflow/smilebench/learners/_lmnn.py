@@ -8,11 +8,11 @@ from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._base import LinearMap, require_targets
-from smilebench.learners._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel, subroutine
 from smilebench.learners._neighbors import nearest_others
-from smilebench.learners._simd import FAR, LANES, entry, lane_sum, load, store, where
 from smilebench.learners._starts import initial_map
-from smilebench.learners._tiles import aligned, column_blocks, multiply, rows_of
+from smilebench.learners.kernels._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel, subroutine
+from smilebench.learners.kernels._simd import FAR, LANES, entry, lane_sum, load, store, where
+from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply, rows_of
 
 _CHUNK = 96  # rows of the other classes per tile
 

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.optimize import minimize
 
 from smilebench.learners._base import LinearMap
-from smilebench.learners._compile import Blocks, Matrix, OutMatrix, kernel, subroutine
-from smilebench.learners._simd import (
+from smilebench.learners._starts import initial_map
+from smilebench.learners.kernels._compile import Blocks, Matrix, OutMatrix, kernel, subroutine
+from smilebench.learners.kernels._simd import (
     FAR,
     LANES,
     bits,
@@ -22,8 +23,7 @@ from smilebench.learners._simd import (
     store,
     where,
 )
-from smilebench.learners._starts import initial_map
-from smilebench.learners._tiles import aligned, column_blocks, multiply
+from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply
 
 _CHUNK = 64  # rows per tile of the gradient's product
 _NEGLIGIBLE = -50.0  # a million terms of exp(-50) times the largest are within its rounding error

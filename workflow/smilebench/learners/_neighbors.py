@@ -5,9 +5,9 @@ scikit-learn promises no order among equal distances, and the authors' outputs d
 
 import numpy as np
 
-from smilebench.learners._compile import Blocks, Matrix, OutIndices, kernel
-from smilebench.learners._simd import LANES, bits, entry, fma, load, repeat, store
-from smilebench.learners._tiles import column_blocks
+from smilebench.learners.kernels._compile import Blocks, Matrix, OutIndices, kernel
+from smilebench.learners.kernels._simd import LANES, bits, entry, fma, load, repeat, store
+from smilebench.learners.kernels._tiles import column_blocks
 
 _GROUP = 2 * LANES  # two accumulators hide the latency of one
 

@@ -10,9 +10,9 @@ from sklearn.utils import check_random_state, gen_batches
 
 from smilebench.learners._base import Learner
 from smilebench.learners._neighbors import nearest_rows, vote
-from smilebench.learners._r2lml_kernel import descend
-from smilebench.learners._simd import LANES, pad_last_axis, padded
-from smilebench.learners._tiles import aligned, column_blocks
+from smilebench.learners.kernels._r2lml import descend
+from smilebench.learners.kernels._simd import LANES, pad_last_axis, padded
+from smilebench.learners.kernels._tiles import aligned, column_blocks
 
 _WEIGHT_PASSES = 500
 _WEIGHT_TOLERANCE = 1e-3

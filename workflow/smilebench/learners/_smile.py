@@ -12,9 +12,9 @@ from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._base import LinearMap, decision_values
-from smilebench.learners._smile_kernel import BLOCK, descend
 from smilebench.learners._starts import class_centres
-from smilebench.learners._tiles import aligned, column_blocks
+from smilebench.learners.kernels._smile import BLOCK, descend
+from smilebench.learners.kernels._tiles import aligned, column_blocks
 
 _NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss
 

@@ -9,11 +9,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
 from smilebench.learners._base import Learner
-from smilebench.learners._compile import Blocks, Indices, Matrix, OutMatrix, kernel
 from smilebench.learners._neighbors import nearest_rows
-from smilebench.learners._simd import FAR, LANES, exp, lane_max, lane_sum, load, maximum, padded, repeat, store
 from smilebench.learners._starts import codes_of
-from smilebench.learners._tiles import aligned, column_blocks, multiply
+from smilebench.learners.kernels._compile import Blocks, Indices, Matrix, OutMatrix, kernel
+from smilebench.learners.kernels._simd import FAR, LANES, exp, lane_max, lane_sum, load, maximum, padded, repeat, store
+from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply
 
 _LOG2_SCALES = range(-4, 9)  # bounded below, because at scale 0 the gradient vanishes
 _ROWS = 32  # per tile

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from smilebench.learners._compile import Blocks, Matrix, OutMatrix, kernel
-from smilebench.learners._simd import LANES
-from smilebench.learners._tiles import aligned, column_blocks, multiply
+from smilebench.learners.kernels._compile import Blocks, Matrix, OutMatrix, kernel
+from smilebench.learners.kernels._simd import LANES
+from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply
 
 _SHARPNESS = 0.5  # ρ
 _CLASS_WEIGHT = 10  # η

@@ -10,9 +10,9 @@ M and S are symmetric, which halves the two products that cost n d². Rows come 
 
 import numpy as np
 
-from smilebench.learners._compile import Blocks, OutBlocks, OutMatrix, OutVector, kernel, subroutine
-from smilebench.learners._simd import LANES, entry, exp, fma, lane_sum, load, maximum, repeat, store, where
-from smilebench.learners._tiles import add_row_products, multiply
+from smilebench.learners.kernels._compile import Blocks, OutBlocks, OutMatrix, OutVector, kernel, subroutine
+from smilebench.learners.kernels._simd import LANES, entry, exp, fma, lane_sum, load, maximum, repeat, store, where
+from smilebench.learners.kernels._tiles import add_row_products, multiply
 
 BLOCK = 120  # rows; not a power of two, so that a block's features fall in different cache sets
 

@@ -8,8 +8,8 @@ import math
 
 import numpy as np
 
-from smilebench.learners._compile import subroutine
-from smilebench.learners._simd import LANES, entry, fma, lane_sum, load, repeat, store
+from smilebench.learners.kernels._compile import subroutine
+from smilebench.learners.kernels._simd import LANES, entry, fma, lane_sum, load, repeat, store
 
 
 @subroutine

@@ -6,9 +6,9 @@ in a step, so one bit per pair remembers its side, and B is corrected by the pai
 
 import numpy as np
 
-from smilebench.learners._compile import Indices, Matrix, OutBits, OutMatrix, kernel, subroutine
-from smilebench.learners._simd import LANES, bits, entry, fma, lane_sum, load, repeat, store
-from smilebench.learners._tiles import multiply
+from smilebench.learners.kernels._compile import Indices, Matrix, OutBits, OutMatrix, kernel, subroutine
+from smilebench.learners.kernels._simd import LANES, bits, entry, fma, lane_sum, load, repeat, store
+from smilebench.learners.kernels._tiles import multiply
 
 _GRADIENT_TOLERANCE = 1e-5
 _LAST_SWEEP_COSINE = 1e-5  # Jacobi converges quadratically, so a sweep from here ends near 1e-10
