@@ -1,4 +1,9 @@
 # Regenerate Table 1 of Dong et al. (NeurIPS 2020) with `snakemake --cores N`. Settings are in config.yaml.
+#
+#   download / read  ->  split  ->  fit  ->  score  ->  tabulate  ->  write_report
+#   datasets/            splits/    cells/              scores.csv    report.html
+#
+# Scoring is too quick for a job of its own, and is done as the tables are made.
 
 from snakemake.utils import min_version
 
@@ -18,15 +23,19 @@ include: "workflow/rules/theory.smk"
 rule all:
     default_target: True
     input:
-        rules.tabulate.output,
-        rules.write_report.output,
-        rules.tabulate.input.cells,
+        tables=rules.tabulate.output,
+        page=rules.write_report.output,
+        data=rules.tabulate.input.data,
+        splits=rules.tabulate.input.splits,
 
 
 onstart:
-    session.lock()
-    spare_the_scheduler()
+    session.start(runs_jobs_here(workflow))
 
 
 onsuccess:
-    session.summarise(workflow.dag_settings.targets)
+    session.end(succeeded=True)
+
+
+onerror:
+    session.end(succeeded=False)

@@ -18,10 +18,11 @@ preprocessing: [standardize, unit_norm]
 neighbors: null  # a k, or a list to tune, in place of every k-NN method's own
 
 focus: smile  # the method that the statistics compare with the rest
-reuse: null  # an earlier run whose matching cells are taken instead of fitted, such as results/published
+reuse: null  # an earlier run, or a list of them, whose matching splits are taken instead of fitted, such as results/published
 output_dir: results
 mirror: null  # a folder or URL laid out as <dataset>/<file>; SMILEBENCH_MIRROR applies when this is null
 
+refit: []  # methods to fit again, whatever is stored
 retry_failed: false  # fit failed and timed-out splits again
 stop_on_failure: false  # make a method's first failure stop the run, not give NA
 

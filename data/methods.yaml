@@ -14,7 +14,6 @@ methods:
   lmnn:
     title: LMNN
     estimator: smilebench.learners.LMNN
-    splits_per_job: 5
     grid: {regularization: [0.1, 0.3, 0.5, 0.7, 0.9]}
     neighbors: 1
     keeps: [components_]
@@ -92,6 +91,14 @@ methods:
     published: true
 
   # Optional methods
+  itml_fast:
+    title: ITML (compiled)
+    estimator: smilebench.learners.ITML
+    grid: {gamma: [0.25, 0.5, 1, 2, 4]}
+    neighbors: 1
+    keeps: [components_]
+    limits: {rows: 200000, features: 500, classes: 40}
+    notes: ["Our compiled engine, which gives metric-learn's matrix; pairs of identical rows are left out."]
   smile_multiclass:
     title: SMILE (multi-class settings)
     estimator: smilebench.learners.SMILE
@@ -132,8 +139,8 @@ methods:
   lsml: {title: LSML, estimator: metric_learn.LSML_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
   rca:
     title: RCA
-    estimator: metric_learn.RCA_Supervised
-    params: {n_chunks: 30}  # its default of 100 needs 200 training rows, more than Heart and Haberman have
+    estimator: smilebench.learners._metric_learn.RCA
+    params: {n_chunks: 30}  # its default of 100 needs 200 training rows; it draws more where there are more features
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
@@ -180,3 +187,8 @@ unsupported:
 guarded:
   metric_learn.ITML_Supervised: smilebench.learners._metric_learn.ITML
   metric_learn.LMNN: smilebench.learners._metric_learn.StockLMNN
+  metric_learn.RCA_Supervised: smilebench.learners._metric_learn.RCA
+
+# Engines that give another's results, and so may fill its column of the published table.
+same_results:
+  smilebench.learners.ITML: smilebench.learners._metric_learn.ITML

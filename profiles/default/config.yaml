@@ -6,3 +6,6 @@ nolock: true
 
 # The jobs are alike, so solving for the best schedule only costs time.
 scheduler: greedy
+
+# What is due follows from the keys of the stored results, not from Snakemake's record of an earlier run.
+rerun-triggers: mtime

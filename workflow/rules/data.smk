@@ -1,11 +1,11 @@
 rule download:
     """Fetch, check and parse one of the paper's datasets. Local, because compute nodes often have no network."""
     output:
-        OUT / "datasets" / "{key}.npz",
+        data=DATA,
     log:
-        OUT / "logs" / "datasets" / "{key}.log",
+        OUT / "logs" / "read" / "{dataset}-{key}.log",
     wildcard_constraints:
-        key=dataset_keys("download"),
+        dataset=datasets_of("download"),
     priority: 100
     localrule: True
     conda:
@@ -15,19 +15,19 @@ rule download:
         mem_mb=500,
         runtime=10,
     params:
-        job=job("download"),
+        smilebench=smilebench,
     shell:
-        "{params.job}"
+        "{params.smilebench} read --dataset={wildcards.dataset} --output={output.data:q} --log={log:q}"
 
 
 rule read:
     """Read a user's table, or generate one for the demo."""
     output:
-        OUT / "datasets" / "{key}.npz",
+        data=DATA,
     log:
-        OUT / "logs" / "datasets" / "{key}.log",
+        OUT / "logs" / "read" / "{dataset}-{key}.log",
     wildcard_constraints:
-        key=dataset_keys("file", "generated"),
+        dataset=datasets_of("file", "generated"),
     priority: 100
     conda:
         running_environment
@@ -36,11 +36,33 @@ rule read:
         mem_mb=4000,
         runtime=20,
     params:
-        job=job("read"),
+        smilebench=smilebench,
     shell:
-        "{params.job}"
+        "{params.smilebench} read --dataset={wildcards.dataset} --output={output.data:q} --log={log:q}"
+
+
+rule split:
+    """The row numbers and folds of each split of one dataset."""
+    input:
+        data=data_to_split,
+    output:
+        splits=SPLITS,
+    log:
+        OUT / "logs" / "split" / "{dataset}-{key}.log",
+    priority: 100
+    conda:
+        running_environment
+    threads: 1
+    resources:
+        mem_mb=memory_mb,
+        runtime=10,
+    params:
+        smilebench=smilebench,
+    shell:
+        "{params.smilebench} split --dataset={wildcards.dataset} --data={input.data:q}"
+        " --output={output.splits:q} --log={log:q}"
 
 
 rule data:
     input:
-        [dataset_file(name) for name in MANIFEST["selected_datasets"]],
+        [data_file(name) for name in PLAN.config.datasets],

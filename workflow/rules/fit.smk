@@ -1,14 +1,14 @@
-estimators = cell_parts(METHODS.keys() - RULE_FILES.keys())
-
-
 rule fit:
-    """One method on the splits of one dataset. Splits, folds and grids share a job, as starting one is slow."""
+    """Tune, fit and predict a batch of the splits that are due on one dataset."""
     input:
-        dataset=estimators.input,
+        data=data_to_fit,
+        splits=splits_to_fit,
     output:
-        estimators.output,
+        done=FITTED,
     log:
-        estimators.log,
+        FIT_LOG,
+    wildcard_constraints:
+        batch=batches_of(PLAN.methods.keys() - RULE_FILES.keys()),
     conda:
         running_environment
     threads: 1
@@ -16,9 +16,10 @@ rule fit:
         mem_mb=memory_mb,
         runtime=runtime_minutes,
     params:
-        job=estimators.wrapper,
+        smilebench=smilebench,
     shell:
-        "{params.job}"
+        "{params.smilebench} fit --batch={wildcards.batch} --data={input.data:q} --splits={input.splits:q}"
+        " --output={output.done:q} --log={log:q}"
 
 
 for rule_file in dict.fromkeys(RULE_FILES.values()):

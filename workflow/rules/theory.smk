@@ -1,13 +1,10 @@
-PART = OUT / "theory" / "parts" / "{part}.json"
-
-
 rule run_experiment:
     input:
-        dataset=dataset_for(PART),
+        data=data_for_experiment,
     output:
-        PART,
+        rows=OUT / "theory" / "parts" / "{part}.json",
     log:
-        log_of(PART),
+        OUT / "logs" / "theory" / "{part}.log",
     conda:
         running_environment
     threads: 1
@@ -15,16 +12,18 @@ rule run_experiment:
         mem_mb=memory_mb,
         runtime=runtime_minutes,
     params:
-        job=job("experiment"),
+        smilebench=smilebench,
     shell:
-        "{params.job}"
+        "{params.smilebench} experiment --part={wildcards.part} --data={input.data:q}"
+        " --output={output.rows:q} --log={log:q}"
 
 
 rule theory:
     """The experiments on the generalisation bound. The diagnostics of a method come from that method's rule."""
     input:
-        plan=stamp_path(MANIFEST, "theory"),
-        parts=outputs_of(THEORY["parts"] + THEORY["cells"]),
+        plan=session.unless_sealed("theory"),
+        experiments=[OUT / part.file for part in EXPERIMENTS.values()],
+        diagnostics=fitted(PLAN.theory.batches if PLAN.theory else []),
     output:
         page=OUT / "theory" / "theory.html",
         provenance=OUT / "theory" / "provenance.json",
@@ -39,6 +38,7 @@ rule theory:
         mem_mb=1000,
         runtime=5,
     params:
-        job=job("theory_page"),
+        smilebench=smilebench,
+        folder=subpath(output.page, parent=True),
     shell:
-        "{params.job}"
+        "{params.smilebench} theory --folder={params.folder:q} --log={log:q}"

@@ -11,10 +11,11 @@ properties:
   cv_folds: {type: integer, minimum: 2}
   seed: {type: integer, minimum: 0}
   stratify: {type: boolean}
-  preprocessing: {type: array, items: {type: string, enum: [standardize, unit_norm]}, uniqueItems: true}
+  preprocessing: {$ref: "#/$defs/steps"}
   neighbors: {$ref: "#/$defs/neighbors"}
   focus: {$ref: "#/$defs/text"}
-  reuse: {type: [string, "null"], minLength: 1}
+  reuse: {type: [string, array, "null"], minLength: 1, items: {$ref: "#/$defs/text"}}
+  refit: {$ref: "#/$defs/names"}
   output_dir: {$ref: "#/$defs/text"}
   mirror: {type: [string, "null"]}
   retry_failed: {type: boolean}
@@ -57,6 +58,8 @@ $defs:
   count: {type: integer, minimum: 1}
   names: {type: array, items: {$ref: "#/$defs/text"}}
   neighbors: {type: [integer, array, "null"], minimum: 1, minItems: 1, items: {$ref: "#/$defs/count"}}
+  steps: {type: array, items: {type: string}, uniqueItems: true}
+  grid: {additionalProperties: {type: array, minItems: 1}}
   method:
     type: object
     additionalProperties: false
@@ -65,7 +68,8 @@ $defs:
       rule: {$ref: "#/$defs/text"}
       extends: {$ref: "#/$defs/text"}
       params: {type: object}
-      grid: {type: object, additionalProperties: {type: array, minItems: 1}}
+      grid: {$ref: "#/$defs/grid", type: [object, array], minItems: 1, items: {$ref: "#/$defs/grid", type: object}}
+      sample: {type: [integer, "null"], minimum: 10}
       neighbors: {$ref: "#/$defs/neighbors"}
       time_limit: {type: [number, "null"], exclusiveMinimum: 0}
       splits_per_job: {$ref: "#/$defs/count"}
@@ -83,15 +87,21 @@ $defs:
   dataset:
     type: object
     additionalProperties: false
-    required: [path]
     properties:
       path: {$ref: "#/$defs/text"}
+      extends: {$ref: "#/$defs/text"}
       label: {$ref: "#/$defs/text"}
+      header: {type: boolean}
+      features: {$ref: "#/$defs/text"}
+      group: {$ref: "#/$defs/text"}
+      test: {$ref: "#/$defs/text"}
+      split_column: {$ref: "#/$defs/text"}
+      preprocessing: {$ref: "#/$defs/steps"}
       drop: {$ref: "#/$defs/names"}
       categorical: {$ref: "#/$defs/names"}
       missing: {$ref: "#/$defs/names"}
       sheet: {$ref: "#/$defs/text"}
-      format: {type: string, enum: [csv, tsv, excel, arff, libsvm]}
+      format: {$ref: "#/$defs/text"}
       separator: {$ref: "#/$defs/text"}
       decimal: {$ref: "#/$defs/text"}
       encoding: {$ref: "#/$defs/text"}

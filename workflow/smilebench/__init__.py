@@ -1,21 +1,36 @@
 """A reproducible benchmark of SMILE and other metric-learning methods.
 
-Public names: `SMILE`, and what `smilebench.learners` and `smilebench.theory` list in `__all__`.
+Public names: `evaluate`, `load`, `Run`, `SetupError`, `SMILE`, and what `smilebench.learners` and
+`smilebench.theory` list in `__all__`.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from smilebench._errors import SetupError
+    from smilebench._evaluate import evaluate
     from smilebench.learners import SMILE
+    from smilebench.store._run import Run, load
 
-__all__ = ["SMILE"]
-__version__ = "0.1.0"
+__all__ = ["SMILE", "Run", "SetupError", "evaluate", "load"]
+__version__ = "0.2.0"
+
+_HOMES = {
+    "SMILE": "learners",
+    "Run": "store._run",
+    "SetupError": "_errors",
+    "evaluate": "_evaluate",
+    "load": "store._run",
+}
 
 
 def __getattr__(name: str) -> Any:
-    # Lazy, so that a job which fits nothing does not pay for scikit-learn and Numba.
-    if name == "SMILE":
-        from smilebench.learners import SMILE
-
-        return SMILE
+    # Lazy, so that importing the package costs nothing.
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -1,7 +1,12 @@
-"""The error that users see as a message, without a traceback."""
+"""What users are told: messages, and the error that they see without a traceback."""
 
 import difflib
+import errno
+import sys
 from collections.abc import Iterable
+
+PREFIX = "smilebench: "  # by which the command line tells our messages from Snakemake's
+ERROR_PREFIX = f"{PREFIX}error: "
 
 
 class SetupError(Exception):
@@ -16,3 +21,28 @@ def suggest(name: str, valid: Iterable[str]) -> str:
         return f"Did you mean {by_folded[nearest[0]]!r}?"
     names = sorted(by_folded.values())
     return f"Valid names: {', '.join(names[:40]) or 'none'}{', ...' if len(names) > 40 else ''}."
+
+
+def say(message: str) -> None:
+    """Print a message in one write, so that those of jobs do not mingle. Its later lines are indented."""
+    sys.stderr.write(PREFIX + message.replace("\n", "\n  ") + "\n")
+    sys.stderr.flush()
+
+
+def say_error(message: str) -> None:
+    say(f"error: {message}")
+
+
+def print_any_text() -> None:
+    """Under an ASCII locale, a ± or a user's name must not end the run."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def is_setup_fault(error: BaseException) -> bool:
+    """Whether an error inside a method says nothing about the method."""
+    return isinstance(error, SetupError | ImportError) or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+
+
+def one_line_reason(error: BaseException) -> str:
+    return " ".join([f"{type(error).__name__}:", *str(error).split(), *getattr(error, "__notes__", [])])

@@ -1,8 +1,9 @@
-"""Hashing, and writes that leave either the old file or the whole new one."""
+"""Hashing, naming, and writes that leave either the old file or the whole new one."""
 
 import hashlib
 import json
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,8 +30,9 @@ def write_text(path: Path, text: str) -> None:
         temporary.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
-def write_json(path: Path, value: Any) -> None:
-    write_text(path, json.dumps(value, indent=1) + "\n")
+def write_json(path: Path, value: Any, indent: int | None = None) -> None:
+    """Dataclasses are written as mappings of their fields."""
+    write_text(path, json.dumps(value, indent=indent, default=vars) + "\n")
 
 
 def read_json(path: Path) -> Any:
@@ -44,8 +46,14 @@ def file_sha256(path: Path) -> str:
 
 def digest(value: Any) -> str:
     """A short hash of a JSON value that ignores the order of mapping keys."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=vars).encode()).hexdigest()[:12]
 
 
 def read_yaml(path: Path) -> Any:
     return yaml.safe_load(path.read_text(encoding="utf-8"))
+
+
+def slug(name: str) -> str:
+    """A name as one harmless part of a path. Names that must be altered stay distinct."""
+    safe = re.sub(r"[^A-Za-z0-9_]", "_", name)[:40]
+    return name if safe == name else f"{safe}_{digest(name)[:6]}"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from smilebench._files import replacing
+from smilebench.config._sources import Summary
 
 _ARRAYS = ("features", "labels", "groups", "is_test")
 _DETAILS = ("classes", "text_columns", "notes", "warnings", "columns", "categories")
@@ -26,15 +27,11 @@ class Dataset:
     groups: np.ndarray | None = None  # (rows,) codes; one group's rows stay on one side of every split and fold
     is_test: np.ndarray | None = None  # (rows,) booleans, where the split is given
 
-    def summary(self) -> dict[str, Any]:
-        counts = np.bincount(self.labels, minlength=len(self.classes))
-        return {
-            "rows": self.features.shape[0],
-            "columns": self.features.shape[1],
-            "classes": dict(zip(self.classes, counts.tolist(), strict=True)),
-            "notes": list(self.notes),
-            "warnings": list(self.warnings),
-        }
+    def summary(self) -> Summary:
+        counts = np.bincount(self.labels, minlength=len(self.classes)).tolist()
+        sizes = dict(zip(map(str, self.classes), counts, strict=True))
+        n_rows, n_columns = self.features.shape
+        return Summary(n_rows, n_columns, sizes, list(self.notes), list(self.warnings), list(self.classes))
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS if getattr(self, name) is not None}
@@ -48,4 +45,5 @@ class Dataset:
             fields: dict[str, Any] = {name: stored[name] for name in _ARRAYS if name in stored}
             details = json.loads(stored["details"].item())
         details["categories"] = map(tuple, details["categories"])
-        return cls(**fields, **{name: tuple(value) for name, value in details.items()})
+        fields |= {name: tuple(value) for name, value in details.items()}
+        return cls(**fields)

@@ -1,45 +1,111 @@
-"""Fill gaps, code text and scale, all by statistics of the training rows."""
+"""Fill missing values, code text and scale, all by statistics of the training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Self
 
 import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 from smilebench._errors import SetupError
 
+Step = Callable[[np.ndarray], np.ndarray]
 
-def preprocess(
-    train: np.ndarray, test: np.ndarray, steps: Sequence[str], text_columns: Sequence[int] = ()
-) -> tuple[np.ndarray, np.ndarray]:
-    rows, n_train = np.vstack([train, test]), len(train)
-    rows = np.hstack([_encode(column, n_train, index in text_columns) for index, column in enumerate(rows.T)])
+
+class Preprocessor(TransformerMixin, BaseEstimator):
+    """Takes rows as a Dataset has them: NaN for a missing value, and integer codes in `text_columns`."""
+
+    def __init__(self, steps: Sequence[str] = (), text_columns: Sequence[int] = ()) -> None:
+        self.steps = steps
+        self.text_columns = text_columns
+
+    def fit(self, X: np.ndarray, y: None = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: np.ndarray, y: None = None) -> np.ndarray:
+        self._train = X
+        self._empty = np.isnan(X).all(axis=0)
+        filled = self._filled(X)
+        self._encoders = {
+            column: OneHotEncoder(handle_unknown="ignore", sparse_output=False).fit(filled[:, [column]])
+            for column in self.text_columns
+            if not self._empty[column]
+        }
+        rows = self._coded(filled)
+        self.steps_: list[Step] = []
+        with _refusing_overflow(rows):
+            for name in self.steps:
+                self.steps_.append(_fit_step(name, rows))
+                rows = self.steps_[-1](rows)
+        return np.ascontiguousarray(rows)
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        rows = self._coded(self._filled(X))
+        with _refusing_overflow(rows):
+            for step in self.steps_:
+                rows = step(rows)
+        return np.ascontiguousarray(rows)
+
+    def _filled(self, X: np.ndarray) -> np.ndarray:
+        """Medians are slow to find and seldom needed, so they are found only for the columns that lack a value."""
+        rows = np.where(self._empty, 0.0, np.ascontiguousarray(X))
+        incomplete = np.isnan(rows).any(axis=0)
+        is_text = np.isin(np.arange(rows.shape[1]), self.text_columns)
+        for strategy, columns in (("median", incomplete & ~is_text), ("most_frequent", incomplete & is_text)):
+            if columns.any():
+                from sklearn.impute import SimpleImputer
+
+                imputer = SimpleImputer(strategy=strategy).fit(self._train[:, columns])
+                rows[:, columns] = imputer.transform(rows[:, columns])
+        return rows
+
+    def _coded(self, rows: np.ndarray) -> np.ndarray:
+        """Each text column gives way to its one-hot columns, where an unseen category is all zeros."""
+        if not self._encoders:
+            return rows
+        columns = np.hsplit(rows, rows.shape[1])
+        for index, encoder in self._encoders.items():
+            columns[index] = encoder.transform(columns[index])
+        return np.ascontiguousarray(np.hstack(columns))
+
+
+@contextmanager
+def _refusing_overflow(rows: np.ndarray) -> Iterator[None]:
     try:
         with np.errstate(over="raise"):
-            for step in steps:
-                rows = _standardize(rows, rows[:n_train]) if step == "standardize" else _unit_norm(rows)
+            yield
     except FloatingPointError as error:
         raise SetupError(f"Values as large as {abs(rows).max():g} overflow when they are scaled.") from error
-    return rows[:n_train], rows[n_train:]
 
 
-def _encode(column: np.ndarray, n_train: int, is_text: bool) -> np.ndarray:
-    """(rows, 1) for numbers; (rows, training categories) for text, where an unseen category is all zeros."""
-    gaps = np.isnan(column)
-    known = column[:n_train][~gaps[:n_train]]
-    if not len(known):
-        return np.zeros((len(column), 1))
-    if not is_text:
-        return np.where(gaps, np.median(known), column)[:, None]
-    categories, counts = np.unique(known, return_counts=True)
-    return (np.where(gaps, categories[counts.argmax()], column)[:, None] == categories).astype(np.float64)
+def _fit_step(name: str, train: np.ndarray) -> Step:
+    if name == "standardize":
+        spread = train.std(axis=0, ddof=1)  # as the authors have it; StandardScaler divides by n
+        spread[np.ptp(train, axis=0) == 0] = 0  # rounding can give a constant a tiny spread
+        return partial(_scaled, centre=train.mean(axis=0), scale=spread)
+    if name == "unit_norm":
+        return _unit_norm
+    if name == "unit_scale":
+        return partial(_scaled, centre=0.0, scale=np.sqrt(np.square(train).sum(axis=1).mean()))
+    if name == "minmax":
+        return MinMaxScaler().fit(train).transform
+    from sklearn.decomposition import PCA
+
+    n_components = int(name.removeprefix("pca_"))
+    if n_components > min(train.shape):
+        raise SetupError(
+            f"{name} wants more components than {len(train)} training rows of {train.shape[1]} features have."
+        )
+    return PCA(n_components, random_state=0).fit(train).transform
 
 
-def _standardize(rows: np.ndarray, train: np.ndarray) -> np.ndarray:
-    """A column that is constant in training becomes 0: it has no scale, and nothing can be learned of it."""
-    spread = train.std(axis=0, ddof=1)
-    varies = (np.ptp(train, axis=0) > 0) & (spread > 0)  # rounding can give a constant a tiny spread
-    return np.divide(rows - train.mean(axis=0), spread, out=np.zeros_like(rows), where=varies)
+def _scaled(rows: np.ndarray, centre: np.ndarray | float, scale: np.ndarray) -> np.ndarray:
+    """What has no scale becomes 0: nothing can be learned of a column that is constant in training."""
+    return np.divide(rows - centre, scale, out=np.zeros_like(rows), where=scale > 0)
 
 
 def _unit_norm(rows: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return np.divide(rows, lengths, out=np.zeros_like(rows), where=lengths > 0)
+    return _scaled(rows, 0.0, np.linalg.norm(rows, axis=1, keepdims=True))

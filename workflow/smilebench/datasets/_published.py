@@ -1,46 +1,70 @@
-"""Parse the paper's datasets as their publishers wrote them."""
+"""Parse the paper's datasets as their publishers wrote them, and check their values against the catalogue."""
 
+import gzip
+import hashlib
+import json
+import re
+import zlib
 from pathlib import Path
 from typing import Any
 
-import arff
 import numpy as np
-import pandas as pd
 
 from smilebench._errors import SetupError
+from smilebench.config._sources import BuiltIn
 from smilebench.datasets._dataset import Dataset
 
+GZIP_MARK = b"\x1f\x8b"
 
-def read_published(path: Path, layout: dict[str, Any], expect: dict[str, list[int]]) -> Dataset:
+Cell = float | str | None
+
+
+def pinned(content: bytes, entry: BuiltIn) -> Dataset | None:
+    """The dataset, if `content` holds exactly the catalogue's values."""
     try:
-        table = _read_cells(path, layout).iloc[:, layout.get("leading_columns", 0) :]
-    except (ValueError, OSError, EOFError, arff.ArffException) as error:
-        raise SetupError(f"{path} cannot be parsed: {error}") from error
-    complete = table.dropna()
-    text = [name for name in complete.columns[:-1] if not pd.api.types.is_numeric_dtype(complete[name])]
-    features = complete.iloc[:, :-1].copy()
-    for name in text:
-        features[name] = pd.factorize(features[name], sort=True)[0]
-    labels, classes = pd.factorize(complete.iloc[:, -1], sort=True)
-    found = {"shape": list(features.shape), "classes": np.bincount(labels).tolist()}
-    if found != expect:
-        raise SetupError(f"{path} should parse to {expect}, but gives {found}.")
-    notes = []
-    if dropped := len(table) - len(complete):
-        notes.append(f"Left out {dropped} rows with a missing value.")
-    if text:
-        notes.append(f"Coded text as integers in sorted order, in {len(text)} of the columns.")
-    return Dataset(features.to_numpy(np.float64), labels, tuple(map(str, classes)), notes=tuple(notes))
+        dataset, values = parse(content, entry.layout)
+    except (ValueError, IndexError, OSError, EOFError, zlib.error):
+        return None
+    return dataset if values == entry.values else None
 
 
-def _read_cells(path: Path, layout: dict[str, Any]) -> pd.DataFrame:
-    if layout.get("arff"):
-        return pd.DataFrame(arff.loads(path.read_text(encoding="utf-8"))["data"])
-    return pd.read_csv(
-        path,
-        sep=layout.get("separator", r"\s+"),
-        header=0 if layout.get("header") else None,
-        na_values=["?", ""],
-        keep_default_na=False,
-        float_precision="round_trip",
+def read_raw_file(path: Path, entry: BuiltIn) -> Dataset:
+    if dataset := pinned(path.read_bytes(), entry):
+        return dataset
+    raise SetupError(
+        f"{path} does not hold the published values. Move it away to have it fetched again. "
+        "To run an edited copy, give it a name of its own under dataset_definitions."
     )
+
+
+def parse(content: bytes, layout: dict[str, Any]) -> tuple[Dataset, str]:
+    """The dataset, and a hash of it and of every cell that it was made from."""
+    cells = _cells(content, layout)
+    rows = [row[layout.get("leading_columns", 0) :] for row in cells if None not in row]
+    *columns, label_column = map(np.array, zip(*rows, strict=True))
+    n_text = sum(column.dtype.kind == "U" for column in columns)
+    coded = [np.unique(column, return_inverse=True)[1] if column.dtype.kind == "U" else column for column in columns]
+    features = np.column_stack(coded).astype(np.float64)
+    classes, labels = np.unique(label_column, return_inverse=True)
+    notes = []
+    if dropped := len(cells) - len(rows):
+        notes.append(f"Left out {dropped} rows with a missing value.")
+    if n_text:
+        notes.append(f"Coded text as integers in sorted order, in {n_text} of the columns.")
+    names = tuple(name if isinstance(name, str) else f"{name:g}" for name in classes.tolist())
+    parts = json.dumps(cells).encode(), features.astype("<f8").tobytes(), labels.astype("<i8").tobytes()
+    return Dataset(features, labels, names, notes=tuple(notes)), hashlib.sha256(b"".join(parts)).hexdigest()
+
+
+def _cells(content: bytes, layout: dict[str, Any]) -> list[list[Cell]]:
+    text = (gzip.decompress(content) if content.startswith(GZIP_MARK) else content).decode("utf-8-sig")
+    lines = [line for line in text.splitlines() if not re.match(r"\s*([%@]|$)", line)]  # ARFF's comments and header
+    first = 1 if layout.get("header") else 0
+    return [[_value(cell.strip()) for cell in line.split(layout.get("separator"))] for line in lines[first:]]
+
+
+def _value(cell: str) -> Cell:
+    try:
+        return float(cell)
+    except ValueError:
+        return None if cell in ("?", "") else cell

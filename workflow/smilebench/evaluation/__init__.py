@@ -1,1 +1,1 @@
-"""Tune, fit, predict, score and record. Private to the workflow."""
+"""Fit, tune and score one split, in a supervised worker."""

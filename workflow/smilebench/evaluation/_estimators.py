@@ -1,11 +1,17 @@
 """Import and build the estimator that a method's definition names."""
 
 import importlib
+import inspect
 import sys
 from collections.abc import Callable
 from typing import Any
 
+from sklearn.base import clone
+
 from smilebench._errors import SetupError, suggest
+from smilebench.config._methods import Settings
+from smilebench.config._values import LivePath, LiveValue, names_an_estimator, spelled
+from smilebench.learners import _metric_learn_shims
 
 
 def import_factory(path: str) -> Callable[..., Any]:
@@ -13,22 +19,77 @@ def import_factory(path: str) -> Callable[..., Any]:
     module_name, _, attribute = path.rpartition(".")
     if not module_name:
         raise SetupError(f"The estimator {path!r} is not an import path such as my_module.MyClass.")
+    _metric_learn_shims.before_import()  # any module may import metric-learn
     try:
         module = importlib.import_module(module_name)
+        factory = getattr(module, attribute, None)
     except (Exception, SystemExit) as error:
         raise SetupError(f"Cannot import {module_name}: {type(error).__name__}: {error}") from error
-    if not callable(getattr(module, attribute, None)):
+    if not callable(factory):
         names = (name for name in dir(module) if not name.startswith("_"))
         found = f"{module_name} ({getattr(module, '__file__', None) or 'a folder'})"  # a library may shadow it
         raise SetupError(f"{found} has no estimator {attribute!r}. {suggest(attribute, names)}")
-    if "metric_learn" in sys.modules:
-        importlib.import_module("smilebench.learners._metric_learn")  # adapts it to current scikit-learn
-    return getattr(module, attribute)
+    return factory
 
 
-def build(settings: dict[str, Any], seed: int) -> Any:
+def build(settings: Settings, seed: int) -> Any:
     """An unfitted estimator. Each `random_state` that is unset, nested ones too, gets the seed."""
-    estimator = import_factory(settings["estimator"])(**settings["params"])
+    if isinstance(settings.estimator, LivePath):
+        estimator = clone(settings.estimator.value, safe=False)
+    else:
+        estimator = construct(str(settings.estimator), settings.params)
+    if "metric_learn" in sys.modules:
+        _metric_learn_shims.after_import()
+    return _seeded(estimator, seed)
+
+
+def construct(path: str, params: dict[str, Any]) -> Any:
+    """What the factory does not take, such as `step__param`, is set afterwards."""
+    factory = import_factory(path)
+    direct = {name: value for name, value in params.items() if takes(factory, name)}
+    defaults = {name: parameter.default for name, parameter in inspect.signature(factory).parameters.items()}
+    estimator = factory(**{name: _argument(value, defaults.get(name)) for name, value in direct.items()})
+    if later := {name: value for name, value in params.items() if name not in direct}:
+        estimator.set_params(**arguments(estimator, later))
+    return estimator
+
+
+def takes(factory: Callable[..., Any], name: str) -> bool:
+    accepted = inspect.signature(factory).parameters
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in accepted.values())
+    return name in accepted or (takes_any and not (inspect.isclass(factory) and "__" in name))
+
+
+def arguments(estimator: Any, params: dict[str, Any], seed: int | None = None) -> dict[str, Any]:
+    """Parameters as a config has them, made ready for this estimator's `set_params`."""
+    current = estimator.get_params()
+    values = {name: _argument(value, current.get(name)) for name, value in params.items()}
+    return {name: _seeded(value, seed) if _is_estimator(value) else value for name, value in values.items()}
+
+
+def _argument(value: Any, default: Any = None) -> Any:
+    """JSON has text for keys, and neither tuples nor objects."""
+    if isinstance(value, LiveValue):
+        return clone(value.value, safe=False)
+    if names_an_estimator(value):
+        return construct(value["estimator"], value.get("params") or {})
+    if isinstance(value, dict) and value.keys() == {"tuple"}:
+        return tuple(map(_argument, value["tuple"]))
+    if isinstance(value, dict) and value.keys() == {"python_object"}:
+        raise SetupError(f"{value['python_object']} was handed to `evaluate` as an object, which no run stores.")
+    if isinstance(value, dict):
+        return {spelled(key): _argument(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        kind = tuple if isinstance(default, tuple) else type(value)
+        return kind(map(_argument, value))
+    return value
+
+
+def _is_estimator(value: Any) -> bool:
+    return hasattr(value, "get_params") and not inspect.isclass(value)
+
+
+def _seeded(estimator: Any, seed: int | None) -> Any:
     unseeded = [
         name
         for name, value in estimator.get_params().items()

@@ -1,47 +1,71 @@
 """A fitted estimator as a predictor: by itself, or followed by a k-NN vote."""
 
-import io
-import pickle
-import warnings
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from smilebench.evaluation._scoring import checked_labels
-from smilebench.learners._neighbors import nearest_rows, vote
+from smilebench.config._methods import Settings
+from smilebench.evaluation._estimators import arguments, build
+from smilebench.evaluation._labels import checked_labels
+
+
+@dataclass(frozen=True)
+class Training:
+    """The rows of one fit. The estimator sees the labels 0 to C − 1, whatever classes are absent."""
+
+    X: np.ndarray
+    y: np.ndarray
+    shown: np.ndarray  # row numbers: all, or a sample
+    classes: np.ndarray
+
+    @classmethod
+    def of(cls, X: np.ndarray, y: np.ndarray, sample: int | None, seed: int) -> "Training":
+        shown = _stratified_sample(y, sample, seed) if sample and sample < len(y) else np.arange(len(y))
+        return cls(X, y, shown, np.unique(y[shown]))
+
+    def for_estimator(self) -> tuple[np.ndarray, np.ndarray]:
+        """New arrays, because some estimators work in place."""
+        return self.X[self.shown], np.searchsorted(self.classes, self.y[self.shown])
+
+
+def _stratified_sample(y: np.ndarray, size: int, seed: int) -> np.ndarray:
+    """Each class's rows are spread over [0, 1) in random order, so that even the rarest has one at 0."""
+    random, position = np.random.RandomState(seed), np.empty(len(y))
+    for code, count in zip(*np.unique(y, return_counts=True), strict=True):
+        position[y == code] = random.permutation(count) / count
+    return np.sort(np.argsort(position, kind="stable")[:size])
+
+
+def fit_estimator(settings: Settings, seed: int, training: Training, params: dict[str, Any], **constants: Any) -> Any:
+    estimator = build(settings, seed)
+    estimator.set_params(**constants | arguments(estimator, params, seed))
+    estimator.fit(*training.for_estimator())
+    return estimator
 
 
 class Model:
-    def __init__(self, estimator: Any, X: np.ndarray, y: np.ndarray, votes: bool) -> None:
-        self._estimator, self._labels = estimator, y
-        self._references = self._embed(X) if votes and hasattr(estimator, "transform") else None
+    def __init__(self, estimator: Any, training: Training, votes: bool) -> None:
+        self.estimator, self._training = estimator, training
+        self.references = self.embed(training.X) if votes and hasattr(estimator, "transform") else None
 
     def predict(self, X: np.ndarray, ks: list[int]) -> list[np.ndarray]:
         """The labels for each k, from one search; or a classifier's own labels, once, if there is no k."""
+        classes, labels = self._training.classes, self._training.y
         if not ks:
-            return [checked_labels(self._estimator.predict(X.copy()), len(X), np.unique(self._labels))]
-        if self._references is None:
-            nearest = self._estimator.kneighbors(X.copy(), n_neighbors=max(ks), return_distance=False)
-        else:
-            nearest = nearest_rows(self._embed(X), self._references, max(ks))
-        return [vote(self._labels[nearest[:, :k]]) for k in ks]
+            return [classes[checked_labels(self.estimator.predict(X.copy()), len(X), np.arange(len(classes)))]]
+        from smilebench.learners._neighbors import nearest_rows, vote  # Numba, which a classifier does without
 
-    def size(self, keeps: list[str] | None) -> int | None:
-        """The numbers in the `keeps` attributes, or else in every array; and k-NN's rows and labels."""
-        if keeps is None:
-            own = _numbers_in_arrays(self._estimator)
-        elif missing := [name for name in keeps if not hasattr(self._estimator, name)]:
-            warnings.warn(f"The model's size is unknown: `keeps` names {missing[0]}, which it lacks.", stacklevel=2)
-            own = None
+        if self.references is None:
+            among_shown = self.estimator.kneighbors(X.copy(), n_neighbors=max(ks), return_distance=False)
+            nearest = self._training.shown[among_shown]
         else:
-            own = sum(np.size(getattr(self._estimator, name)) for name in keeps)
-        if own is None or self._references is None:
-            return own
-        return own + self._references.size + len(self._labels)
+            nearest = nearest_rows(self.embed(X), self.references, max(ks))
+        return [vote(labels[nearest[:, :k]]) for k in ks]
 
-    def _embed(self, X: np.ndarray) -> np.ndarray:
-        mapped = self._estimator.transform(X.copy())
+    def embed(self, X: np.ndarray) -> np.ndarray:
+        mapped = self.estimator.transform(X.copy())
         mapped = np.asarray(mapped.toarray() if sparse.issparse(mapped) else mapped)
         if np.iscomplexobj(mapped) and mapped.imag.any():
             raise ValueError(f"transform returned complex numbers.{_degeneracy(X)}")
@@ -58,21 +82,3 @@ def _degeneracy(X: np.ndarray) -> str:
     rank = np.linalg.matrix_rank(X - X.mean(axis=0))
     cause = f" The rows span only {rank} of {X.shape[1]} dimensions: too few rows, or constant or dependent columns."
     return cause if rank < X.shape[1] else ""
-
-
-def _numbers_in_arrays(estimator: Any) -> int | None:
-    """Pickle's walk reaches arrays inside nested estimators and extension types, such as trees."""
-    arrays: dict[int, np.ndarray] = {}
-
-    class Collector(pickle.Pickler):
-        def persistent_id(self, value: Any) -> int | None:
-            if isinstance(value, np.ndarray) and value.dtype.kind in "biufcV":
-                arrays[id(value)] = value
-                return id(value)
-            return None
-
-    try:
-        Collector(io.BytesIO()).dump(estimator)
-    except Exception:  # the size is then unknown, which is no fault of the result
-        return None
-    return sum(array.size * len(array.dtype.names or "1") for array in arrays.values())

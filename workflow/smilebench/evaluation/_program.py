@@ -4,16 +4,22 @@ import csv
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 
 from smilebench._errors import SetupError
 from smilebench.datasets._splits import Purpose, Task
-from smilebench.evaluation._scoring import checked_labels
-from smilebench.evaluation._solve import Answer, processor_seconds
+from smilebench.datasets._user._encoding import decode
+from smilebench.evaluation._costs import Stopwatch
+from smilebench.evaluation._labels import checked_labels
+from smilebench.evaluation._solve import Answer
+from smilebench.store._records import Costs
 
 _NOT_FOUND = 127  # a shell's status for a missing command
+_BYTES_PER_PREDICTION = 200  # far more than a label takes in any notation and encoding
+_ERRORS_KEPT = 20_000
 
 
 def solve_with_program(command: list[str], cell_folder: Path, task: Task) -> Answer:
@@ -22,17 +28,19 @@ def solve_with_program(command: list[str], cell_folder: Path, task: Task) -> Ans
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     train, test, predictions = (folder / f"{name}.csv" for name in ("train", "test", "predictions"))
+    classes, codes = np.unique(task.y_train, return_inverse=True)
     names = [f"x{column}" for column in range(task.X_train.shape[1])]
-    labelled = zip(task.X_train.tolist(), task.y_train.tolist(), task.folds.tolist(), strict=True)
+    labelled = zip(task.X_train.tolist(), codes.tolist(), task.folds.tolist(), strict=True)
     _write(train, [[*names, "label", "fold"], *([*row, label, fold] for row, label, fold in labelled)])
     _write(test, [names, *task.X_test.tolist()])
 
-    started = processor_seconds()
+    stopwatch = Stopwatch()
     _run([*command, str(train), str(test), str(predictions)], task.seed_for(Purpose.FIT))
-    seconds = round(processor_seconds() - started, 6)
-    labels = checked_labels(read_predictions(predictions), len(task.X_test), np.unique(task.y_train))
+    costs = Costs(fit_seconds=stopwatch.lap())
+    n_rows = len(task.X_test)
+    predicted = checked_labels(read_predictions(predictions, n_rows), n_rows, np.arange(len(classes)))
     shutil.rmtree(folder)
-    return Answer(labels, {"fit_seconds": seconds})
+    return Answer(classes[predicted], costs)
 
 
 def _write(path: Path, rows: list[list]) -> None:
@@ -43,28 +51,36 @@ def _write(path: Path, rows: list[list]) -> None:
 def _run(command: list[str], seed: int) -> None:
     try:
         environment = os.environ | {"SMILEBENCH_SEED": str(seed)}
-        finished = subprocess.run(
-            command, env=environment, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
-        )
+        program = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE)
     except OSError as error:
         raise SetupError(f"Cannot start {command[0]}: {error.strerror}.") from error
-    errors = finished.stderr.decode(errors="replace").strip()
-    print(errors)
-    if finished.returncode:
+    tail = b""
+    with program:
+        while program.stderr and (chunk := os.read(program.stderr.fileno(), 2**16)):
+            os.write(sys.stderr.fileno(), chunk)
+            tail = (tail + chunk)[-_ERRORS_KEPT:]
+    if program.returncode:
+        errors = tail.decode(errors="replace").strip()
         last_line = errors.splitlines()[-1] if errors else ""
         # A missing command or Python module is a fault of the set-up, as it is for an estimator.
-        if finished.returncode == _NOT_FOUND or last_line.startswith(("ModuleNotFoundError", "ImportError")):
+        if program.returncode == _NOT_FOUND or last_line.startswith(("ModuleNotFoundError", "ImportError")):
             raise SetupError(f"{command[0]} lacks something that it needs: {last_line}")
-        failure = RuntimeError(f"{Path(command[0]).name} ended with status {finished.returncode}. {last_line}")
-        raise failure from RuntimeError(f"Its error output:\n{errors[-20_000:]}")
+        if "No space left on device" in last_line:
+            raise SetupError(f"{command[0]}: {last_line}")
+        failure = RuntimeError(f"{Path(command[0]).name} ended with status {program.returncode}. {last_line}")
+        raise failure from RuntimeError(f"Its error output:\n{errors}")
 
 
-def read_predictions(path: Path) -> list[str]:
+def read_predictions(path: Path, n_rows: int) -> list[str]:
     if not path.is_file():
         raise ValueError(f"The program wrote no {path.name}.")
-    content = path.read_bytes()
-    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    lines = content.decode(encoding, errors="replace").strip().splitlines()
+    if (size := path.stat().st_size) > _BYTES_PER_PREDICTION * (n_rows + 10):
+        path.unlink()
+        raise ValueError(f"Wrong length: {path.name} has {size:,} bytes, far too many for {n_rows} rows.")
+    try:
+        lines = decode(path.read_bytes()).strip().splitlines()
+    except SetupError as error:  # the program's fault, not the set-up's
+        raise ValueError(f"{path.name} is not text. Write it in UTF-8.") from error
     header, *rows = [[cell.strip() for cell in row] or [""] for row in csv.reader(lines)] or [[]]
     if [cell.casefold() for cell in header] != ["label"]:
         raise ValueError(f"{path.name} must have one column, headed label, but starts with {','.join(header)[:60]!r}.")

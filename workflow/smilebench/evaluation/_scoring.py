@@ -1,38 +1,35 @@
-"""The one scorer that grades every method."""
+"""The fourth stage: the one scorer that grades every method, from its stored predictions."""
 
-from typing import Any
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score
+
+from smilebench.store._records import Fit
 
 
-def checked_labels(predictions: Any, n_rows: int, known: np.ndarray) -> np.ndarray:
-    """Predictions as class codes. Raises ValueError unless there is one known label per row."""
-    values = np.asarray(predictions)
-    if values.ndim == 2 and values.shape[1] == 1:
-        values = values[:, 0]
-    if values.ndim != 1:
-        raise ValueError(f"Expected one label per row, but the predictions have shape {values.shape}.")
-    if len(values) != n_rows:
-        raise ValueError(f"Wrong length: {len(values)} predictions for {n_rows} rows.")
-    numbers = values if values.dtype.kind in "iuf" else np.array([_as_number(value) for value in values])
-    unknown = np.flatnonzero(~np.isin(numbers, known))
-    if len(unknown):
-        value = str(values[unknown[0]])
-        problem = "NaN" if value == "nan" else f"the unknown label {value[:40]!r}"
-        labels = ", ".join(map(str, known[:10])) + (", ..." if len(known) > 10 else "")
-        raise ValueError(f"Prediction {unknown[0] + 1} is {problem}; the labels are {labels}.")
-    return numbers.astype(np.int64)
+@dataclass(frozen=True)
+class Metric:
+    meaning: str
+    of_labels: Callable[[np.ndarray, np.ndarray], float]  # true, predicted
 
 
-def _as_number(value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
+METRICS = {
+    "accuracy": Metric("The share of test rows that are right", accuracy_score),
+    "balanced_accuracy": Metric("The mean recall of the classes among the test rows", balanced_accuracy_score),
+    "macro_f1": Metric("The mean F1 score of the classes, true or predicted", partial(f1_score, average="macro")),
+}
+
+
+def score(fit: Fit, metric: str) -> float:
+    """NaN without a result. A result that came without its predictions has only the scores that came with it."""
+    if fit.status != "ok":
         return np.nan
-
-
-def score(predicted: np.ndarray, truth: np.ndarray) -> dict[str, float]:
-    """Balanced accuracy is the mean recall of the classes that occur in the test rows."""
-    right = predicted == truth
-    recalls = [right[truth == code].mean() for code in np.unique(truth)]
-    return {"accuracy": float(right.mean()), "balanced_accuracy": float(np.mean(recalls))}
+    if fit.predictions is None:
+        return fit.scores.get(metric, np.nan)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # of classes that these test rows lack
+        return float(METRICS[metric].of_labels(np.array(fit.predictions.labels), np.array(fit.predictions.predicted)))

@@ -1,55 +1,74 @@
 """Tune, fit and predict one split with an estimator."""
 
-import os
 import random
-import time
 import warnings
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from smilebench.config._methods import Settings
 from smilebench.datasets._splits import Purpose, Task
-from smilebench.evaluation._model import Model
-from smilebench.evaluation._tuning import fit_one, tune
+from smilebench.evaluation._costs import Stopwatch, model_size
+from smilebench.evaluation._model import Model, Training, fit_estimator
+from smilebench.evaluation._tuning import Candidate, Search
+from smilebench.store._records import Choice, Costs, Trial
 
 
-@dataclass
+@dataclass(frozen=True)
 class Answer:
     predictions: np.ndarray
-    details: dict[str, Any] = field(default_factory=dict)  # columns of scores.csv
+    costs: Costs
+    choice: Choice = field(default_factory=Choice)
+    trials: list[Trial] = field(default_factory=list)
+    warnings: str = ""
+    loaded: dict[str, str] = field(default_factory=dict)  # see Fit
 
 
-def processor_seconds() -> float:
-    """Of this process and its finished children. Unlike wall time, it hardly depends on what else runs."""
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+def seed_global_generators(task: Task) -> None:
+    """For estimators that draw from them."""
+    random.seed(task.seed_for(Purpose.FIT))
+    np.random.seed(task.seed_for(Purpose.FIT))
 
 
-def solve(settings: dict[str, Any], task: Task) -> Answer:
+def final_model(settings: Settings, task: Task, params: dict[str, Any]) -> Model:
+    training = Training.of(task.X_train, task.y_train, settings.sample, task.seed_for(Purpose.SAMPLE))
+    estimator = fit_estimator(settings, task.seed_for(Purpose.FIT), training, params)
+    return Model(estimator, training, bool(settings.neighbors))
+
+
+def solve(settings: Settings, task: Task) -> Answer:
     if len(np.unique(task.y_train)) < 2:
         raise ValueError("The training rows hold a single class.")
-    seed = task.seed_for(Purpose.FIT)
-    random.seed(seed)  # for estimators that draw from the global generators
-    np.random.seed(seed)
-    clock = [processor_seconds()]
-    candidate, k = tune(settings, task)
-    clock.append(processor_seconds())
+    seed_global_generators(task)
+    stopwatch = Stopwatch()
+    search = Search(settings, task)
+    tune_seconds = stopwatch.lap()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        estimator = fit_one(settings, seed, task.X_train, task.y_train, candidate)
-        model = Model(estimator, task.X_train, task.y_train, k is not None)
-        clock.append(processor_seconds())
+        model, candidate, k = _best_model(settings, task, search)
+        fit_seconds = stopwatch.lap()
         (predictions,) = model.predict(task.X_test, [k] if k else [])
-        clock.append(processor_seconds())
-        size = model.size(settings["keeps"])
-    seconds = dict(
-        zip(("tune_seconds", "fit_seconds", "predict_seconds"), np.diff(clock).round(6).tolist(), strict=True)
-    )
-    details = {
-        "params": candidate | ({"neighbors": k} if len(settings["neighbors"]) > 1 else {}),
-        "neighbors": k,
-        "model_size": size,
-        "warnings": " | ".join(dict.fromkeys(" ".join(str(warning.message).split())[:300] for warning in caught)),
-    }
-    return Answer(predictions, details | seconds)
+        costs = Costs(tune_seconds, fit_seconds, stopwatch.lap(), model_size(model, settings.keeps))
+    trials = [
+        Trial(_tuned(settings, other, size), search.score(other, size))
+        for other in search.candidates
+        for size in settings.ks
+        if settings.is_tuned
+    ]
+    messages = [*search.warnings(), *(str(warning.message) for warning in caught)]
+    distinct = dict.fromkeys(" ".join(message.split())[:300] for message in messages)
+    choice = Choice(_tuned(settings, candidate, k), k, candidate.number)
+    return Answer(predictions, costs, choice, trials, " | ".join(distinct))
+
+
+def _best_model(settings: Settings, task: Task, search: Search) -> tuple[Model, Candidate, int | None]:
+    for candidate, k in search.ranked():
+        if not candidate.failure:
+            with candidate.losing_on_failure():
+                return final_model(settings, task, candidate.params), candidate, k
+    raise next(candidate.failure for candidate in search.candidates if candidate.failure)
+
+
+def _tuned(settings: Settings, candidate: Candidate, k: int | None) -> dict[str, Any]:
+    return candidate.params | ({"neighbors": k} if len(settings.neighbors) > 1 else {})

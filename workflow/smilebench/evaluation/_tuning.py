@@ -5,60 +5,138 @@ An estimator may opt into two hooks:
   grid_constants(X, y)        returns parameters that all folds take from the whole training set
 """
 
-import itertools
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from sklearn.model_selection import ParameterGrid
 
+from smilebench._errors import is_setup_fault, one_line_reason
+from smilebench.config._config import shown
+from smilebench.config._methods import Settings
 from smilebench.datasets._splits import Purpose, Task
-from smilebench.evaluation._estimators import build
-from smilebench.evaluation._model import Model
+from smilebench.evaluation._estimators import arguments, build
+from smilebench.evaluation._model import Model, Training, fit_estimator
 
 
-def tune(settings: dict[str, Any], task: Task) -> tuple[dict[str, Any], int | None]:
-    """The candidate and k with the most held-out rows right. Ties go to the first candidate, then the first k."""
-    grid, ks = settings["grid"], settings["neighbors"]
-    candidates = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
-    right = np.zeros((len(candidates), max(len(ks), 1)), dtype=int)
-    if right.size > 1:
-        constants = _grid_constants(settings, task, candidates)
-        complete = [constant | candidate for constant, candidate in zip(constants, candidates, strict=True)]
-        for fold in np.unique(task.folds).tolist():
-            held = task.folds == fold
-            X, y = task.X_train[~held], task.y_train[~held]
-            try:
-                fitted = _fit_each(settings, task.seed_for(Purpose.FOLD_FIT, fold), X, y, complete)
-                for counts, estimator in zip(right, fitted, strict=True):
-                    predictions = Model(estimator, X, y, bool(ks)).predict(task.X_train[held], ks)
-                    counts += (np.array(predictions) == task.y_train[held]).sum(axis=1)
-            except Exception as error:
-                error.add_note(f"(In cross-validation, on {len(y)} rows.)")
+@dataclass
+class Candidate:
+    """A point of the grid, and how it has fared."""
+
+    number: int
+    params: dict[str, Any]
+    ks: list[int]  # those that every fold so far had enough rows for; empty for a classifier
+    constants: dict[str, Any] = field(default_factory=dict)
+    right: dict[int | None, int] = field(default_factory=dict)  # held-out rows, by k
+    failure: Exception | None = None
+
+    @contextmanager
+    def losing_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if is_setup_fault(error):
                 raise
-    best, best_k = np.unravel_index(right.argmax(), right.shape)
-    return candidates[best], ks[best_k] if ks else None
+            self.failure = error
 
 
-def _grid_constants(settings: dict[str, Any], task: Task, candidates: list[dict]) -> list[dict[str, Any]]:
-    estimators = (build(settings, 0).set_params(**candidate) for candidate in candidates)
-    return [
-        estimator.grid_constants(task.X_train.copy(), task.y_train.copy())
-        if hasattr(estimator, "grid_constants")
-        else {}
-        for estimator in estimators
-    ]
+def candidates(settings: Settings) -> list[dict[str, Any]]:
+    return [dict(sorted(params.items())) for params in ParameterGrid(settings.grids)]
 
 
-def _fit_each(
-    settings: dict[str, Any], seed: int, X: np.ndarray, y: np.ndarray, candidates: list[dict]
-) -> Iterator[Any]:
-    template = build(settings, seed)
-    if hasattr(template, "fit_grid"):
-        return iter(template.fit_grid(X.copy(), y.copy(), candidates))
-    return (fit_one(settings, seed, X, y, candidate) for candidate in candidates)
+class Search:
+    """Cross-validation of one split, done on construction."""
 
+    def __init__(self, settings: Settings, task: Task) -> None:
+        self._settings, self._task = settings, task
+        self.candidates = [Candidate(*entry, settings.neighbors) for entry in enumerate(candidates(settings))]
+        self._n_held_out = 0
+        self._remarks: list[str] = []
+        if settings.is_tuned:
+            self._take_constants()
+            for fold in np.unique(task.folds).tolist():
+                self._run_fold(fold)
 
-def fit_one(settings: dict[str, Any], seed: int, X: np.ndarray, y: np.ndarray, candidate: dict[str, Any]) -> Any:
-    estimator = build(settings, seed).set_params(**candidate)
-    estimator.fit(X.copy(), y.copy())  # copies, because some estimators work in place
-    return estimator
+    def ranked(self) -> list[tuple[Candidate, int | None]]:
+        """Most held-out rows right first. Ties go to the earlier candidate, then the smaller k."""
+        choices = [(candidate, k) for candidate in self._standing() for k in candidate.ks or (None,)]
+        return sorted(choices, key=lambda choice: -choice[0].right.get(choice[1], 0))
+
+    def score(self, candidate: Candidate, k: int | None) -> float | None:
+        has_lost = candidate.failure or (k and k not in candidate.ks)
+        return None if has_lost or not self._n_held_out else candidate.right[k] / self._n_held_out
+
+    def warnings(self) -> list[str]:
+        losses = [
+            f"The candidate {', '.join(f'{name} = {shown(value)}' for name, value in candidate.params.items())} "
+            f"could not be fitted, and lost: {one_line_reason(candidate.failure)}"
+            for candidate in self.candidates
+            if candidate.failure
+        ]
+        return [*losses, *self._remarks]
+
+    def _standing(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if not candidate.failure]
+
+    def _training(self, rows: np.ndarray) -> Training:
+        task = self._task
+        return Training.of(task.X_train[rows], task.y_train[rows], self._settings.sample, task.seed_for(Purpose.SAMPLE))
+
+    def _take_constants(self) -> None:
+        for candidate in self.candidates:
+            with candidate.losing_on_failure():
+                estimator = build(self._settings, 0)
+                estimator.set_params(**arguments(estimator, candidate.params, 0))
+                if hasattr(estimator, "grid_constants"):
+                    everything = self._training(np.arange(len(self._task.y_train)))
+                    candidate.constants = estimator.grid_constants(*everything.for_estimator())
+
+    def _run_fold(self, fold: int) -> None:
+        task, held = self._task, self._task.folds == fold
+        training = self._training(~held)
+        if len(training.classes) < 2:
+            self._remarks.append("A fold whose other rows hold a single class was left out of tuning.")
+            return
+        self._drop_large_ks(len(training.y))
+        standing = self._standing()
+        fitted = self._fit_each(standing, training, task.seed_for(Purpose.FOLD_FIT, fold))
+        for candidate, estimator in zip(standing, fitted, strict=True):
+            if not candidate.failure:
+                with candidate.losing_on_failure():
+                    predictions = Model(estimator, training, bool(candidate.ks)).predict(
+                        task.X_train[held], candidate.ks
+                    )
+                    for k, predicted in zip(candidate.ks or (None,), predictions, strict=True):
+                        candidate.right[k] = candidate.right.get(k, 0) + int((predicted == task.y_train[held]).sum())
+            if candidate.failure:
+                candidate.failure.add_note(f"(In cross-validation, on {len(training.y)} rows.)")
+        self._n_held_out += int(held.sum())
+
+    def _drop_large_ks(self, n_rows: int) -> None:
+        """The smallest k stays in any case, to fail with its own message."""
+        for candidate in self.candidates:
+            too_large = [k for k in candidate.ks[1:] if k > n_rows]
+            candidate.ks = [k for k in candidate.ks if k not in too_large]
+            self._remarks += [f"The candidate neighbors = {k} is more than a fold's rows, and lost." for k in too_large]
+
+    def _fit_each(self, standing: list[Candidate], training: Training, seed: int) -> Iterator[Any]:
+        """A fitted estimator for each candidate, or None for one that has just lost."""
+        template, n_done, hook_failure = build(self._settings, seed), 0, None
+        if hasattr(template, "fit_grid") and standing:
+            grid = [candidate.constants | arguments(template, candidate.params, seed) for candidate in standing]
+            try:
+                for estimator in template.fit_grid(*training.for_estimator(), grid):
+                    n_done += 1
+                    yield estimator
+                return
+            except Exception as error:  # the hook cannot go on after it, so the rest are fitted one by one
+                hook_failure = error
+        for candidate in standing[n_done:]:
+            estimator = None
+            with candidate.losing_on_failure():
+                estimator = fit_estimator(self._settings, seed, training, candidate.params, **candidate.constants)
+            yield estimator
+        if hook_failure and not any(candidate.failure for candidate in standing):
+            self._remarks.append(f"fit_grid failed where fit did not: {one_line_reason(hook_failure)}")

@@ -1,34 +1,20 @@
-"""What it takes to run metric-learn 0.7.0 on current scikit-learn and on real data."""
+"""metric-learn's estimators, guarded against faults that real data brings out."""
 
-import functools
-import inspect
-from collections.abc import Callable
+import math
+import warnings
 from typing import Any, Self
 
-import metric_learn
 import numpy as np
-from metric_learn import _util
-from metric_learn.constraints import wrap_pairs
-from metric_learn.itml import _BaseITML
 
-from smilebench.learners._base import require_targets
+from smilebench.learners import _metric_learn_shims
 
+_metric_learn_shims.before_import()
 
-def _accepting_old_keyword(check: Callable[..., Any]) -> Callable[..., Any]:
-    @functools.wraps(check)
-    def adapted(*arguments: Any, **keywords: Any) -> Any:
-        if "force_all_finite" in keywords:
-            keywords["ensure_all_finite"] = keywords.pop("force_all_finite")
-        return check(*arguments, **keywords)
+import metric_learn  # noqa: E402
+from metric_learn.constraints import wrap_pairs  # noqa: E402
+from metric_learn.itml import _BaseITML  # noqa: E402
 
-    return adapted
-
-
-# scikit-learn 1.8 dropped a keyword that metric-learn 0.7.0 passes. Only metric-learn's own names are replaced.
-if "force_all_finite" in inspect.getsource(_util):
-    for _name in ("check_array", "check_X_y"):
-        if "force_all_finite" not in inspect.signature(getattr(_util, _name)).parameters:
-            setattr(_util, _name, _accepting_old_keyword(getattr(_util, _name)))
+_metric_learn_shims.after_import()
 
 
 class ITML(metric_learn.ITML_Supervised):
@@ -47,8 +33,33 @@ class ITML(metric_learn.ITML_Supervised):
 
 
 class StockLMNN(metric_learn.LMNN):
-    """metric-learn's LMNN, refusing a class so small that a row would become its own target."""
+    """metric-learn's LMNN, which wants `n_neighbors` other rows in every class."""
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        require_targets(np.shape(X), *np.unique(y, return_counts=True), self.n_neighbors)
-        return super().fit(X, y)
+        _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+        copies = np.ceil((self.n_neighbors + 1) / sizes).astype(int)[codes]
+        if copies.max() > 1:
+            warnings.warn("The rows of a rare class are repeated, so that each has its targets.", stacklevel=2)
+        return super().fit(np.repeat(X, copies, axis=0), np.repeat(y, copies))
+
+
+class RCA(metric_learn.RCA_Supervised):
+    """metric-learn's RCA, with enough chunks for their covariance to have an inverse."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        X, y = self._prepare_inputs(X, y, ensure_min_samples=2)
+        _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+        n_features, rank_per_chunk = X.shape[1], self.chunk_size - 1
+        n_chunks = self.n_chunks
+        if n_chunks * rank_per_chunk < n_features:
+            n_chunks = math.ceil(1.25 * n_features / rank_per_chunk)  # a bare full rank is badly conditioned
+        n_chunks = min(n_chunks, int((sizes // self.chunk_size).sum()))
+        if n_chunks * rank_per_chunk < n_features:
+            raise ValueError(
+                f"RCA needs more chunks than features, but {len(X)} rows give {n_chunks} for {n_features}."
+            )
+        if n_chunks != self.n_chunks:
+            warnings.warn(f"RCA draws {n_chunks} chunks, not {self.n_chunks}, to suit the data's size.", stacklevel=2)
+        constraints = metric_learn.Constraints(codes)
+        chunks = constraints.chunks(n_chunks=n_chunks, chunk_size=self.chunk_size, random_state=self.random_state)
+        return metric_learn.RCA.fit(self, X, chunks)

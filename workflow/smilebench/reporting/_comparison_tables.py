@@ -105,7 +105,7 @@ def rivals_table(results: Results, focus: Focus) -> Table:
 
 def t_test_table(results: Results, focus: Focus, rivals: list[str]) -> Table:
     def describe(cell: Any) -> Text:
-        detail = "" if cell.n_splits == results.n_splits else count(cell.n_splits, "split")
+        detail = "" if cell.n_splits == results.n_splits[cell.dataset] else count(cell.n_splits, "split")
         return Text(signed(cell.difference) + "*" * (cell.p_holm < ALPHA), detail=detail, bold=cell.p < ALPHA)
 
     caption = f"The lead of {results.method_label[focus.method]} on each dataset, in points. "
@@ -121,7 +121,7 @@ def t_test_table(results: Results, focus: Focus, rivals: list[str]) -> Table:
 
 
 def controls_table(results: Results, focus: Focus) -> Table:
-    averages = comparable_averages(results.accuracy.mean).map(tenths)
+    averages = comparable_averages(results.leading.mean).map(tenths)
     compared = set(focus.by_dataset["rival"])
     label = results.method_label.get(focus.method)
     header = plain("Control", "Averages above")
@@ -143,7 +143,7 @@ def inferred_table(results: Results, reproduction: Reproduction) -> Table:
     rows = [
         plain(results.method_label[method], "; ".join(text.rstrip(".") for text in settings))
         for method in reproduction.methods
-        if (settings := results.method_info[method]["inferred"])
+        if (settings := results.method_info[method].inferred)
     ]
     caption = (
         "Settings that the paper omits, and that were inferred with its table in view. "

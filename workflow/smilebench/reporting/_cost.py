@@ -18,7 +18,7 @@ def mean_costs(results: Results) -> pd.DataFrame:
 
     A cost that is unknown on one of those datasets is unknown, since the rest could be the small ones.
     """
-    n_datasets = results.accuracy.mean.count()
+    n_datasets = results.leading.mean.count()
     by_cell = {column: results.by_cell(column, "mean") for column in COST_COLUMNS}
     costs = pd.DataFrame({name: cells.mean().where(cells.count() == n_datasets) for name, cells in by_cell.items()})
     return costs.assign(total_seconds=costs[TIME_COLUMNS].sum(axis=1).where(costs["fit_seconds"].notna()))
@@ -26,7 +26,7 @@ def mean_costs(results: Results) -> pd.DataFrame:
 
 def cost_table(results: Results) -> Table:
     costs = mean_costs(results)
-    averages = average_cells(results.accuracy.mean)
+    averages = average_cells(results.leading.mean)
     rows = [
         [
             results.method_heading(method),
@@ -36,12 +36,20 @@ def cost_table(results: Results) -> Table:
         ]
         for method in results.methods + results.controls
     ]
-    header = ["Method", "Accuracy (%)", "Tuning (s)", "Fit (s)", "Prediction (s)", "Total (s)", "Numbers kept"]
+    header = [
+        "Method",
+        f"{results.metric_words.capitalize()} (%)",
+        "Tuning (s)",
+        "Fit (s)",
+        "Prediction (s)",
+        "Total (s)",
+        "Numbers kept",
+    ]
     caption = (
         "Processor time for one split, and the numbers that the fitted model must keep. Each is a mean over "
         "the datasets with a result, so the largest datasets weigh most. NA: not measured."
     )
-    reused = any(cell["reused_from"] for cell in results.provenance["cells"])
+    reused = any(cell.reused_from for cell in results.provenance.cells)
     remarks = ["Reused cells were timed by the run they come from, perhaps on other hardware."] if reused else []
     return Table(caption, plain(*header), rows, remarks=remarks)
 

@@ -24,7 +24,7 @@ def fit_label(label: str) -> str:
 
 
 def method_label(results: Results, method: str) -> str:
-    return fit_label(results.method_label[method]) + ("†" if results.method_info[method]["notes"] else "")
+    return fit_label(results.method_label[method]) + ("†" if results.method_info[method].notes else "")
 
 
 def dagger_key(results: Results, methods: Iterable[str]) -> list[str]:

@@ -106,7 +106,7 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
 
 def cost_points(results: Results) -> dict[str, pd.DataFrame]:
     """For each cost that some method has: (cost, accuracy) by method, where the average is comparable."""
-    table = mean_costs(results).assign(accuracy=comparable_averages(results.accuracy.mean))
+    table = mean_costs(results).assign(accuracy=comparable_averages(results.leading.mean))
     panels = {cost: table.loc[table[cost] > 0, [cost, "accuracy"]].dropna() for cost in _COST_AXES}
     return {cost: panel for cost, panel in panels.items() if not panel.empty}
 
@@ -130,7 +130,7 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
         axes.set(xscale="log", xlim=(low / margin, high * margin), xlabel=_COST_AXES[cost])
         axes.xaxis.set(major_locator=LogLocator(numticks=7), minor_locator=NullLocator())
         axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.{max(0, -round(math.log10(x)))}f}"))
-        axes.set_ylabel("Average accuracy (%)")
+        axes.set_ylabel(f"Average {results.metric_words} (%)")
         axes.ticklabel_format(axis="y", useOffset=False)
         axes.margins(y=0.12)
     used = {_look(results, method)[1] for method in shown}
@@ -147,7 +147,7 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
 
 def _look(results: Results, method: str) -> tuple[str, str]:
     """Colour and marker. Either alone tells the three kinds apart."""
-    if method == results.provenance["focus"]:
+    if method == results.provenance.focus:
         return VERMILION, "D"
     return (GREY, "s") if method in results.controls else (BLUE, "o")
 

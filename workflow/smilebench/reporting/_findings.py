@@ -44,18 +44,18 @@ class _Writer:
         return self.results.name_methods(methods)
 
     def averages(self) -> Iterator[str]:
-        means = self.results.accuracy.mean[self.results.methods].dropna(how="all")
+        means = self.results.leading.mean[self.results.methods].dropna(how="all")
         averages = comparable_averages(means).sort_values(ascending=False, kind="stable")
         where = f"over {len(means)} datasets" if len(means) > 1 else f"on {self.results.name_datasets(means.index)}"
         top = leaders(averages)
         if len(averages) == 1:
-            yield f"{self.name(*top)} averages {points(averages.iloc[0])}% accuracy {where}."
+            yield f"{self.name(*top)} averages {points(averages.iloc[0])}% {self.results.metric_words} {where}."
         elif top:
             rest = averages.drop(top)
             after = f", ahead of {self.name(*leaders(rest))} at {points(rest.iloc[0])}%" if len(rest) else ""
             yield (
                 f"Of {len(averages)} methods, {self.name(*top)} {'has' if len(top) == 1 else 'share'} the "
-                f"highest average accuracy {where}: {points(averages.iloc[0])}%{after}."
+                f"highest average {self.results.metric_words} {where}: {points(averages.iloc[0])}%{after}."
             )
         focus = self.focus.method
         if focus in averages and focus not in top:
@@ -97,8 +97,11 @@ class _Writer:
                 f"significantly ahead in {(clear > 0).sum()} and behind in {(clear < 0).sum()} "
                 f"(corrected t-tests with Holm's correction, p < {ALPHA})."
             )
-        elif self.results.n_splits == 1:
-            yield "One split cannot show whether a difference on a dataset is more than noise."
+        if single := [name for name, n_splits in self.results.n_splits.items() if n_splits == 1]:
+            yield (
+                f"One split shows how the methods fare on its test rows, but cannot show whether a difference on "
+                f"{self.results.name_datasets(single)} is more than noise."
+            )
 
     def controls(self) -> Iterator[str]:
         results, focus = self.results, self.focus
@@ -118,7 +121,7 @@ class _Writer:
                 yield f"Of the controls, {subject} at least as high as {label}: {scores}."
             yield from self._matches(list(rows["rival"]))
 
-        averages = comparable_averages(results.accuracy.mean).map(tenths)
+        averages = comparable_averages(results.leading.mean).map(tenths)
         controls, methods = (averages[averages.index.isin(role)] for role in (results.controls, results.methods))
         n_below = (methods < controls.max()).sum()
         if n_below and len(methods) > 1:
@@ -179,10 +182,10 @@ class _Writer:
     def caveats(self) -> Iterator[str]:
         results = self.results
         if missing := len(results.scores) - len(results.ok):
-            n_cells = int((results.n_ok < results.n_splits).sum(axis=None))
+            n_cells = int(results.incomplete.to_numpy().sum())
             where = f"{count(missing, 'split')} in {count(n_cells, 'cell')}"
             yield f"Results are missing for {where}; see Failed cells."
-        if departures := results.provenance["departures"]:
+        if departures := results.provenance.departures:
             yield f"This run departs from the paper's protocol. {' '.join(map(sentence, departures))}"
 
 

@@ -16,7 +16,7 @@ _RIVAL_COLUMNS = ["rival", "n_datasets", "focus_mean", "rival_mean", "wins", "ti
 
 @dataclass(frozen=True)
 class Focus:
-    """Differences are the focus method's accuracy less the rival's, in points."""
+    """Differences are the focus method's score less the rival's, in points."""
 
     method: str
     by_dataset: pd.DataFrame  # _DATASET_COLUMNS and p_holm, wherever both have a result
@@ -36,7 +36,7 @@ class Focus:
 
 
 def compare_focus(results: Results, ranking: Ranking) -> Focus:
-    focus = results.provenance["focus"]
+    focus = results.provenance.focus
     by_dataset = _test_each_dataset(results, focus)
     absence = ""
     if focus not in results.method_info:
@@ -50,9 +50,11 @@ def compare_focus(results: Results, ranking: Ranking) -> Focus:
 
 
 def _test_each_dataset(results: Results, focus: str) -> pd.DataFrame:
-    means = results.accuracy.mean
-    train_fraction = results.provenance["protocol"]["train_fraction"]
-    splits = {key: 100 * cell for key, cell in results.ok.set_index("split").groupby(["dataset", "method"])["accuracy"]}
+    means = results.leading.mean
+    train_fraction = results.provenance.protocol.train_fraction
+    splits = {
+        key: 100 * cell for key, cell in results.ok.set_index("split").groupby(["dataset", "method"])[results.metric]
+    }
     rows = []
     for rival in results.methods + results.controls:
         for dataset in results.datasets:

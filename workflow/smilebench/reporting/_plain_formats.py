@@ -1,15 +1,11 @@
 """Tables as Markdown and as CSV."""
 
-import csv
-import io
-import math
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
+from tabulate import DataRow, TableFormat, tabulate
 
 from smilebench._csv_text import guard
 from smilebench._files import write_text
@@ -24,6 +20,15 @@ _TAG = re.compile(r"<(?=[^\s=])")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)] )|(?=[#>+-]))")
 
 
+def _rule(widths: list[int], _: list[str]) -> str:
+    first, *others = ("-" * max(1, width - 1) for width in widths)
+    return f"| :{first} |" + "".join(f" {dashes}: |" for dashes in others)
+
+
+# The header is laid out as a row, since tabulate would widen its columns.
+_PIPES = TableFormat(_rule, None, None, None, None, DataRow("| ", " | ", " |"), 0, None)
+
+
 def escape_markdown(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", _TAG.sub("&lt;", _ENTITY.sub("&amp;", one_line(text))))
 
@@ -34,13 +39,9 @@ def to_markdown(table: Table) -> str:
         [_inline(cell, footnotes, escape_markdown, bold="**") for cell in row]
         for row in (table.header, *table.rows, *table.footer)
     ]
-    widths = [max(3, *map(_width, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, [":".ljust(widths[0], "-"), *(":".rjust(width, "-") for width in widths[1:])])
-    lines = [escape_markdown(table.caption), ""]
-    for row in rows:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = [row[0] + gaps[0], *(gap + cell for gap, cell in zip(gaps[1:], row[1:], strict=True))]
-        lines.append(f"| {' | '.join(padded)} |")
+    alignment = ["left"] + ["right"] * (len(table.header) - 1)
+    rule, header, *body = tabulate(rows, tablefmt=_PIPES, colalign=alignment, disable_numparse=True).split("\n")
+    lines = [escape_markdown(table.caption), "", header, rule, *body]
     notes = [f"- [{mark}] {escape_markdown(text)}" for text, mark in footnotes.mark_by_text.items()]
     notes += ["- " + _BLOCK_START.sub(r"\1\\", escape_markdown(text)) for text in table.remarks]
     return "\n".join([*lines, *([""] if notes else []), *notes]) + "\n"
@@ -53,24 +54,17 @@ def to_csv(table: Table) -> str:
     notes = [f"[{mark}] {text}" for text, mark in footnotes.mark_by_text.items()] + list(table.remarks)
     rows += [[one_line(note)] + [""] * (len(table.header) - 1) for note in notes]
     # Without the byte-order mark Excel garbles the ± in every cell.
-    return "\ufeff" + _csv(rows)
+    return "\ufeff" + _csv(pd.DataFrame(rows), header=False)
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
     """Write unrounded numbers for programs. A missing value is an empty cell."""
-    write_text(path, _csv([list(frame.columns), *frame.itertuples(index=False)]))
+    write_text(path, _csv(frame, header=True))
 
 
-def _csv(rows: Iterable[Sequence[Any]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows([_csv_value(value) for value in row] for row in rows)
-    return buffer.getvalue()
-
-
-def _csv_value(value: Any) -> Any:
-    if isinstance(value, float):
-        return "" if math.isnan(value) else f"{value:.12g}"
-    return guard(value) if isinstance(value, str) else value
+def _csv(frame: pd.DataFrame, header: bool) -> str:
+    guarded = frame.map(lambda value: guard(value) if isinstance(value, str) else value)
+    return guarded.to_csv(header=header, index=False, float_format="%.12g", lineterminator="\r\n")
 
 
 def _inline(cell: Text, footnotes: Footnotes, escape: Callable[[str], str], bold: str = "") -> str:
@@ -80,9 +74,3 @@ def _inline(cell: Text, footnotes: Footnotes, escape: Callable[[str], str], bold
     if cell.notes:
         parts.append(f"[{','.join(footnotes.marks(cell.notes))}]")
     return " ".join(parts)
-
-
-def _width(text: str) -> int:
-    """Columns in a terminal."""
-    spacing = (letter for letter in text if not unicodedata.combining(letter))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)

@@ -40,7 +40,7 @@ class Ranking:
 
 
 def rank_methods(results: Results) -> Ranking:
-    means = _complete_block(results.accuracy.mean[results.methods], results.provenance["focus"])
+    means = _complete_block(results.leading.mean[results.methods], results.provenance.focus)
     n_datasets, n_methods = means.shape
     if min(means.shape) < 2:
         reason = (
@@ -59,7 +59,7 @@ def rank_methods(results: Results) -> Ranking:
         remarks.append(f"Methods left out for their NA cells: {results.name_methods(absent)}.")
     if absent := [name for name in results.datasets if name not in means.index]:
         remarks.append(f"Datasets left out for their NA cells: {results.name_datasets(absent)}.")
-    if partial := int((results.n_ok.loc[means.index, means.columns] < results.n_splits).sum(axis=None)):
+    if partial := int(results.incomplete.loc[means.index, means.columns].to_numpy().sum()):
         remarks.append(f"Splits are missing in {count(partial, 'cell')}; the mean of the rest is ranked.")
     remarks.append(_describe_friedman(friedman, n_methods))
     if not _statistics.can_reject(n_datasets, len(pairs)):

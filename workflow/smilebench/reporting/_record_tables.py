@@ -12,14 +12,14 @@ _CLASSES_SHOWN = 12
 
 
 def failures_table(results: Results) -> Table:
-    folders = {(cell["dataset"], cell["method"]): cell["folder"] for cell in results.provenance["cells"]}
+    folders = {(cell.dataset, cell.method): cell.folder for cell in results.provenance.cells}
     failed = results.scores[results.scores["status"] != "ok"]
     groups = failed.groupby(["dataset", "method", "status", "reason"], sort=False)["split"]
     rows = [
         plain(
             results.dataset_label[dataset],
             results.method_label[method],
-            "all" if len(splits) == results.n_splits else ", ".join(map(str, splits)),
+            "all" if len(splits) == results.n_splits[dataset] else ", ".join(map(str, splits)),
             f"{STATUS_WORDS[status]}: {shorten(reason, _MESSAGE_LENGTH)}",
             folders.get((dataset, method)) or "reused",
         )
@@ -43,18 +43,21 @@ def warnings_table(results: Results) -> Table:
         for (method, message), datasets in warned.groupby(["method", "warnings"], sort=False)["dataset"]
     ]
     header = plain("Method", "Warning", "Datasets (splits)")
-    return Table("What the final fits warned of.", header, rows, prose=True)
+    return Table(
+        "What the final fits warned of, and the candidates that tuning could not fit.", header, rows, prose=True
+    )
 
 
 def datasets_table(results: Results) -> Table:
     rows = []
     for name, info in results.dataset_info.items():
-        summary = info["summary"]
-        classes = [f"{label} ({size:,})" for label, size in summary["classes"].items()]
+        summary = info.summary
+        assert summary
+        classes = [f"{label} ({size:,})" for label, size in summary.classes.items()]
         if len(classes) > _CLASSES_SHOWN:
             classes[_CLASSES_SHOWN - 1 :] = [f"and {len(classes) - _CLASSES_SHOWN + 1} more"]
-        remarks = [*(f"Warning: {text}" for text in summary["warnings"]), *summary["notes"]]
-        shape = f"{count(summary['rows'], 'row')}, {count(summary['columns'], 'column')}"
+        remarks = [*(f"Warning: {text}" for text in summary.warnings), *summary.notes]
+        shape = f"{count(summary.rows, 'row')}, {count(summary.columns, 'column')}"
         rows.append(plain(results.dataset_label[name], shape, ", ".join(classes), " ".join(map(sentence, remarks))))
     header = plain("Dataset", "Size", "Classes (rows)", "Notes")
     return Table("What was read from each dataset.", header, rows, prose=True)
@@ -63,25 +66,27 @@ def datasets_table(results: Results) -> Table:
 def provenance_tables(results: Results) -> dict[str, Table]:
     provenance = results.provenance
     run = {
-        "Created": provenance["created"],
-        "Commit": provenance["commit"] or "unknown",
-        "Manifest": provenance["manifest"],
-        "Evaluation code": provenance["evaluation_code"],
-        **{key.replace("_", " ").capitalize(): value for key, value in provenance["hardware"].items()},
+        "Created": provenance.created,
+        "Command": provenance.command or "unknown",
+        "Commit of the working folder": provenance.commit or "unknown",
+        "Commit of smilebench": provenance.smilebench_commit or "unknown",
+        "Manifest": provenance.manifest,
+        "Evaluation code": provenance.evaluation_code,
+        **{key.replace("_", " ").capitalize(): value for key, value in provenance.hardware.items()},
     }
     hashes = [
-        (results.dataset_label[name], info["identity"].get("sha256", "generated"))
+        (results.dataset_label[name], info.identity.get("sha256") or info.identity.get("values", "generated"))
         for name, info in results.dataset_info.items()
     ]
     methods = [
-        (results.method_label[name], json.dumps(info["settings"], ensure_ascii=False), info["source"])
+        (results.method_label[name], json.dumps(vars(info.settings), ensure_ascii=False), info.source)
         for name, info in results.method_info.items()
     ]
     contents = {
         "Run and hardware": (("Item", "Value"), run.items()),
         "Data hashes": (("Dataset", "SHA-256"), hashes),
         "Method settings": (("Method", "Settings", "Code hash"), methods),
-        "Package versions": (("Package", "Version"), provenance["versions"].items()),
+        "Package versions": (("Package", "Version"), provenance.versions.items()),
     }
     return {
         title: Table("", plain(*header), [plain(*map(str, row)) for row in rows], prose=True)

@@ -7,10 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import yaml
 from matplotlib.figure import Figure
 
-from smilebench.evaluation._run import Run
 from smilebench.reporting import _comparison_tables, _figures, _record_tables
 from smilebench.reporting._cost import COST_COLUMNS, cost_table
 from smilebench.reporting._figure_style import Image, remove_figure, save_figure
@@ -24,11 +22,12 @@ from smilebench.reporting._reproduction import Reproduction, reproduce
 from smilebench.reporting._results import Results
 from smilebench.reporting._score_table import score_table
 from smilebench.reporting._wording import count, sentence
+from smilebench.store._run import Run
 
 
-def write_report(run: Run, folder: Path) -> None:
+def write_report(run: Run, folder: Path, metric: str = "accuracy") -> list[Path]:
     """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`."""
-    results = Results(run)
+    results = Results(run, metric)
     ranking = rank_methods(results)
     focus = compare_focus(results, ranking)
     reproduction = reproduce(results)
@@ -49,14 +48,20 @@ def write_report(run: Run, folder: Path) -> None:
         reproduction=reproduction,
         scope=_scope(results),
         findings=findings(results, ranking, focus, reproduction),
-        departures=[sentence(text) for text in run.provenance["departures"]],
+        departures=[sentence(text) for text in run.provenance.departures],
         tables=_tables(results, ranking, focus, reproduction),
         images={name: _image(folder / "figures" / name, *drawing) for name, drawing in drawings.items()},
         plotted=_figures.plotted_methods(results, panels),
         unplotted=[name for name in results.method_info if any(name not in p.index for p in panels.values())],
         provenance=_record_tables.provenance_tables(results),
-        config=yaml.safe_dump(run.provenance["config"], sort_keys=False, allow_unicode=True, default_flow_style=None),
+        config=run.provenance.config_text(),
     )
+    return [
+        folder / "report.html",
+        folder / "reproduction.csv",
+        *folder.glob("statistics/*"),
+        *folder.glob("figures/*"),
+    ]
 
 
 def _scope(results: Results) -> str:
@@ -64,9 +69,13 @@ def _scope(results: Results) -> str:
         "dataset": len(results.datasets),
         "method": len(results.methods),
         "control": len(results.controls),
-        "split": results.n_splits,
+        "split": max(results.n_splits.values()),
     }
     return ", ".join(count(size, noun) for noun, size in sizes.items() if size)
+
+
+def _second_metric(results: Results) -> str:
+    return "balanced_accuracy" if results.metric == "accuracy" else "accuracy"
 
 
 def _image(stem: Path, applies: bool, draw: Callable[[], Figure]) -> Image | None:
@@ -85,9 +94,9 @@ def _tables(results: Results, ranking: Ranking, focus: Focus, reproduction: Repr
         "datasets": _record_tables.datasets_table(results),
     }
     for role, methods in (("methods", results.methods), ("controls", results.controls)):
-        for score in ("accuracy", "balanced_accuracy") if methods else ():
+        for place, score in (("leading", results.metric), ("second", _second_metric(results))) if methods else ():
             # The page prints the run's remarks once, with its footnotes.
-            tables[f"{role}_{score}"] = replace(score_table(results, methods, score), remarks=())
+            tables[f"{role}_{place}"] = replace(score_table(results, methods, score), remarks=())
     if results.controls and results.methods:
         tables["controls"] = _comparison_tables.controls_table(results, focus)
     if not reproduction.absence:
@@ -123,7 +132,7 @@ def _write_numbers(results: Results, ranking: Ranking, focus: Focus, reproductio
 
 def _cell_summaries(results: Results) -> pd.DataFrame:
     columns: dict[str, Any] = {"n_splits": results.n_ok}
-    for score in ("accuracy", "balanced_accuracy"):
+    for score in dict.fromkeys(["accuracy", "balanced_accuracy", results.metric]):
         columns[score], columns[f"{score}_std"] = results.summary(score)
     columns |= {cost: results.by_cell(cost, "mean") for cost in COST_COLUMNS}
     index = pd.MultiIndex.from_product([results.datasets, list(results.method_info)], names=["dataset", "method"])

@@ -55,14 +55,12 @@ class Reproduction:
 def reproduce(results: Results) -> Reproduction:
     published = pd.read_csv(PROJECT / "data/table1_published.csv").set_index(["dataset", "method"])
     paper_means = published["mean"].unstack()
-    datasets = [name for name, info in results.dataset_info.items() if info["published"] and name in paper_means.index]
-    columns = {
-        name: info["published"] for name, info in results.method_info.items() if info["published"] in paper_means
-    }
-    rows = []
+    datasets = [name for name, info in results.dataset_info.items() if info.published and name in paper_means.index]
+    columns = {name: info.published for name, info in results.method_info.items() if info.published in paper_means}
+    accuracy, rows = results.summary("accuracy"), []  # the paper's metric, whichever leads here
     for dataset in datasets:
         for method, column in columns.items():
-            mean, std, n_ok = (frame.at[dataset, method] for frame in (*results.accuracy, results.n_ok))
+            mean, std, n_ok = (frame.at[dataset, method] for frame in (*accuracy, results.n_ok))
             paper_mean, paper_std = published.loc[(dataset, column)]
             p = welch((mean, std, n_ok), (paper_mean, paper_std, PUBLISHED_SPLITS))
             rows.append((dataset, method, mean, std, n_ok, paper_mean, paper_std, mean - paper_mean, p))
@@ -77,7 +75,7 @@ def reproduce(results: Results) -> Reproduction:
     elif not cells["difference"].count():
         cause = "no cell has a result both here and in the paper"
     absence = f"Nothing is compared with the published table: {cause}." if cause else ""
-    claims = _claims(results.accuracy.mean.loc[datasets], paper_means, columns)
+    claims = _claims(accuracy.mean.loc[datasets], paper_means, columns)
     return Reproduction(datasets, list(columns), cells, claims, absence)
 
 

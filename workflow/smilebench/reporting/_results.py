@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from smilebench.evaluation._run import DatasetInfo, MethodInfo, Run
+from smilebench.config._methods import Method
+from smilebench.config._sources import Source
 from smilebench.reporting._layout import Text
-from smilebench.reporting._wording import listing, one_line, sentence, tenths
+from smilebench.reporting._wording import listing, metric_words, one_line, sentence, tenths
+from smilebench.store._run import Run, scores_with
 
 DATASET_HEADING = "Dataset"
 AVERAGE_ROW = "Average"
@@ -25,20 +27,22 @@ class Summary(NamedTuple):
 class Results:
     """Datasets and methods go by name throughout; labels are for display only."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, metric: str = "accuracy") -> None:
         self.provenance = run.provenance
-        self.scores = run.scores
-        self.ok = run.scores[run.scores["status"] == "ok"]
-        self.n_splits: int = run.provenance["protocol"]["n_splits"]
-        self.dataset_info = {info["name"]: info for info in run.provenance["datasets"]}
-        self.method_info = {info["name"]: info for info in run.provenance["methods"]}
+        self.metric, self.metric_words = metric, metric_words(metric)  # it leads the tables and the statistics
+        self.scores = scores_with(run, metric)
+        self.ok = self.scores[self.scores["status"] == "ok"]
+        self.n_splits = {source.name: source.protocol.n_splits for source in run.provenance.datasets}
+        self.dataset_info = {info.name: info for info in run.provenance.datasets}
+        self.method_info = {info.name: info for info in run.provenance.methods}
         self.datasets = list(self.dataset_info)
-        self.methods = [name for name, info in self.method_info.items() if info["role"] == "method"]
-        self.controls = [name for name, info in self.method_info.items() if info["role"] == "control"]
-        self.dataset_label = _distinct_labels(run.provenance["datasets"], taken=(AVERAGE_ROW, BEST_ROW))
-        self.method_label = _distinct_labels(run.provenance["methods"], taken=(DATASET_HEADING,))
+        self.methods = [name for name, info in self.method_info.items() if info.role == "method"]
+        self.controls = [name for name, info in self.method_info.items() if info.role == "control"]
+        self.dataset_label = _distinct_labels(run.provenance.datasets, taken=(AVERAGE_ROW, BEST_ROW))
+        self.method_label = _distinct_labels(run.provenance.methods, taken=(DATASET_HEADING,))
         self.n_ok = self.by_cell("accuracy", "count").fillna(0).astype(int)
-        self.accuracy = self.summary("accuracy")
+        self.leading = self.summary(metric)
+        self.incomplete = self.n_ok.lt(pd.Series(self.n_splits), axis=0)
 
     def by_cell(self, column: str, statistic: str) -> pd.DataFrame:
         """A statistic of a column over the ok splits: datasets x methods."""
@@ -59,15 +63,15 @@ class Results:
         notes = []
         for method in methods:
             peers = self.methods if method in self.methods else self.controls
-            for note in self.method_info[method]["notes"]:
-                owners = [peer for peer in peers if note in self.method_info[peer]["notes"]]
+            for note in self.method_info[method].notes:
+                owners = [peer for peer in peers if note in self.method_info[peer].notes]
                 notes.append(_headed(self.name_methods(owners), note))
         return notes
 
     def method_heading(self, method: str) -> Text:
         """The label with its k and its footnotes."""
         notes = self.method_notes(method)
-        match self.method_info[method]["neighbors"]:
+        match self.method_info[method].neighbors:
             case []:
                 detail = ""
             case [k]:
@@ -79,17 +83,17 @@ class Results:
 
     def dataset_heading(self, dataset: str) -> Text:
         label = self.dataset_label[dataset]
-        return Text(label, [_headed(label, note) for note in self.dataset_info[dataset]["notes"]])
+        return Text(label, [_headed(label, note) for note in self.dataset_info[dataset].notes])
 
     def split_count(self, dataset: str, method: str) -> str:
         """The words "n of 10" for a cell that has only some of its splits; nothing for any other."""
-        n_ok = self.n_ok.at[dataset, method]
-        return f"{n_ok} of {self.n_splits}" if 0 < n_ok < self.n_splits else ""
+        n_ok, n_splits = self.n_ok.at[dataset, method], self.n_splits[dataset]
+        return f"{n_ok} of {n_splits}" if 0 < n_ok < n_splits else ""
 
     def remarks(self) -> list[str]:
         """The footnotes of the whole run."""
-        departures = [f"Departs from the paper: {sentence(text)}" for text in self.provenance["departures"]]
-        return departures + [sentence(text) for text in self.provenance["notes"]]
+        departures = [f"Departs from the paper: {sentence(text)}" for text in self.provenance.departures]
+        return departures + [sentence(text) for text in self.provenance.notes]
 
 
 def best_in_row(means: pd.DataFrame) -> pd.DataFrame:
@@ -112,8 +116,8 @@ def _headed(label: str, note: str) -> str:
     return sentence(note if note.startswith((f"{label} ", f"{label}:", f"{label}'")) else f"{label}: {note}")
 
 
-def _distinct_labels(infos: Sequence[DatasetInfo | MethodInfo], taken: Sequence[str]) -> dict[str, str]:
+def _distinct_labels(infos: Sequence[Source | Method], taken: Sequence[str]) -> dict[str, str]:
     """Labels by name. One that could be mistaken for another, or for a heading, is followed by its name."""
-    labels = {info["name"]: one_line(info["label"]) or one_line(info["name"]) for info in infos}
+    labels = {info.name: one_line(info.label) or one_line(info.name) for info in infos}
     uses = Counter([*labels.values(), *taken])
     return {name: label if uses[label] == 1 else f"{label} ({one_line(name)})" for name, label in labels.items()}

@@ -16,7 +16,8 @@ from smilebench.reporting._results import (
     comparable_averages,
     leaders,
 )
-from smilebench.reporting._wording import NA, count, points, sentence, shorten
+from smilebench.reporting._wording import NA, count, metric_words, points, sentence, shorten
+from smilebench.store._provenance import CellInfo
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
 NOT_COMPARABLE = "Averaged only over the datasets that have a result, so not comparable with the others."
@@ -27,14 +28,14 @@ _REASONS_PER_TABLE = 15
 _REASON_LENGTH = 240
 
 
-def score_table(results: Results, methods: list[str], score: str = "accuracy") -> Table:
+def score_table(results: Results, methods: list[str], score: str) -> Table:
     means, stds = (frame[methods] for frame in results.summary(score))
     best = best_in_row(means)
     notes = _failure_notes(results, methods)
     reused = {
-        (cell["dataset"], cell["method"]): f"Taken from {cell['reused_from']}, not fitted in this run."
-        for cell in results.provenance["cells"]
-        if cell["reused_from"]
+        (cell.dataset, cell.method): _reuse_note(cell, results.n_splits[cell.dataset])
+        for cell in results.provenance.cells
+        if cell.reused_from
     }
 
     header = [Text(DATASET_HEADING)]
@@ -89,11 +90,22 @@ def average_cells(means: pd.DataFrame) -> dict[str, Text]:
     return cells
 
 
+def _reuse_note(cell: CellInfo, n_splits: int) -> str:
+    taken = (
+        "Taken" if len(cell.reused_splits) == n_splits else f"{len(cell.reused_splits)} of {n_splits} splits are taken"
+    )
+    return f"{taken} from {cell.reused_from}, not fitted in this run."
+
+
 def _caption(results: Results, score: str) -> str:
-    fraction = results.provenance["protocol"]["train_fraction"]
-    splits = count(results.n_splits, f"random {100 * fraction:.4g}/{100 * (1 - fraction):.4g} split")
-    spread = ": mean ± standard deviation over" if results.n_splits > 1 else " on"
-    return f"Test {score.replace('_', ' ')} (%){spread} {splits}."
+    protocol, lead = results.provenance.protocol, f"Test {metric_words(score)} (%)"
+    given = [source.has_given_split for source in results.provenance.datasets]
+    if all(given):
+        return f"{lead} on the given split."
+    fraction = protocol.train_fraction
+    splits = count(protocol.n_splits, f"random {100 * fraction:.4g}/{100 * (1 - fraction):.4g} split")
+    spread = ": mean ± standard deviation over" if protocol.n_splits > 1 else " on"
+    return f"{lead}{spread} {splits}{', or on the given split' if any(given) else ''}."
 
 
 def _failure_notes(results: Results, methods: list[str]) -> defaultdict[tuple[str, str], list[str]]:

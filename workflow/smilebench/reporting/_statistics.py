@@ -11,7 +11,6 @@ ALPHA = 0.05
 
 # Far below one test row's worth of accuracy, and far above the noise of summing in another order.
 _TIE = 1e-9
-_MAX_ENUMERATED = 13
 
 
 class Outcome(NamedTuple):
@@ -49,15 +48,17 @@ def signed_ranks(differences: ArrayLike) -> np.ndarray:
 
 
 def wilcoxon(differences: ArrayLike) -> float:
-    """The p-value of the signed-rank test."""
-    ranks = signed_ranks(differences)
-    if len(ranks) < 2:
-        return 1.0
-    if len(ranks) > _MAX_ENUMERATED:
-        return float(stats.wilcoxon(ranks).pvalue)
-    # stats.wilcoxon enumerates the same sign patterns when there are ties, but ranks each one anew.
-    result = stats.permutation_test((ranks,), np.sum, permutation_type="samples", vectorized=True, n_resamples=np.inf)
-    return float(result.pvalue)
+    """The exact p-value of the signed-rank test, ties included.
+
+    Counted here, because SciPy's choice between exact and approximate changes with its version.
+    """
+    doubled = np.rint(2 * signed_ranks(differences)).astype(int)  # tied ranks are halves
+    chances = np.zeros(np.abs(doubled).sum() + 1)  # of each sum of the positive ranks, under random signs
+    chances[0] = 1
+    for rank in np.abs(doubled):
+        chances = (chances + np.roll(chances, rank)) / 2
+    smaller_sum = min(doubled[doubled > 0].sum(), -doubled[doubled < 0].sum())
+    return float(min(1, 2 * chances[: smaller_sum + 1].sum()))
 
 
 def can_reject(n_datasets: int, n_tests: int) -> bool:

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from smilebench._errors import SetupError
+from smilebench.config._config import Config, Protocol
+from smilebench.config._methods import Settings
 from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, Task, make_split
-from smilebench.evaluation._cell import Cell, beyond_limits
-from smilebench.evaluation._solve import Answer
-from smilebench.evaluation._worker import Failure, Worker
+from smilebench.datasets._splits import Purpose, Task, make_split, make_task
+from smilebench.evaluation._failures import Failure
+from smilebench.evaluation._fit import sizes_of
+from smilebench.evaluation._worker import Worker
 
 Predict = Callable[[Task], np.ndarray]
 
@@ -46,30 +47,36 @@ def _restricted(task: Task, rows: np.ndarray) -> Task:
     return replace(task, X_train=task.X_train[rows], y_train=task.y_train[rows], folds=folds)
 
 
+def task_and_truth(dataset: Dataset, protocol: Protocol, number: int) -> tuple[Task, np.ndarray]:
+    """One of the table's splits, and its test labels."""
+    split = make_split(dataset, protocol, number)
+    return make_task(dataset, protocol, split), dataset.labels[split.test]
+
+
 def diagnose(
-    cell: Cell, dataset: Dataset, solve: Callable[[Task], Answer], log: Path, settings: dict[str, Any]
+    dataset: Dataset, protocol: Protocol, method: Settings, worker: Worker, config: Config
 ) -> dict[str, list[dict[str, Any]]]:
     """Both diagnostics at each size, on the first split. A method's failure gives that size a reason and no value."""
-    task, truth = make_split(dataset, cell.protocol, 0)
-    if max(settings["sizes"]) >= len(task.y_train):
+    task, truth = task_and_truth(dataset, protocol, 0)
+    settings = config.theory.diagnostics
+    if max(settings.sizes) >= len(task.y_train):
         raise SetupError(f"theory.diagnostics.sizes must be below the {len(task.y_train)} training rows.")
     tables: dict[str, list[dict[str, Any]]] = {"stability": [], "rademacher": []}
-    with Worker(solve, log) as worker:
 
-        def predict(part: Task) -> np.ndarray:
-            if reason := beyond_limits(cell.settings["limits"], part, len(dataset.classes)):
-                raise _NoResult(reason)
-            outcome = worker.call(part, cell.settings["time_limit"])
-            if isinstance(outcome, Failure):
-                raise (SetupError if cell.stop_on_failure else _NoResult)(outcome.reason)
-            return outcome.predictions
+    def predict(part: Task) -> np.ndarray:
+        if reason := sizes_of(part, dataset).beyond(method.limits):
+            raise _NoResult(reason)
+        outcome = worker.call(part, method.time_limit)
+        if isinstance(outcome, Failure):
+            raise (SetupError if config.stop_on_failure else _NoResult)(outcome.reason)
+        return outcome.predictions
 
-        for name, measure in (("stability", error_change), ("rademacher", sign_correlation)):
-            for n in settings["sizes"]:
-                try:
-                    values, reason = [measure(predict, task, truth, n, r) for r in range(settings["repeats"])], ""
-                except _NoResult as failure:
-                    values, reason = [np.nan] * 2, str(failure)
-                spread = np.std(values, ddof=1) / np.sqrt(len(values))
-                tables[name].append({"n": n, name: np.mean(values), "standard_error": spread, "reason": reason})
+    for name, measure in (("stability", error_change), ("rademacher", sign_correlation)):
+        for n in settings.sizes:
+            try:
+                values, reason = [measure(predict, task, truth, n, r) for r in range(settings.repeats)], ""
+            except _NoResult as failure:
+                values, reason = [np.nan] * 2, str(failure)
+            spread = np.std(values, ddof=1) / np.sqrt(len(values))
+            tables[name].append({"n": n, name: np.mean(values), "standard_error": spread, "reason": reason})
     return tables

@@ -3,14 +3,15 @@
 import functools
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-from smilebench._environment import environment
-from smilebench.evaluation._records import write_record
+from smilebench.pipeline._plan import Plan
+from smilebench.pipeline._theory import TheoryPlan
 from smilebench.reporting._figure_style import save_figure
 from smilebench.reporting._layout import Table, Text, plain
 from smilebench.reporting._page import write_page
 from smilebench.reporting._plain_formats import write_frame
+from smilebench.store._environment import all_versions, hardware
+from smilebench.store._records import write_record
 from smilebench.theory._figures import DRAWINGS
 from smilebench.theory._findings import findings
 from smilebench.theory._tables import gather
@@ -18,11 +19,11 @@ from smilebench.theory._tables import gather
 _TEMPLATE = Path(__file__).parent / "templates" / "theory.html"
 
 
-def write_theory(manifest: dict[str, Any], folder: Path) -> None:
-    theory = manifest["theory"]
-    tables = gather(theory)
-    datasets = {name: dataset["label"] for name, dataset in manifest["datasets"].items()}
-    methods = {name: method["label"] for name, method in theory["methods"].items()}
+def write_theory(plan: Plan, theory: TheoryPlan, folder: Path) -> None:
+    tables = gather(theory, plan.output)
+    datasets = {name: source.label for name, source in plan.sources.items()}
+    diagnosed = [plan.methods[part.name] for part in theory.diagnostics]
+    methods = {method.name: method.label for method in diagnosed}
     for name, table in tables.items():
         write_frame(folder / f"{name}.csv", table)
     images = {
@@ -32,12 +33,16 @@ def write_theory(manifest: dict[str, Any], folder: Path) -> None:
         for name, draw in DRAWINGS.items()
     }
     provenance = {
-        "manifest": manifest["stamps"]["theory"],
+        "manifest": theory.stamp,
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "settings": theory["settings"],
-        "protocol": manifest["protocol"],
-        "datasets": {part["dataset"]: manifest["datasets"][part["dataset"]]["identity"] for part in theory["parts"]},
-        **environment(theory["versions"]),
+        "settings": plan.config.theory,
+        "protocol": plan.config.protocol,
+        "datasets": {part.dataset: plan.sources[part.dataset].identity for part in theory.experiments},
+        "versions": all_versions(theory.versions),
+        "command": plan.command,
+        "commit": plan.commit,
+        "smilebench_commit": plan.smilebench_commit,
+        "hardware": hardware(),
     }
     verdicts = [plain(*row) for row in findings(tables)]
     write_page(
@@ -46,7 +51,7 @@ def write_theory(manifest: dict[str, Any], folder: Path) -> None:
         findings=Table("", plain("Statement", "In this run", "Evidence"), verdicts, prose=True),
         images=images,
         datasets=datasets,
-        methods=[Text(method["label"], method["notes"]) for method in theory["methods"].values()],
+        methods=[Text(method.label, method.notes) for method in diagnosed],
         failures=[
             f"{methods[row.method]} has no {name} value at n = {row.n}. {row.reason}"
             for name in ("stability", "rademacher")
@@ -55,8 +60,8 @@ def write_theory(manifest: dict[str, Any], folder: Path) -> None:
         ],
         constants=tables["constants"].iloc[0],
         convergence=tables["convergence"],
-        departures=manifest["departures"],
+        departures=plan.config.departures(),
         provenance=provenance,
-        settings=theory["settings"],
+        settings=plan.config.theory,
     )
-    write_record(folder / "provenance.json", provenance)
+    write_record(folder / "provenance.json", provenance, indent=1)

@@ -8,19 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from smilebench.evaluation._records import read_record
+from smilebench.pipeline._theory import TheoryPlan
+from smilebench.store._records import read_fields
 from smilebench.theory._bound import lemma1_log_radius, log_c2, theorem3_log_bound
 from smilebench.theory._measures import surrogate_loss, surrogate_slope
 
 DELTA = 0.05  # as the measured radius and gap are 95th percentiles
 
 
-def gather(theory: dict[str, Any]) -> dict[str, pd.DataFrame]:
+def gather(theory: TheoryPlan, output: Path) -> dict[str, pd.DataFrame]:
     """Each table by the name of its CSV file."""
     rows: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for entry in [*theory["parts"], *theory["cells"]]:
-        names = {key: entry[key] for key in ("dataset", "method") if key in entry}
-        for table, stored in read_record(Path(entry["output"])).items():
+    for part in [*theory.experiments, *theory.diagnostics]:
+        names = {"dataset": part.dataset} | ({"method": part.name} if part in theory.diagnostics else {})
+        for table, stored in read_fields(output / part.file)[1].items():
             rows[table] += [names | row for row in stored]
     raw = {table: pd.DataFrame(content) for table, content in rows.items()}
     margins = np.arange(-200, 401) / 100

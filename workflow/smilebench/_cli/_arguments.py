@@ -1,0 +1,187 @@
+"""The subcommands and their options."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from smilebench import __version__
+from smilebench._paths import PRESETS
+
+TEXT_OPTIONS = {
+    "label": ("COLUMN", "the column of classes; LIBSVM files need none"),
+    "features": ("NAME", "in an .npz or .mat file, the matrix of rows"),
+    "group": ("COLUMN", "keep the rows that share a value, such as a subject's, on one side"),
+    "test": ("FILE", "a given split: the test rows, in a file of their own"),
+    "split_column": ("COLUMN", "a given split: the column that says train or test"),
+    "sheet": ("NAME", "the sheet of an Excel file"),
+    "format": ("NAME", "such as csv, excel, arff or libsvm, where the file's name does not say"),
+    "separator": ("CHARACTER", "the character between cells"),
+    "decimal": ("MARK", "the decimal mark, . or ,"),
+    "encoding": ("NAME", "the text encoding, such as cp1250"),
+}
+LIST_OPTIONS = {
+    "drop": "columns to leave out",
+    "categorical": "columns of numbers that are really categories",
+    "missing": "more spellings of a missing value",
+}
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.yaml"))
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="smilebench", description="Benchmark SMILE (Dong et al., NeurIPS 2020) and other metric-learning methods."
+    )
+    top.add_argument("--version", action="version", version=__version__)
+    commands = top.add_subparsers(dest="command", required=True)
+    for add in (_add_run, _add_plan, _add_compare, _add_report, _add_verify, _add_list):
+        add(commands)
+    return top
+
+
+def _command(
+    commands: Any, name: str, summary: str, details: str, *examples: str, **more: Any
+) -> argparse.ArgumentParser:
+    return commands.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}. {details}",
+        epilog="\n  smilebench ".join(["examples:", *examples]),
+        formatter_class=_KeepExamples,
+        **more,
+    )
+
+
+def _add_run(commands: Any) -> None:
+    run = _command(
+        commands,
+        "run",
+        "run the benchmark in the current folder",
+        "Settings come from the packaged defaults, then a config.yaml in this folder, the preset, each --configfile "
+        "and each --config. Other arguments go to Snakemake.",
+        "run --preset demo --cores 2                  no network needed",
+        "run --cores 8                                the paper's table",
+        "run --config 'datasets=[heart]' n_splits=3   a part of it",
+        "run theory                                   the experiments on the bound",
+        "run --profile slurm                          on a Slurm cluster",
+        allow_abbrev=False,
+    )
+    _add_layers(run)
+    _add_verbose(run)
+
+
+def _add_plan(commands: Any) -> None:
+    plan = _command(
+        commands,
+        "plan",
+        "say what is stored, and what would be fitted and why",
+        "It takes the arguments of run, and writes nothing.",
+        "plan --config n_splits=20",
+        allow_abbrev=False,
+    )
+    _add_layers(plan)
+    plan.add_argument("--check", action="store_true", help="exit with 1 unless all results are of today's code")
+
+
+def _add_compare(commands: Any) -> None:
+    compare = _command(
+        commands,
+        "compare",
+        "benchmark the methods on your own table",
+        "It may be a text, Excel, ARFF, KEEL, LIBSVM, .mat, .npz or Parquet file, with two or more classes.",
+        "compare my.csv --label outcome --drop id --methods smile,lmnn --splits 5",
+    )
+    compare.add_argument("file", metavar="FILE", help="the table: one row per instance")
+    compare.add_argument("--methods", metavar="A,B", type=_names, help="default: the paper's ten")
+    compare.add_argument("--controls", metavar="A,B", type=_names, help="default: six plain classifiers; '' for none")
+    compare.add_argument("--splits", metavar="N", type=int, help="random 60/40 splits (default: 10)")
+    compare.add_argument("--preprocessing", metavar="A,B", type=_names, help="default: standardize,unit_scale")
+    compare.add_argument("--seed", metavar="N", type=int, help="default: 0")
+    compare.add_argument("--time-limit", metavar="SECONDS", type=float, help="for each split of each method")
+    compare.add_argument("--output-dir", metavar="DIR", default="results/compare", help="default: %(default)s")
+    compare.add_argument("--cores", metavar="N", default="all", help="default: %(default)s")
+    compare.add_argument("--retry-failed", action="store_true", help="fit failed and timed-out splits again")
+    _add_config(compare, "any other setting")
+    _add_verbose(compare)
+    reading = compare.add_argument_group("reading the file")
+    reading.add_argument(
+        "--no-header",
+        dest="header",
+        action="store_false",
+        default=None,
+        help="the first row is data; columns are 1, 2, ..., first or last",
+    )
+    reading.add_argument(
+        "--header", action="store_true", default=None, help="the first row has names, though it looks like data"
+    )
+    for name, (metavar, text) in TEXT_OPTIONS.items():
+        reading.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
+    for name, text in LIST_OPTIONS.items():
+        reading.add_argument(f"--{name}", metavar="A,B", type=_names, action="extend", help=text)
+
+
+def _add_report(commands: Any) -> None:
+    report = _command(
+        commands,
+        "report",
+        "write the tables and the page of a stored run",
+        "Nothing is fitted, downloaded or imported, and the run's scores stay as they are.",
+        "report results/published --focus lmnn --methods lmnn,nca,smile --output-dir lmnn_view",
+    )
+    report.add_argument("folder", metavar="FOLDER", type=Path)
+    report.add_argument(
+        "--output-dir", metavar="DIR", type=Path, help="default: FOLDER; for a snapshot, results/report"
+    )
+    report.add_argument("--focus", metavar="NAME", help="the method that the statistics compare with the rest")
+    report.add_argument("--methods", metavar="A,B", type=_names, help="the columns of Table 1")
+    report.add_argument("--metric", metavar="NAME", default="accuracy", help="what leads the tables and the statistics")
+    _add_config(report, "datasets, methods, controls, focus, or a definition's title and notes")
+
+
+def _add_verify(commands: Any) -> None:
+    verify = _command(
+        commands,
+        "verify",
+        "fit a stored run again, and compare it split by split",
+        "Call it where the run was started. It fits in a temporary folder, and exits with 1 on a difference.",
+        "verify results/published --datasets heart --methods smile,gmml",
+    )
+    verify.add_argument("folder", metavar="FOLDER", type=Path)
+    verify.add_argument("--datasets", metavar="A,B", type=_names, help="default: all")
+    verify.add_argument("--methods", metavar="A,B", type=_names, help="default: all, and the controls")
+    verify.add_argument("--splits", metavar="N", type=int, help="only the first N")
+    verify.add_argument("--cores", metavar="N", default="all", help="default: %(default)s")
+    _add_verbose(verify)
+
+
+def _add_list(commands: Any) -> None:
+    details = "The definitions in this folder's config.yaml are among them."
+    listing = _command(commands, "list", "list the names that a config may use", details, "list methods")
+    listing.add_argument("kind", nargs="?", choices=["methods", "datasets", "presets", "metrics"], help="default: all")
+
+
+def _add_layers(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--preset", metavar="NAME", help=f"one of {', '.join(preset_names())}")
+    files = {"metavar": "FILE", "type": Path, "nargs": "+", "action": "extend", "default": []}
+    command.add_argument("--configfile", "--configfiles", help="may be repeated", **files)  # type: ignore[arg-type]
+    _add_config(command, "may be repeated")
+    command.add_argument("--directory", "-d", metavar="DIR", type=Path, help="the working folder")
+
+
+def _add_config(command: argparse.ArgumentParser, text: str) -> None:
+    command.add_argument("--config", "-C", metavar="KEY=VALUE", nargs="+", action="extend", default=[], help=text)
+
+
+def _add_verbose(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--verbose", action="store_true", help="show Snakemake's own messages")
+
+
+class _KeepExamples(argparse.HelpFormatter):
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        return text if text.startswith("example") else super()._fill_text(text, width, indent)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]

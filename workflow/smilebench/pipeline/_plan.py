@@ -1,0 +1,127 @@
+"""The plan: all that a run's jobs need to know, worked out once, before any of them starts."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from smilebench._errors import SetupError
+from smilebench._files import digest
+from smilebench._paths import PACKAGE, PROJECT, SNAPSHOT
+from smilebench.config._config import Config
+from smilebench.config._methods import Method, require_defined, resolve_method
+from smilebench.config._sources import Source, resolve_source
+from smilebench.pipeline._batches import Batch, deal
+from smilebench.pipeline._cells import Cell, CellPlanner, reused_hashes
+from smilebench.pipeline._inspection import inspect_methods
+from smilebench.pipeline._seals import files_hash
+from smilebench.pipeline._theory import TheoryPlan, plan_theory, theory_datasets
+from smilebench.store._code import Code, evaluation_code
+from smilebench.store._environment import all_versions, commit_of, own_commit
+from smilebench.store._keys import with_files
+
+_TABULATING = [
+    *(PACKAGE / name for name in ("reporting", "store", "evaluation/_scoring.py", "pipeline/_collect.py")),
+    PROJECT / "data" / "table1_published.csv",
+]
+
+
+@dataclass(frozen=True)
+class Plan:
+    id: str
+    config: Config
+    sources: dict[str, Source]  # the table's and the theory's, like `methods`
+    methods: dict[str, Method]
+    code: dict[str, Code]  # by method
+    cells: list[Cell]
+    batches: list[Batch]
+    theory: TheoryPlan | None
+    stamp: str  # a hash of all that the tables are made from
+    reuse_notes: list[str]
+    reuse_hashes: list[str]
+    reuses_other_code: bool
+    damage: list[str]  # a line for each stored file that must be made again
+    evaluation_code: str
+    versions: dict[str, str]
+    command: str
+    commit: str | None
+    smilebench_commit: str | None
+
+    @property
+    def output(self) -> Path:
+        return self.config.output
+
+    @property
+    def folder(self) -> Path:
+        """For what lasts only as long as the run: the plan itself, and what its jobs tell each other."""
+        return self.output / "plans" / self.id
+
+    def batch(self, name: str) -> Batch:
+        return next(batch for batch in self.all_batches() if batch.name == name)
+
+    def all_batches(self) -> list[Batch]:
+        return [*self.batches, *(self.theory.batches if self.theory else [])]
+
+    def needed_sources(self) -> list[Source]:
+        """A dataset whose cells are all reused need not be at hand."""
+        return [
+            self.sources[name] for name in dict.fromkeys(cell.dataset for cell in self.cells if cell.due or cell.stored)
+        ]
+
+
+def make_plan(
+    config: Config, cores: int = 1, command: str = "", with_theory: bool = False, arrays: Sequence[Source] | None = None
+) -> Plan:
+    """Nothing is written. `arrays` are the datasets that `evaluate` holds in memory; the workflow has None."""
+    _check_output(config)
+    for name in (config.focus, *config.refit):
+        require_defined(name, config)
+    in_memory = {source.name: source for source in arrays or ()}
+    dataset_names = [*config.datasets, *(theory_datasets(config) if with_theory else [])]
+    sources = {name: with_files(in_memory.get(name) or resolve_source(name, config)) for name in dataset_names}
+    columns = list(dict.fromkeys([*config.methods, *config.controls]))
+    method_names = [*columns, *(config.theory.diagnostics.methods if with_theory else [])]
+    methods = {name: resolve_method(name, config) for name in method_names}
+    code = inspect_methods({name: method.settings for name, method in methods.items()}, arrays is not None)
+    methods = {name: replace(method, source=code[name].source) for name, method in methods.items()}
+
+    planner, run_id = CellPlanner(config), uuid.uuid4().hex[:12]
+    cells = [planner.plan(sources[data], methods[name], code[name]) for data in config.datasets for name in columns]
+    versions = all_versions({library: version for name in columns for library, version in code[name].versions.items()})
+    reuse_hashes = reused_hashes(config.reuse)
+    # A split is known by the run that fits it, so the next plan, which finds it stored, has the same stamp.
+    contents = [[cell.folder, cell.reused, cell.stored | dict.fromkeys(cell.due, run_id)] for cell in cells]
+    shown = [config.written, [sources[name] for name in config.datasets], [methods[name] for name in columns]]
+    return Plan(
+        id=run_id,
+        config=config,
+        sources=sources,
+        methods=methods,
+        code=code,
+        cells=cells,
+        batches=deal(cells, sources, methods, cores),
+        theory=plan_theory(config, sources, methods, code) if with_theory else None,
+        stamp=digest([shown, contents, planner.reuse_notes, reuse_hashes, versions, files_hash(*_TABULATING)]),
+        reuse_notes=planner.reuse_notes,
+        reuse_hashes=reuse_hashes,
+        reuses_other_code=planner.reuses_other_code,
+        damage=planner.damage,
+        evaluation_code=evaluation_code(),
+        versions=versions,
+        command=command,
+        commit=commit_of(Path()),
+        smilebench_commit=own_commit(),
+    )
+
+
+def _check_output(config: Config) -> None:
+    output = config.output
+    if re.search(r"[{}\n]|^\s|\s$", str(output)):
+        raise SetupError(
+            f"output_dir {str(output)!r} has a brace, a line break or an outer space, which Snakemake misreads."
+        )
+    if output.resolve().is_relative_to(SNAPSHOT.resolve()):
+        raise SetupError(f"{SNAPSHOT} is a snapshot that no rule writes; choose another output_dir.")
+    if output.resolve() in (Path(folder).expanduser().resolve() for folder in config.reuse):
+        raise SetupError("reuse names the output_dir itself, whose finished cells are kept anyway; remove one of them.")

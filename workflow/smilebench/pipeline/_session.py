@@ -1,0 +1,163 @@
+"""A run as the Snakefile sees it: its plan, its lock, its progress and its last lines."""
+
+import atexit
+import csv
+import fcntl
+import os
+import shlex
+import shutil
+import signal
+import sys
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar, NoReturn, TextIO
+
+import psutil
+
+from smilebench._errors import SetupError, print_any_text, say, say_error
+from smilebench._paths import DEFAULTS, JOB_SCRIPT
+from smilebench.config._config import make_config
+from smilebench.config._layers import read_layer, replaced_by_presets
+from smilebench.pipeline._job import RUN_VARIABLE
+from smilebench.pipeline._plan import Plan, make_plan
+from smilebench.pipeline._progress import Progress
+from smilebench.pipeline._repair import clear_damage, refuse_edited_downloads
+from smilebench.pipeline._seals import is_sealed
+from smilebench.pipeline._snakemake import Invocation, program_words, with_setting
+from smilebench.store._records import read_record, write_record
+
+# Jobs on a cluster read the Snakefile again. They must follow the plan that was made, not make another.
+PLAN_VARIABLE = "SMILEBENCH_PLAN"
+
+_TABLE_TARGETS = {"all", "tabulate", "write_report", "table1.md", "scores.csv", "report.html"}
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How the run was started. The defaults are those of plain `snakemake`."""
+
+    command: str = field(default_factory=lambda: shlex.join(["snakemake", *sys.argv[1:]]))
+    retry: str = field(default_factory=lambda: with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true"))
+    terminal: TextIO | None = None  # where Snakemake's own talk is kept from it
+    ends_with_table: bool = False  # the `smilebench` command prints that itself
+
+
+class Session:
+    launch: ClassVar[Launch | None] = None  # set by the `smilebench` command
+    current: ClassVar["Session | None"] = None  # and read by it
+
+    def __init__(self, invocation: Invocation) -> None:
+        self._launch = Session.launch or Launch()
+        self._progress: Progress | None = None
+        self._interrupted = False
+        names = {Path(target).name for target in invocation.targets}
+        self._with_table = not names or not names.isdisjoint(_TABLE_TARGETS)
+        if invocation.is_main_process:
+            try:
+                self.plan = self._make_plan(invocation)
+            except (SetupError, OSError) as error:
+                stop(str(error))
+        else:
+            self.plan = read_record(Plan, Path(os.environ[PLAN_VARIABLE]))
+        Session.current = self
+
+    def _make_plan(self, invocation: Invocation) -> Plan:
+        config = make_config([*map(read_layer, invocation.config_files), *invocation.overrides])
+        theory_folder = (config.output / "theory").resolve()
+        with_theory = any(
+            target in ("theory", "run_experiment") or Path(target).resolve().is_relative_to(theory_folder)
+            for target in invocation.targets
+        )
+        plan = make_plan(config, invocation.cores, self._launch.command, with_theory)
+        for line in (*replaced_by_presets([DEFAULTS, *invocation.config_files]), *plan.reuse_notes):
+            say(line)
+        refuse_edited_downloads(plan)
+        clear_damage(plan)
+        write_record(plan.folder / "plan.json", plan)
+        atexit.register(shutil.rmtree, plan.folder.resolve(), ignore_errors=True)
+        os.environ[PLAN_VARIABLE] = str(plan.folder / "plan.json")
+        return plan
+
+    def command(self) -> str:
+        """Names no `python`, which is the wrong one in a conda rule or when the environment is not active."""
+        return shlex.join([sys.executable, str(JOB_SCRIPT), f"--plan={self.plan.folder / 'plan.json'}"])
+
+    def unless_sealed(self, name: str) -> list[Path]:
+        """An input that is newer than any output, and so has them made again, unless they are this plan's."""
+        theory = self.plan.theory
+        if name == "theory" and (not theory or theory.batches or any(part.is_due for part in theory.experiments)):
+            return [self.plan.folder / "plan.json"]
+        stamp = theory.stamp if theory and name == "theory" else self.plan.stamp
+        return [] if is_sealed(self.plan.output, name, stamp) else [self.plan.folder / "plan.json"]
+
+    def start(self, jobs_run_here: bool) -> None:
+        self._lock()
+        for left_behind in set(self.plan.folder.parent.glob("*/")) - {self.plan.folder}:
+            shutil.rmtree(left_behind, ignore_errors=True)
+        if jobs_run_here:
+            os.environ[RUN_VARIABLE] = str(os.getpid())
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, self._interrupt)
+        terminal = self._launch.terminal
+        self._progress = Progress(
+            self.plan, self._with_table, terminal or sys.stderr, bool(terminal and terminal.isatty())
+        )
+
+    def end(self, succeeded: bool) -> None:
+        if self._progress:
+            self._progress.end()
+        self._lock_file.close()
+        if self._interrupted:
+            say_error("Interrupted. The same command resumes the run.")
+        if succeeded and not self._launch.ends_with_table:
+            self.summarise()
+
+    def _lock(self) -> None:
+        """Unlike Snakemake's lock, this one ends with the process, so a killed run resumes without --unlock."""
+        self._lock_file = (self.plan.folder.parent / "lock").open("w")
+        with suppress(OSError):  # a drive without locks
+            try:
+                fcntl.flock(self._lock_file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                stop(f"Another run is writing to {self.plan.output}.")
+
+    def _interrupt(self, *_: object) -> NoReturn:
+        """Snakemake waits for its jobs, which hear of a signal only if it was sent to their whole group."""
+        self._interrupted = True
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+        raise KeyboardInterrupt
+
+    def summarise(self) -> None:
+        """Print the tables, if they were asked for and are this plan's, and count the cells that lack results."""
+        plan, output = self.plan, self.plan.output
+        lines = []
+        if self._with_table and is_sealed(output, "tables", plan.stamp):
+            has_controls = any(plan.methods[cell.method].role == "control" for cell in plan.cells)
+            files = ["table1.md", "controls.md"] if has_controls else ["table1.md"]
+            lines += ["", *((output / name).read_text(encoding="utf-8") for name in files)]
+            lines += [*self._lacking(), f"The results are in {output}"]
+            lines += [f"The page is {output / 'report.html'}"] if is_sealed(output, "report", plan.stamp) else []
+        if plan.theory and is_sealed(output, "theory", plan.theory.stamp):
+            lines.append(f"The experiments are in {output / 'theory' / 'theory.html'}")
+        print_any_text()
+        print(*lines, sep="\n", end="\n" * bool(lines), flush=True)
+
+    def _lacking(self) -> list[str]:
+        with (self.plan.output / "scores.csv").open(encoding="utf-8", newline="") as file:
+            cells = {
+                (row["dataset"], row["method"]): row["status"] for row in csv.DictReader(file) if row["status"] != "ok"
+            }
+        counts = ", ".join(f"{count} {status}" for status, count in Counter(cells.values()).items())
+        lines = [f"{len(cells)} of {len(self.plan.cells)} cells lack results: {counts}."] if cells else []
+        if set(cells.values()) - {"skipped"}:
+            lines.append(f"Tracebacks are in {self.plan.output / 'cells'}. To retry them, run: {self._launch.retry}")
+        return lines
+
+
+def stop(message: str) -> NoReturn:
+    say_error(message)
+    raise SystemExit(1)

@@ -1,1 +1,0 @@
-"""From a config to the manifest of a run: what to fit, and under which fingerprint. Private."""
