@@ -5,8 +5,9 @@ from metric_learn.lmnn import _sum_outer_products
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from numerics import blobs, finite_differences, relative_error
-from smilebench.learners import LMNN, NCA, _lmnn, _nca
-from smilebench.learners._metric_learn import ITML, StockLMNN
+from smilebench.learners import ITML, LMNN, NCA, _itml, _lmnn, _nca
+from smilebench.learners._metric_learn import ITML as StockITML
+from smilebench.learners._metric_learn import StockLMNN
 
 SHAPES = [(301, 6, 2, 6), (150, 5, 4, 3)]  # rows, features, classes, components
 
@@ -81,15 +82,57 @@ def test_gradients_pass_finite_differences():
         assert relative_error(objective(L)[1], numeric) < 1e-6
 
 
-def test_itml_is_stock_itml_on_ordinary_data():
+def test_guarded_itml_is_stock_itml_on_ordinary_data():
     X, y = blobs()
-    ours, stock = (engine(random_state=0).fit(X, y) for engine in (ITML, metric_learn.ITML_Supervised))
+    ours, stock = (engine(random_state=0).fit(X, y) for engine in (StockITML, metric_learn.ITML_Supervised))
     np.testing.assert_array_equal(ours.components_, stock.components_)
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_itml_survives_identical_rows_with_different_labels():
+def test_guarded_itml_survives_identical_rows_with_different_labels():
     X, y = np.tile(blobs(8)[0], (2, 1)), np.repeat([0, 1], 8)
     with pytest.raises(ValueError, match="symmetric"):
         metric_learn.ITML_Supervised(random_state=0).fit(X, y)
-    assert np.isfinite(ITML(random_state=0).fit(X, y).components_).all()
+    assert np.isfinite(StockITML(random_state=0).fit(X, y).components_).all()
+
+
+@pytest.mark.filterwarnings("ignore:Only generated")
+@pytest.mark.parametrize(("sizes", "count"), [((50, 40), 80), ((30, 1, 2, 9), 320), ((3, 2), 80), ((400,) * 5, 3000)])
+def test_itml_draws_the_pairs_of_stock_in_their_order(sizes, count):
+    codes = np.random.default_rng(0).permutation(np.repeat(np.arange(len(sizes)), sizes))
+    random = np.random.RandomState(3)
+    within, across = (_itml.draw_pairs(codes, count, random, same_class=same) for same in (True, False))
+    stock = metric_learn.Constraints(codes).positive_negative_pairs(count, random_state=3)
+    np.testing.assert_array_equal(within.T, stock[:2])
+    np.testing.assert_array_equal(across.T, stock[2:])
+
+
+def assert_itml_equals_stock(X, y, **parameters):
+    ours, stock = (engine(random_state=0, **parameters).fit(X, y) for engine in (ITML, StockITML))
+    assert relative_error(ours.components_.T @ ours.components_, stock.get_mahalanobis_matrix()) < 1e-10
+    assert relative_error(ours.components_, stock.components_) < 1e-10
+    np.testing.assert_allclose(ours.bounds_, stock.bounds_, rtol=1e-10)
+    assert ours.n_iter_ == stock.n_iter_ + 1
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [{}, {"gamma": 0.25, "tol": 1e-5}, {"n_constraints": 25}, {"prior": "covariance"}, {"prior": np.eye(9) + 0.5}],
+)
+def test_itml_equals_stock(parameters):
+    assert_itml_equals_stock(*blobs(90, 9, 3), **parameters)
+
+
+def test_itml_equals_stock_where_rows_repeat():
+    assert_itml_equals_stock(np.tile(blobs(40)[0], (3, 1)), blobs(120)[1], tol=0.1)
+
+
+def test_itml_has_the_bounds_of_stock_where_the_diagonal_is_a_twentieth_of_the_distances():
+    ours, stock = (engine(n_constraints=20, tol=10, random_state=0).fit(*blobs(12)) for engine in (ITML, StockITML))
+    np.testing.assert_allclose(ours.bounds_, stock.bounds_, rtol=1e-10)
+    assert ours.bounds_[0] == 1e-9
+
+
+def test_itml_equals_stock_on_australian(reference):
+    split = reference("smile_australian_1")
+    assert_itml_equals_stock(split["X_train"], split["y_train"].astype(int))

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from smilebench.learners._dmlmj import DMLMJ
     from smilebench.learners._dmpl import DMPL
     from smilebench.learners._gmml import GMML
+    from smilebench.learners._itml import ITML
     from smilebench.learners._lmnn import LMNN
     from smilebench.learners._nca import NCA
     from smilebench.learners._protonn import ProtoNN
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from smilebench.learners._smile import SMILE
     from smilebench.learners._snc import SNC
 
-__all__ = ["DMLMJ", "DMPL", "GMML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN"]
+__all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN"]
 
 
 def __getattr__(name: str) -> Any:
