@@ -1,9 +1,12 @@
-"""Read a user's own table: CSV, TSV, Excel, ARFF or LIBSVM.
+"""Read a user's own table. docs/your-data.md states the rules.
 
 A format's module turns the file into a `Table` of raw cells. Everything after that is shared, which is why
-a table gives the same dataset in every format. docs/your-data.md states the rules.
+a table gives the same dataset in every format. Libraries other than NumPy are imported where they are used.
 """
 
+from smilebench.datasets._user._encoding import decode
+from smilebench.datasets._user._formats import FORMATS
+from smilebench.datasets._user._leaks import leak_warnings
 from smilebench.datasets._user._read import read_user_file
 
-__all__ = ["read_user_file"]
+__all__ = ["FORMATS", "decode", "leak_warnings", "read_user_file"]

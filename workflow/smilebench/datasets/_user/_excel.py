@@ -2,154 +2,112 @@
 
 import io
 import re
-import warnings
-import zipfile
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets._user import _limits
 from smilebench.datasets._user._cells import UNSAVED_FORMULA
-from smilebench.datasets._user._layout import HEAD_ROWS, collect, find_header, tabulate
-from smilebench.datasets._user._report import Report, listed, quoted
-from smilebench.datasets._user._table import Cell, Row, Table, matches, number_cell
+from smilebench.datasets._user._layout import HEAD_ROWS, collect, find_header, header_of, tabulate
+from smilebench.datasets._user._reading import Reading, listed, quoted
+from smilebench.datasets._user._table import Row, Table, cell_of, matches
 
-XLSX_START = b"PK\x03\x04"
-XLS_START = b"\xd0\xcf\x11\xe0"
+Sheets = dict[str, tuple[bool, Callable[[], Iterator[Row]]]]  # by name: whether it is visible, and its rows
 
 _MERGED_RANGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ />]")
+_NONZERO_RESULT = re.compile(rb'<c r="([A-Z]+)\d+"[^>]*><f[^<]*(?:</f>)?<v>(?!0?<)')
+_RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_ESCAPED_SPACE = re.compile("_x000[9ABDabd]_")  # such as a carriage return, which XML would not keep
 
 
-class _Merge(NamedTuple):
-    top: int  # rows count from 1
-    bottom: int
-    column: int  # the leftmost, from 0
-
-
-class _Sheet(NamedTuple):
-    name: str
-    visible: bool
-    values: Callable[[], Iterator[list[Any]]]
-    merges: Callable[[], list[_Merge]]
-
-    def rows(self) -> Iterator[Row]:
-        """A cell merged over several rows holds for each of them, though only the first stores it."""
-        waiting = sorted(self.merges(), reverse=True)
-        carried: dict[_Merge, Any] = {}
-        for number, values in enumerate(self.values(), start=1):
-            carried = {merge: value for merge, value in carried.items() if merge.bottom >= number}
-            for merge, value in carried.items():
-                values.extend([None] * (merge.column + 1 - len(values)))
-                values[merge.column] = value
-            while waiting and waiting[-1].top <= number:
-                merge = waiting.pop()
-                if merge.column < len(values):
-                    carried[merge] = values[merge.column]
-            while values and values[-1] in (None, ""):  # cells that are only formatted
-                values.pop()
-            yield Row(number, [_cell(value) for value in values])
-
-
-def read_excel(data: bytes, label: str, sheet: str | None, report: Report) -> Table:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
-            sheets = _xls_sheets(data) if data.startswith(XLS_START) else _xlsx_sheets(data)
-            chosen = _named(sheets, sheet) if sheet else _holding(sheets, label)
-            rows = collect(chosen.rows())
-    except SetupError:
-        raise
-    except Exception as error:  # a damaged workbook raises whatever its zip, XML or record parser does
-        raise SetupError(
-            f"it is not a readable Excel workbook ({error}). If it is damaged, has a password or is of "
-            "another kind, save it again as .xlsx or CSV."
-        ) from error
-    report.notes.append(f"The sheet is {quoted(chosen.name)}.")
-    return tabulate(_padded(rows), label, "row", None, report)
-
-
-def _padded(rows: list[Row]) -> list[Row]:
+def read_excel(path: Path, reading: Reading) -> Table:
+    data = path.read_bytes()
+    sheets = _xlsx_sheets(data) if data.startswith(b"PK") else _xls_sheets(data)
+    name = _chosen(sheets, reading)
+    reading.notes.append(f"The sheet is {quoted(name)}.")
+    rows = collect(sheets[name][1]())
     width = max((len(row.cells) for row in rows), default=0)
-    return [Row(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
+    rows = [Row(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
+    return tabulate(rows, header_of(rows, "row", reading), "row", reading)
 
 
-def _named(sheets: list[_Sheet], name: str) -> _Sheet:
-    names = [sheet.name for sheet in sheets]
-    if found := matches(name, names):
-        return sheets[found[0]]
-    raise SetupError(f"`sheet` names {quoted(name)}, but there is no such sheet. {suggest(name, names)}")
-
-
-def _holding(sheets: list[_Sheet], label: str) -> _Sheet:
-    """The one visible sheet that has the label's column."""
-    heads = [(sheet, collect(islice(sheet.rows(), HEAD_ROWS))) for sheet in sheets if sheet.visible]
-    labelled = [sheet for sheet, head in heads if find_header(head, label) is not None]
-    candidates = labelled or [sheet for sheet, head in heads if head] or sheets[:1]
-    if len(candidates) > 1:
-        names = listed(quoted(sheet.name) for sheet in candidates)
+def _chosen(sheets: Sheets, reading: Reading) -> str:
+    """The sheet that is asked for, or else the one visible sheet that has the label's column."""
+    if reading.sheet:
+        if found := matches(reading.sheet, list(sheets)):
+            return list(sheets)[found[0]]
         raise SetupError(
-            f"{'each' if labelled else 'none'} of the sheets {names} has a column {quoted(label)}. "
-            "Choose one with `sheet`."
+            f"`sheet` names {reading.sheet!r}, but there is no such sheet. {suggest(reading.sheet, sheets)}"
         )
+    heads = {name: collect(islice(rows(), HEAD_ROWS)) for name, (visible, rows) in sheets.items() if visible}
+    labelled = [name for name, head in heads.items() if find_header(head, reading) is not None]
+    candidates = labelled or [name for name, head in heads.items() if head] or list(sheets)[:1]
+    if len(candidates) > 1:
+        raise SetupError(f"any of the sheets {listed(map(quoted, candidates))} may be meant. Choose one with `sheet`.")
     return candidates[0]
 
 
-def _cell(value: Any) -> Cell:
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()  # as Excel shows it and writes it to CSV
-    if isinstance(value, int | float):
-        return number_cell(value)
-    return str(value).strip()
+def _rows(grid: Iterator[list[Any]], merges: list[tuple[int, int, int]]) -> Iterator[Row]:
+    """A cell merged over several rows holds for each. A merge is its top and bottom row from 1, and column from 0."""
+    waiting = sorted(merges, reverse=True)
+    carried: dict[int, tuple[int, Any]] = {}  # by column: the bottom row and the value
+    for number, values in enumerate(grid, start=1):
+        while waiting and waiting[-1][0] <= number:
+            _, bottom, column = waiting.pop()
+            carried[column] = bottom, values[column] if column < len(values) else None
+        for column, (bottom, value) in carried.items():
+            if number <= bottom:
+                values.extend([None] * (column + 1 - len(values)))
+                values[column] = value
+        while values and values[-1] in (None, ""):  # cells that are only formatted
+            values.pop()
+        yield Row(number, [cell_of(value) for value in values])
 
 
-def _xlsx_sheets(data: bytes) -> list[_Sheet]:
-    import openpyxl  # here, since its import takes longer than reading a small CSV file
+def _xlsx_sheets(data: bytes) -> Sheets:
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.utils import range_boundaries
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        unpacked = sum(member.file_size for member in archive.infolist())
-    _limits.check(unpacked, _limits.MAX_UNPACKED_BYTES, "bytes of unpacked workbook", "Save it as CSV.")
+    results, formulas = (
+        ExcelReader(io.BytesIO(data), True, data_only=only, keep_links=False) for only in (True, False)
+    )
+    if b"purl.oclc.org/ooxml" in results.archive.read("_rels/.rels"):
+        raise SetupError("it is a Strict Open XML workbook, which is not read. Save it as an ordinary .xlsx file.")
+    results.read()
+    formulas.read()
+    members = {sheet.name: relation.target for sheet, relation in results.parser.find_sheets()}
+    # A program that cannot calculate stores 0 for every formula, and asks Excel to calculate them on loading.
+    recalculate = _RECALCULATE.search(results.archive.read(results.parser.workbook_part_name))
 
-    @cache
-    def book(results: bool) -> Any:
-        return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
+    def value(cell: Any, formula: Any, calculated: set[bytes]) -> Any:
+        if formula.data_type == "f":
+            placeholder = recalculate and cell.value == 0 and cell.column_letter.encode() not in calculated
+            if placeholder or (cell.value is None and cell.data_type != "str"):
+                return UNSAVED_FORMULA
+        return _ESCAPED_SPACE.sub(" ", cell.value) if isinstance(cell.value, str) else cell.value
 
-    def cells(name: str, results: bool) -> Iterator[tuple[int, Any]]:
-        sheet = book(results)[name]
-        sheet.reset_dimensions()  # some programs declare a wrong size, which would cut the table off
-        yield from enumerate(sheet.iter_rows())
-
-    def values(name: str) -> Iterator[list[Any]]:
-        # Among the results a formula that was never calculated looks like an empty cell, so the formulas
-        # lead, and the results are parsed only as far as they are needed.
-        results = cells(name, results=True)
-        for index, row in cells(name, results=False):
-            if any(cell.data_type == "f" for cell in row):
-                saved = next(other for position, other in results if position == index)
-                yield [_result(cell, result) for cell, result in zip(row, saved, strict=True)]
-            else:
-                yield [cell.value for cell in row]
-
-    def merges(sheet: Any) -> list[_Merge]:
+    def rows(name: str) -> Iterator[Row]:
         # openpyxl lists merged cells only for a workbook loaded whole, which takes too much memory.
-        with sheet._get_source() as source:
-            ranges = [openpyxl.utils.range_boundaries(ref.decode()) for ref in _MERGED_RANGE.findall(source.read())]
-        return [_Merge(top, bottom, left - 1) for left, top, _, bottom in ranges]
+        xml = results.archive.read(members[name])
+        ranges = (range_boundaries(reference.decode()) for reference in _MERGED_RANGE.findall(xml))
+        calculated = set(_NONZERO_RESULT.findall(xml))
+        results.wb[name].reset_dimensions()  # some programs declare a wrong size, which would cut the table off
+        formulas.wb[name].reset_dimensions()
+        pairs: Any = ((row, row) for row in results.wb[name].rows)
+        if _FORMULA.search(xml):
+            pairs = zip(results.wb[name].rows, formulas.wb[name].rows, strict=True)
+        grid = ([value(cell, formula, calculated) for cell, formula in zip(*pair, strict=True)] for pair in pairs)
+        return _rows(grid, [(top, bottom, left - 1) for left, top, _, bottom in ranges])
 
-    return [
-        _Sheet(sheet.title, sheet.sheet_state == "visible", partial(values, sheet.title), partial(merges, sheet))
-        for sheet in book(False).worksheets
-    ]
+    return {
+        sheet.title: (sheet.sheet_state == "visible", partial(rows, sheet.title)) for sheet in results.wb.worksheets
+    }
 
 
-def _result(cell: Any, saved: Any) -> Any:
-    unsaved = cell.data_type == "f" and saved.value is None and saved.data_type != "str"
-    return UNSAVED_FORMULA if unsaved else saved.value
-
-
-def _xls_sheets(data: bytes) -> list[_Sheet]:
+def _xls_sheets(data: bytes) -> Sheets:
     import xlrd
 
     book = xlrd.open_workbook(file_contents=data, ragged_rows=True, formatting_info=True, logfile=io.StringIO())
@@ -161,13 +119,8 @@ def _xls_sheets(data: bytes) -> list[_Sheet]:
             return xlrd.error_text_from_code[cell.value]
         return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
 
-    def values(sheet: Any) -> Iterator[list[Any]]:
-        return ([value(cell) for cell in row] for row in sheet.get_rows())
+    def rows(sheet: Any) -> Iterator[Row]:
+        grid = (list(map(value, row)) for row in sheet.get_rows())
+        return _rows(grid, [(top + 1, bottom, left) for top, bottom, left, _ in sheet.merged_cells])
 
-    def merges(sheet: Any) -> list[_Merge]:
-        return [_Merge(top + 1, bottom, left) for top, bottom, left, _ in sheet.merged_cells]
-
-    return [
-        _Sheet(sheet.name, sheet.visibility == 0, partial(values, sheet), partial(merges, sheet))
-        for sheet in book.sheets()
-    ]
+    return {sheet.name: (sheet.visibility == 0, partial(rows, sheet)) for sheet in book.sheets()}

@@ -2,21 +2,36 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from statistics import median_high
+from statistics import median_high, median_low
+from typing import NamedTuple
 
 import numpy as np
 
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets._user import _limits
-from smilebench.datasets._user._numbers import is_number
-from smilebench.datasets._user._report import Report, counted, located, quoted
-from smilebench.datasets._user._table import Cell, Column, Row, Table, find_label, folded, text_of
+from smilebench.datasets._user._cells import MISSING_AMONG_NUMBERS
+from smilebench.datasets._user._numbers import is_number, parse
+from smilebench.datasets._user._reading import NO_HEADER, Reading, counted, listed, quoted
+from smilebench.datasets._user._table import Column, Row, Table, folded, matches, text_of
 
 HEAD_ROWS = 200  # how far down the header is looked for
-_FOOTER_ROWS = 20
+FOOTER_ROWS = 20
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
 _PANDAS_UNNAMED = re.compile(r"Unnamed: \d+")
+
+
+class Header(NamedTuple):
+    row: Row  # without cells if the file has no header
+    titles: list[str]  # one for each column; empty where it has no name
+    label: str = ""  # the folded title of the label's column
+
+    @property
+    def names(self) -> list[str]:
+        return [title or f"column {index + 1}" for index, title in enumerate(self.titles)]
+
+    def may_repeat(self, line: str, separator: str) -> bool:
+        first = folded(line[: line.find(separator)]).strip('"')
+        return bool(self.row.cells) and first == folded(self.row.cells[0]) and self.label in line.casefold()
 
 
 def collect(rows: Iterable[Row]) -> list[Row]:
@@ -31,13 +46,12 @@ def collect(rows: Iterable[Row]) -> list[Row]:
     return kept
 
 
-def find_header(rows: Sequence[Row], label: str) -> int | None:
+def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
     """The index of the row that names the label's column."""
-    wanted = folded(label)
     found = None
-    for index, row in enumerate(rows[:HEAD_ROWS]):
+    for index, row in enumerate(rows[:HEAD_ROWS] if reading.header is not False else []):
         cells = row.filled()
-        if len(row.cells) < 2 or wanted not in map(folded, cells):
+        if len(row.cells) < 2 or folded(reading.label or "") not in map(folded, cells):
             continue
         # A title may mention the label too, as in "Target:, species", but it has fewer cells.
         if found is None or (len(cells) > len(rows[found].filled()) and not any(map(is_number, cells))):
@@ -45,42 +59,38 @@ def find_header(rows: Sequence[Row], label: str) -> int | None:
     return found
 
 
-def tabulate(rows: list[Row], label: str, unit: str, usual_decimal: str | None, report: Report) -> Table:
-    start = _checked_header(rows, label, unit)
-    header = rows[start]
-    if start:
-        report.notes.append(f"Skipped {located(unit, (row.line for row in rows[:start]))} above the header.")
-    titles = ["" if _PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, header.cells)]
-    names = [title or f"column {index + 1}" for index, title in enumerate(titles)]
-    label_index = find_label(label, names)
-
-    body = _without_interruptions(rows[start + 1 :], header, label_index, unit, report)
-    width = max(index + 1 for index, title in enumerate(titles) if title)
-    body = _without_footer(body, width, unit, report)
-    for row in body:
-        _check_width(row, header, width, unit)
-
-    lines = np.array([row.line for row in body], dtype=int)
-    columns = []
-    for index, name in enumerate(names):
-        column = Column.of(name, (_cell(row, index) for row in body), lines, unit)
-        columns.append(replace(column, named=bool(titles[index])))
-    if _is_data(header) and titles[label_index] in map(text_of, columns[label_index].values):
-        raise _no_header(header, unit)
-    return Table.of(columns, label_index, usual_decimal)
-
-
-def _cell(row: Row, index: int) -> Cell:
-    return row.cells[index] if index < len(row.cells) else ""
-
-
-def _is_data(row: Row) -> bool:
-    cells = row.filled()
-    return 2 * sum(map(is_number, cells)) >= len(cells)
+def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
+    if not rows:
+        raise SetupError("there is no data in it.")
+    if not reading.label:
+        raise SetupError("set `label` to the column that holds the classes.")
+    rows, start = rows[:HEAD_ROWS], find_header(rows, reading)
+    if start is None or _is_below_header(rows, start, reading.label):
+        usual = median_high(len(row.filled()) for row in rows)
+        if usual < 2:
+            advice = " If it has more, set `separator`." if unit == "line" else ""
+            raise SetupError(f"only one column was found, and a label and a feature are needed.{advice}")
+        if reading.header is False:
+            return _positions([row for row in rows if len(row.filled()) > 1])
+        start = next(index for index, row in enumerate(rows) if len(row.filled()) >= max(2, 0.6 * usual))
+    row, below = rows[start], rows[start + 1 :]
+    titles = ["" if _PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, row.cells)]
+    one_short = below and median_low(len(other.cells) for other in below) == len(titles) + 1
+    if one_short and titles[-1] and 2 * sum(other.at(len(titles)) != "" for other in below) > len(below):
+        titles.insert(0, "")  # as R writes a table with row names
+    names = Header(row, titles).names
+    # `first` and `last` match any row, so they are no sign that this one is a header.
+    if not reading.header and folded(reading.label) not in map(folded, names):
+        guess = suggest(reading.label, names)
+        fault = f"the header in {unit} {row.line} has no such column. {guess} If that {unit} holds data,"
+        raise SetupError(f"`label` names {quoted(reading.label)}, but {fault} {NO_HEADER}.")
+    return Header(row, titles, "".join(folded(titles[index]) for index in matches(reading.label, names)[:1]))
 
 
-def _no_header(row: Row, unit: str) -> SetupError:
-    return SetupError(f"{unit} {row.line} holds data where a header should be. Add a {unit} of column names above it.")
+def _positions(rows: list[Row]) -> Header:
+    usual = median_low(len(row.cells) for row in rows)
+    width = max(index + 1 for row in rows for index in range(usual) if row.at(index) != "")
+    return Header(Row(rows[0].line - 1, []), [str(index + 1) for index in range(width)])
 
 
 def _is_below_header(rows: list[Row], index: int, label: str) -> bool:
@@ -89,79 +99,81 @@ def _is_below_header(rows: list[Row], index: int, label: str) -> bool:
     if all(len(above.filled()) < len(cells) for above in rows[:index]):
         return False
     position = list(map(folded, rows[index].cells)).index(folded(label))
-    others = (row for row in rows[index + 1 : index + HEAD_ROWS] if row.filled() != cells)
-    return any(map(is_number, cells)) or any(folded(_cell(row, position)) == folded(label) for row in others)
+    others = (row for row in rows[index + 1 :] if row.filled() != cells)
+    return any(map(is_number, cells)) or any(folded(row.at(position)) == folded(label) for row in others)
 
 
-def _checked_header(rows: list[Row], label: str, unit: str) -> int:
-    if not rows:
-        raise SetupError("there is no data in it.")
-    found = find_header(rows, label)
-    if found is not None and not _is_below_header(rows, found, label):
-        return found
-    usual = median_high(len(row.filled()) for row in rows[:HEAD_ROWS])
-    if usual < 2:
-        advice = " If it has more, set `separator`." if unit == "line" else ""
-        raise SetupError(f"only one column was found, and a label and a feature are needed.{advice}")
-    likely = next(row for row in rows if len(row.filled()) >= max(2, 0.6 * usual))
-    if _is_data(likely):
-        raise SetupError(f"no column is named {quoted(label)}: {_no_header(likely, unit)}")
-    raise SetupError(
-        f"`label` names {quoted(label)}, but the header in {unit} {likely.line} has no such column. "
-        + suggest(label, map(text_of, likely.filled()))
-    )
-
-
-def _without_interruptions(body: list[Row], header: Row, label: int, unit: str, report: Report) -> list[Row]:
-    """Leave out comment lines, and the repeats of the header that joining files or pages leaves behind."""
-    titles = [folded(cell) for cell in header.filled()]
-    label_title = folded(header.cells[label])
-    kept, skipped = [], []
-    for row in body:
+def tabulate(rows: list[Row], header: Header, unit: str, reading: Reading) -> Table:
+    body, skipped = [], []
+    titles = [folded(cell) for cell in header.row.filled()]
+    for row in rows:
+        cells = row.filled()
         comment = len(row.cells) == 1 and text_of(row.cells[0]).startswith("#")
-        repeat = folded(_cell(row, label)) == label_title and list(map(folded, row.filled())) == titles
-        if comment or repeat:
+        repeat = len(cells) == len(titles) and all(map(str.__eq__, titles, map(folded, cells)))
+        if row.line > header.row.line and not comment and not repeat:
+            body.append(row)
+        elif row != header.row:
             skipped.append(row.line)
-        else:
-            kept.append(row)
     if skipped:
-        report.notes.append(f"Skipped a repeated header or a comment in {located(unit, skipped)}.")
-    return kept
+        reading.notes.append(f"Skipped a title, a comment or a repeated header in {unit} {listed(skipped)}.")
+    width = max(index + 1 for index, title in enumerate(header.titles) if title)  # separators may trail after it
+    for _ in range(min(FOOTER_ROWS, len(body) - 1)):
+        if _ends_in_footer(body, width):
+            row = body.pop()
+            start = quoted(text_of(row.filled()[0]))
+            reading.warnings.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
+    for row in body:
+        if len(row.cells) < width or (len(row.cells) > len(header.titles) and any(map(str, row.cells[width:]))):
+            raise SetupError(
+                f"{unit} {row.line} has {counted(len(row.cells), 'cell')}, but the table has {width} columns. "
+                "Give a missing value an empty cell, and put quotes around a cell that holds the separator."
+            )
+    columns = [
+        Column(name, [np.array([row.at(index) for row in body], dtype=object)], named=bool(header.titles[index]))
+        for index, name in enumerate(header.names)
+    ]
+    if header.row.cells and not reading.header:
+        _doubt_header(header, columns, unit, reading)
+    if 0 < len(header.row.cells) < len(columns):
+        _mark_row_names(columns[0], header, reading)
+    return Table(columns, np.array([row.line for row in body], dtype=int), unit, usual_decimal=None)
 
 
-def _without_footer(body: list[Row], width: int, unit: str, report: Report) -> list[Row]:
-    end = len(body)
-    while end > max(1, len(body) - _FOOTER_ROWS) and _is_footer(body, end - 1, width):
-        end -= 1
-    for row in body[end:]:
-        start = quoted(text_of(row.filled()[0]))
-        report.warnings.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
-    return body[:end]
-
-
-def _is_footer(body: list[Row], index: int, width: int) -> bool:
-    row = body[index]
-    cells = row.filled()
-    numbers = any(map(is_number, cells))
-    remark = not numbers and (len(cells) == 1 or 2 * len(row.cells) <= width)
+def _ends_in_footer(body: list[Row], width: int) -> bool:
+    row, cells = body[-1], body[-1].filled()
+    remark = (len(cells) == 1 or 2 * len(row.cells) <= width) and not any(map(is_number, cells))
     if not remark and not _TOTAL.fullmatch(folded(cells[0])):
         return False
     # A word that its column has used before, be it "total", is a category.
     position = row.cells.index(cells[0])
-    return all(_cell(earlier, position) != cells[0] for earlier in body[:index])
+    return all(earlier.at(position) != cells[0] for earlier in body[:-1])
 
 
-def _check_width(row: Row, header: Row, width: int, unit: str) -> None:
-    """`width` reaches the last named column. Separators may trail after it."""
-    short = len(row.cells) < width
-    long = len(row.cells) > len(header.cells) and any(cell != "" for cell in row.cells[width:])
-    if short or long:
-        advice = (
-            "Give a gap an empty cell."
-            if short
-            else "Name every column, and put quotes around a cell that holds the separator."
-        )
+def _doubt_header(header: Header, columns: list[Column], unit: str, reading: Reading) -> None:
+    """Refuse a header that looks like the rows below it, or warn where it only might."""
+    below = {folded(column.name): set(map(folded, column.parts[0][:HEAD_ROWS])) for column in columns if column.named}
+    words = {title for title in below if not is_number(title)} - MISSING_AMONG_NUMBERS
+    if any(all(map(is_number, below[title] - MISSING_AMONG_NUMBERS or ["none"])) for title in words):
+        return  # a word above numbers is a name
+    like_data = np.mean([title not in words or title in cells for title, cells in below.items()])
+    steps = np.diff([parse(title).with_point for title in header.titles if is_number(title)])
+    numbered = len(steps) > 1 and (steps == 1).all()  # as pandas names columns
+    label_recurs = header.label in below.get(header.label, ())
+    doubt = f"{unit} {header.row.line} looks like data. If it is, {NO_HEADER}. If it is a header, set `header: true`."
+    if like_data > 0.5 and (label_recurs or (is_number(header.label) and not numbered)):
+        raise SetupError(doubt)
+    if label_recurs or (like_data >= 0.5 and not numbered):
+        reading.warnings.append(f"The header in {doubt}")
+
+
+def _mark_row_names(column: Column, header: Header, reading: Reading) -> None:
+    """The name that a header lacks is the first only if that column holds row names, or an option names it."""
+    if column.name in map(folded, [*reading.category_columns(), *reading.drop]):
+        return
+    cells = column.parts[0]
+    if len(set(cells)) < len(cells) or any(parse(cell).marks in (".", ",") for cell in cells):
         raise SetupError(
-            f"{unit} {row.line} has {counted(len(row.cells), 'cell')}, but the header in {unit} "
-            f"{header.line} has {width}. {advice}"
+            f"the header in line {header.row.line} is one name short, and the first column holds no row names. "
+            "Name every column. If the first is the nameless one, `label` and `drop` know it as 'column 1'."
         )
+    column.unusable = "the header is one name short, so it is taken to hold row names"

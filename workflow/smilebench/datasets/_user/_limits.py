@@ -2,30 +2,25 @@
 
 from smilebench._errors import SetupError
 
-MAX_FILE_BYTES = 300_000_000
-MAX_UNPACKED_BYTES = 500_000_000  # an .xlsx file is a zip archive
+MAX_FILE_BYTES = 500_000_000  # also once unpacked
+MAX_LINES = 3_000_000  # blank ones included
 MAX_ROWS = 1_000_000
 MAX_FEATURES = 10_000  # in the file, and again after one-hot coding
 MAX_CATEGORIES = 1_000
 MAX_CLASSES = 1_000
-MAX_FILE_CELLS = 20_000_000  # lower than the next, as a cell is a Python object while it is read
+MAX_FILE_CELLS = 20_000_000
 MAX_CODED_CELLS = 50_000_000
-
 _OTHER_ROWS = 1_000  # titles, headers and footers, which are not yet told from data while a file is read
 
 
-def check(count: int, limit: int, what: str, advice: str = "") -> None:
+def check(count: int, limit: int, what: str, advice: str = "Use a sample of the rows.") -> None:
     if count > limit:
-        raise SetupError(f"{count:,} {what} exceed the limit of {limit:,}. {advice}".strip())
+        raise SetupError(f"{count:,} {what} exceed the limit of {limit:,}. {advice}")
 
 
 def check_shape(rows: int, columns: int) -> None:
     """Refuse a table that is too large already, going by the part read so far."""
-    check(columns - 1, MAX_FEATURES, "columns besides the label")
+    check(columns - 1, MAX_FEATURES, "columns besides the label", "Use fewer columns.")
     if rows > MAX_ROWS + _OTHER_ROWS:
-        raise SetupError(f"the rows exceed the limit of {MAX_ROWS:,}. Use a sample of them.")
-    if rows * columns > MAX_FILE_CELLS:
-        raise SetupError(
-            f"the cells (rows times columns) exceed the limit of {MAX_FILE_CELLS:,}. "
-            "Use a sample of the rows, or fewer columns."
-        )
+        check(rows, MAX_ROWS, "or more rows")
+    check(rows * columns, MAX_FILE_CELLS, "or more cells (rows times columns)")

@@ -34,6 +34,11 @@ class Number(NamedTuple):
     with_comma: float = math.nan
     unit: str = ""
 
+    @property
+    def marks(self) -> str:
+        """The decimal marks under which the cell is a number."""
+        return ("" if math.isnan(self.with_point) else ".") + ("" if math.isnan(self.with_comma) else ",")
+
 
 def parse(cell: Cell) -> Number:
     if isinstance(cell, float):
@@ -59,8 +64,7 @@ def parse(cell: Cell) -> Number:
 
 
 def is_number(cell: Cell) -> bool:
-    number = parse(cell)
-    return not (math.isnan(number.with_point) and math.isnan(number.with_comma))
+    return bool(parse(cell).marks)
 
 
 def _value(sign: str, digits: re.Match[str] | None, exponent: int) -> float:

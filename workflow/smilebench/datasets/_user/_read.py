@@ -1,126 +1,142 @@
 """From a file to a dataset."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from smilebench._errors import SetupError
 from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._user import _limits
+from smilebench.datasets._user._categories import read_labels
 from smilebench.datasets._user._cells import Cells, Habits
 from smilebench.datasets._user._features import Feature, read_feature
 from smilebench.datasets._user._formats import read_table
-from smilebench.datasets._user._labels import read_labels
-from smilebench.datasets._user._numbers import MARKS
-from smilebench.datasets._user._report import Report, counted, listed, quoted
-from smilebench.datasets._user._table import Table, find_columns
+from smilebench.datasets._user._leaks import leak_warnings
+from smilebench.datasets._user._reading import Reading, counted, listed, quoted
+from smilebench.datasets._user._sides import joined, read_groups, read_is_test
+from smilebench.datasets._user._table import Column, Table
 
 
-def read_user_file(
-    path: Path,
-    label: str | None = None,
-    *,
-    drop: Sequence[str] = (),
-    categorical: Sequence[str] = (),
-    missing: Sequence[str] = (),
-    sheet: str | None = None,
-    format: str | None = None,
-    separator: str | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-) -> Dataset:
-    """Read a table whose column `label` holds the classes. docs/your-data.md describes the options.
+def read_user_file(path: Path, label: str | None = None, **options: Any) -> Dataset:
+    """Read a table whose column `label` holds the classes. The options are the fields of `Reading`.
 
-    Gaps stay NaN and text becomes integer codes, since imputing and one-hot coding must see training rows
-    only. Every refusal is a SetupError that names the file.
+    Missing values stay NaN and text becomes integer codes, since imputing and one-hot coding must see training
+    rows only. Every refusal is a SetupError that names the file.
     """
-    report = Report()
+    reading = Reading(label, **options)
+    at_fault = path
     try:
-        if decimal and decimal not in MARKS:
-            raise SetupError(f"`decimal` is {decimal!r}. Give '.' or ','.")
-        table = read_table(path, label, report, format=format, sheet=sheet, separator=separator, encoding=encoding)
-        return _dataset(_selected(table, drop, categorical, report), missing, decimal, report)
+        if reading.decimal not in (None, "", ".", ","):
+            raise SetupError(f"`decimal` is {reading.decimal!r}. Give '.' or ','.")
+        if reading.test and reading.split_column:
+            raise SetupError("`test` (--test) and `split_column` (--split-column) both give a split. Set only one.")
+        table = read_table(path, reading)
+        if reading.test:
+            table = joined(table, read_table(at_fault := Path(reading.test), reading), reading)
+            at_fault = path
+        dataset = _dataset(table, reading)
     except SetupError as error:
-        raise SetupError(f"{path}: {error}") from error
+        raise SetupError(f"{at_fault}: {error}") from error
+    return replace(dataset, notes=tuple(reading.notes), warnings=(*reading.warnings, *leak_warnings(dataset)))
 
 
-def _selected(table: Table, drop: Sequence[str], categorical: Sequence[str], report: Report) -> Table:
-    columns = [table.label, *table.features]
-    names = [column.name for column in columns]
-    dropped = {index for name in drop for index in find_columns(name, names, "drop")}
-    if 0 in dropped:
-        raise SetupError(f"`drop` names the label column {quoted(names[0])}.")
+def _take_columns(table: Table, reading: Reading) -> list[Column | None]:
+    """Take out the columns of labels, groups and sides, in that order, and those to drop. Features remain."""
+    for name in reading.categorical:
+        for column in table.find(name, "`categorical` (--categorical)"):
+            column.categorical = True
+    dropped = [column for name in reading.drop for column in table.find(name, "`drop`")]
     if dropped:
-        report.notes.append(f"Dropped as asked: {listed(quoted(names[index]) for index in sorted(dropped))}.")
-    for name in categorical:
-        for index in find_columns(name, names, "categorical"):
-            columns[index] = replace(columns[index], categorical=True)
-    label, *features = (column for index, column in enumerate(columns) if index not in dropped)
-    return replace(table, label=label, features=features)
+        reading.notes.append(f"Dropped as asked: {listed(quoted(column.name) for column in dropped)}.")
+    roles = {"`label`": table.label or reading.label, "`group` (--group)": reading.group}
+    taken: list[Column | None] = []
+    for option, name in (roles | {"`split_column` (--split-column)": reading.split_column}).items():
+        found = table.find(name, option) if name else []
+        if len(found) > 1:
+            raise SetupError(f"{option} is ambiguous: {len(found)} columns are named {name!r}. Rename all but one.")
+        if found and found[0] in taken:
+            raise SetupError(f"{option} names {name!r}, which another option names too.")
+        taken.append(found[0] if found else None)
+    if taken[0] in dropped:
+        raise SetupError("`drop` names the label column.")
+    table.columns = [column for column in table.columns if column not in {*taken, *dropped}]
+    return taken
 
 
-def _dataset(table: Table, missing: Sequence[str], decimal: str | None, report: Report) -> Dataset:
-    if not len(table.label.codes):
+def _dataset(table: Table, reading: Reading) -> Dataset:
+    label, group, side = _take_columns(table, reading)
+    if not label:
+        raise SetupError("set `label` to the column that holds the classes.")
+    if not len(table.lines):
         raise SetupError("there are no rows below the header.")
-    label_cells = Cells.of(table.label, missing)
-    columns = [Cells.of(column, missing) for column in table.features]
-    habits = Habits.of([label_cells, *columns], decimal, table.usual_decimal)
-    labels = read_labels(label_cells, habits, report)
-    labelled = labels.codes >= 0
-    _limits.check(int(labelled.sum()), _limits.MAX_ROWS, "rows", "Use a sample of them.")
-    if not labelled.all():  # a subtotal or a remark must have no say in a column's type
-        for index, cells in enumerate(columns):
-            columns[index] = Cells.of(cells.column.take(labelled), missing)
-        habits = Habits.of([label_cells, *columns], decimal, table.usual_decimal)
+    rows = np.lexsort((table.lines, np.arange(len(table.lines)) >= table.test_start))
 
-    features = [feature for cells in columns if (feature := read_feature(cells, habits, report))]
-    _check_size(features)
-    _describe(features, habits, report)
+    def cells_of(column: Column, rows: np.ndarray) -> Cells:
+        cells = Cells(
+            table, column, rows, reading, in_bulk=column not in (label, group, side) and not column.categorical
+        )
+        in_doubt = (cells.words.any() or cells.units.any()) and any(part.dtype != object for part in column.parts)
+        return Cells(table, column, rows, reading, in_bulk=False) if in_doubt else cells
+
+    label_cells, *columns = (cells_of(column, rows) for column in (label, *table.columns))
+    labels = read_labels(label_cells, Habits([label_cells, *columns], reading), reading)
+    labelled = labels.codes >= 0
+    rows = rows[labelled]
+    _limits.check(len(rows), _limits.MAX_ROWS, "rows")
+    if not labelled.all():  # a subtotal or a remark must have no say in a column's type
+        columns = [cells_of(column, rows) for column in table.columns]
+    habits = Habits([label_cells, *columns], reading)
+
+    features = []
+    for cells in columns:
+        if feature := read_feature(cells, habits, reading):
+            features.append(feature)
+        cells.column.parts.clear()  # or a large table would be in memory three times
+    _check_and_describe(features, habits, reading)
+    is_test = rows >= table.test_start if reading.test else None
+    if side:
+        is_test = read_is_test(cells_of(side, rows))
+    if is_test is not None:
+        if is_test.all() or not is_test.any():
+            raise SetupError("`test` (--test) or `split_column` (--split-column) leaves a side without labelled rows.")
+        reading.notes.append(f"The split is given: {(~is_test).sum():,} training rows and {is_test.sum():,} test rows.")
+    if group:
+        group.categorical = True
     return Dataset(
         features=np.column_stack([feature.values for feature in features]),
         labels=labels.codes[labelled],
-        classes=tuple(labels.names),
+        classes=labels.names,
         text_columns=tuple(index for index, feature in enumerate(features) if feature.categories),
-        notes=tuple(report.notes),
-        warnings=tuple(report.warnings),
+        columns=tuple(feature.name for feature in features),
+        categories=tuple(feature.categories for feature in features if feature.categories),
+        groups=read_groups(cells_of(group, rows), habits, reading) if group else None,
+        is_test=is_test,
     )
 
 
-def _check_size(features: list[Feature]) -> None:
+def _check_and_describe(features: list[Feature], habits: Habits, reading: Reading) -> None:
     if not features:
         raise SetupError("no column is left besides the label. Empty, dropped and date columns are not used.")
-    width = sum(feature.categories or 1 for feature in features)
-    widest = max(features, key=lambda feature: feature.categories)
+    width = sum(len(feature.categories) or 1 for feature in features)
+    widest = max(features, key=lambda feature: len(feature.categories))
     advice = f"Column {quoted(widest.name)} has the most categories; `drop` leaves it out."
     _limits.check(width, _limits.MAX_FEATURES, "features after one-hot coding", advice)
     _limits.check(width * len(widest.values), _limits.MAX_CODED_CELLS, "cells after one-hot coding", advice)
 
-
-def _describe(features: list[Feature], habits: Habits, report: Report) -> None:
-    if numeric := [quoted(feature.name) for feature in features if not feature.categories]:
-        report.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")
-    if text := [f"{quoted(feature.name)} ({feature.categories})" for feature in features if feature.categories]:
-        report.notes.append(
-            f"{counted(len(text), 'text column')}, with the number of categories: {listed(text)}. Each is "
-            "one-hot coded from a split's training rows, and a category that they lack becomes all zeros."
-        )
+    if numeric := [quoted(name) for name, _, categories in features if not categories]:
+        reading.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")
+    if text := [f"{quoted(name)} ({len(categories)})" for name, _, categories in features if categories]:
+        reading.notes.append(f"{counted(len(text), 'text column')}, with the number of categories: {listed(text)}.")
     if len(habits.marks) > 1:
-        report.warnings.append("Some columns have decimal points and others decimal commas.")
-    elif habits.chosen_mark == "," or "," in habits.marks:
-        report.notes.append("The decimal mark is a comma.")
-
-    gaps = [(feature.name, int(np.isnan(feature.values).sum())) for feature in features]
-    if total := sum(count for _, count in gaps):
-        places = listed(f"{quoted(name)} ({count:,})" for name, count in gaps if count)
-        report.notes.append(
-            f"{counted(total, 'gap')}: {places}. Each is filled from a split's training rows, with the "
-            "median of a numeric column or the most frequent category of a text column."
-        )
-    else:
-        report.notes.append("There are no gaps.")
-    names = Counter(feature.name for feature in features)
-    if repeated := [quoted(name) for name, count in names.items() if count > 1]:
-        report.warnings.append(f"Several columns share a name, and all are used: {listed(repeated)}.")
+        reading.warnings.append("Some columns have decimal points and others decimal commas.")
+    elif reading.decimal == "," or "," in habits.marks:
+        reading.notes.append("The decimal mark is a comma.")
+    missing = [(name, int(np.isnan(values).sum())) for name, values, _ in features]
+    if places := listed(f"{quoted(name)} ({count:,})" for name, count in missing if count):
+        total = counted(sum(count for _, count in missing), "missing value")
+        reading.notes.append(f"{total}, filled from each split's training rows: {places}.")
+    if repeated := listed(quoted(name) for name, count in Counter(name for name, _ in missing).items() if count > 1):
+        reading.warnings.append(f"Several columns share a name, and all are used: {repeated}.")

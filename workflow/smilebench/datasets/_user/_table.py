@@ -2,17 +2,16 @@
 
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets._user._report import quoted
+from smilebench.datasets._user._reading import quoted
 
-# A float is a number that the format itself stores as one, so no decimal mark applies to it.
-Cell = str | float
+Cell = str | float  # a float is a number that the format stores as one, so no decimal mark applies to it
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # ASCII as East Asian keyboards type it
@@ -23,12 +22,52 @@ class Row(NamedTuple):
     line: int
     cells: Sequence[Cell]
 
+    def at(self, index: int) -> Cell:
+        return self.cells[index] if index < len(self.cells) else ""
+
     def filled(self) -> list[Cell]:
         return [cell for cell in self.cells if cell != ""]
 
 
-def number_cell(number: float) -> Cell:
-    return float(number) if math.isfinite(number) else str(number)
+@dataclass(eq=False)
+class Column:
+    name: str
+    parts: list[np.ndarray]  # runs of rows: of numeric dtype, where NaN is a missing value, or else of any cells
+    named: bool = True
+    categorical: bool = False
+    declared: Literal["numeric", "nominal", None] = None  # by the file
+    unusable: str = ""  # why it is no feature, unless it is listed as categorical
+
+
+@dataclass
+class Table:
+    columns: list[Column]
+    lines: np.ndarray  # where each row of the parts is in its file
+    unit: str = "line"  # or "row"
+    label: str | None = None  # the column of classes, where the file says which it is
+    usual_decimal: str | None = "."  # the mark to assume when no cell shows which is meant
+    sparse: bool = False  # a column that it lacks is all zeros
+    test_start: float = math.inf  # the first row of the parts that is from the test file
+
+    def place(self, row: int) -> str:
+        return f"{self.unit} {self.lines[row]}{' of the test file' if row >= self.test_start else ''}"
+
+    def find(self, name: str, option: str) -> list[Column]:
+        names = [column.name for column in self.columns]
+        if found := matches(name, names):
+            return [self.columns[index] for index in found]
+        raise SetupError(f"{option} names {quoted(name)}, but there is no such column. {suggest(name, names)}")
+
+
+def cell_of(value: object) -> Cell:
+    """What a library has read, as a cell."""
+    if isinstance(value, bool):
+        return str(value).upper()  # as Excel shows it and writes it to CSV
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    if isinstance(value, int) and abs(value) < 2**53:
+        return float(value)
+    return "" if value is None or value != value else text_of(str(value))  # only NaN differs from itself
 
 
 def text_of(cell: Cell) -> str:
@@ -48,65 +87,5 @@ def matches(name: str, names: Sequence[str]) -> list[int]:
     """Where `name` is among `names`. Letter case counts only if it tells two of them apart."""
     wanted = text_of(name)
     exact = [index for index, other in enumerate(names) if text_of(other) == wanted]
-    return exact or [index for index, other in enumerate(names) if folded(other) == wanted.casefold()]
-
-
-def find_columns(name: str, names: Sequence[str], option: str) -> list[int]:
-    if found := matches(name, names):
-        return found
-    raise SetupError(f"`{option}` names {quoted(name)}, but there is no such column. {suggest(name, names)}")
-
-
-def find_label(label: str, names: Sequence[str]) -> int:
-    first, *others = find_columns(label, names, "label")
-    if others:
-        raise SetupError(
-            f"columns {first + 1} and {others[0] + 1} are both named {quoted(names[first])}, "
-            "so the label is ambiguous. Rename one."
-        )
-    return first
-
-
-@dataclass(frozen=True)
-class Column:
-    """Each distinct cell is kept once, so that it is parsed once."""
-
-    name: str
-    values: list[Cell]
-    codes: np.ndarray  # (rows,) indices into `values`
-    lines: np.ndarray  # (rows,) where each row is in the file
-    unit: str = "line"  # or "row", in a workbook
-    named: bool = True
-    categorical: bool = False
-
-    @classmethod
-    def of(cls, name: str, cells: Iterable[Cell], lines: np.ndarray, unit: str = "line") -> "Column":
-        seen: dict[Cell, int] = {}
-        codes = np.array([seen.setdefault(cell, len(seen)) for cell in cells], dtype=np.int32)
-        values = [cell if isinstance(cell, float) else text_of(cell) for cell in seen]
-        return cls(name, values, codes, lines, unit)
-
-    def take(self, rows: np.ndarray) -> "Column":
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return replace(self, values=[self.values[i] for i in used], codes=codes, lines=self.lines[rows])
-
-    def count(self, among: np.ndarray) -> int:
-        """The number of rows that hold one of the values marked in `among`."""
-        return int(among[self.codes].sum())
-
-    def first(self, among: np.ndarray) -> str:
-        """The place and content of the first cell that holds one of the values marked in `among`."""
-        row = among[self.codes].argmax()
-        cell = quoted(text_of(self.values[self.codes[row]]))
-        return f"{self.unit} {self.lines[row]}, column {quoted(self.name)}: {cell}"
-
-
-@dataclass(frozen=True)
-class Table:
-    features: list[Column]
-    label: Column
-    usual_decimal: str | None = "."  # the mark to assume when no cell shows which is meant
-
-    @classmethod
-    def of(cls, columns: list[Column], label: int, usual_decimal: str | None = ".") -> "Table":
-        return cls(columns[:label] + columns[label + 1 :], columns[label], usual_decimal)
+    loose = exact or [index for index, other in enumerate(names) if folded(other) == wanted.casefold()]
+    return loose or {"first": [0], "last": [len(names) - 1]}.get(wanted.casefold(), [])
