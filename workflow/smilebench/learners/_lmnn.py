@@ -7,14 +7,10 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
-from smilebench.learners._base import LinearMap, require_targets
+from smilebench.learners._base import LinearMap
 from smilebench.learners._neighbors import nearest_others
 from smilebench.learners._starts import initial_map
-from smilebench.learners.kernels._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel, subroutine
-from smilebench.learners.kernels._simd import FAR, LANES, entry, lane_sum, load, store, where
-from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply, rows_of
-
-_CHUNK = 96  # rows of the other classes per tile
+from smilebench.learners.kernels._lmnn import Push
 
 
 class LMNN(LinearMap):
@@ -24,17 +20,36 @@ class LMNN(LinearMap):
 
     Parameters
     ----------
-    n_neighbors : targets per row, fixed by Euclidean distance. Every class needs one row more.
-    regularization : the weight of the pull; the push has 1 - regularization.
-    max_iter : the most L-BFGS iterations.
-    n_components : rows of `components_`; None keeps every dimension.
-    tol : stop when an iteration lowers the objective by less than this share.
-    random_state : seeds the PCA start of a reducing map.
+    n_neighbors : int, default=3
+        Targets per row, fixed by Euclidean distance. A row of a smaller class gets all the others of its class,
+        so the only row of a class has none, and is merely pushed away by the rest.
+    regularization : float, default=0.5
+        The weight of the pull; the push has 1 - regularization.
+    max_iter : int, default=1000
+        The most L-BFGS iterations.
+    n_components : int, default=None
+        Rows of `components_`; None keeps every dimension.
+    tol : float, default=1e-6
+        Stop when an iteration lowers the objective by less than this share.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the PCA start of a reducing map.
 
     Attributes
     ----------
-    components_ : (n_components, n_features).
-    objective_ : the objective at `components_`.
+    components_ : ndarray of shape (n_components, n_features)
+        The map.
+    objective_ : float
+        The objective at `components_`.
+    n_iter_ : int
+        The L-BFGS iterations made.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import LMNN
+    >>> X, y = load_iris(return_X_y=True)
+    >>> LMNN(n_components=2).fit(X, y).transform(X).shape
+    (150, 2)
     """
 
     _late_parameters = ("regularization", "max_iter", "n_components", "tol")
@@ -63,11 +78,11 @@ class LMNN(LinearMap):
         self._require_number("tol")
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> "Objective":
-        require_targets(X.shape, self.classes_, np.bincount(codes), self.n_neighbors)
         return Objective(X, codes, self.n_neighbors)
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, objective: "Objective") -> None:
         start = initial_map(X, codes, self._output_size(self.n_components), self.random_state)
+        objective.start_at(start)
         options = {"maxiter": self.max_iter, "ftol": self.tol}
         result = minimize(objective, start.ravel(), (self.regularization,), "L-BFGS-B", True, options=options)
         if result.nit >= self.max_iter:
@@ -77,97 +92,56 @@ class LMNN(LinearMap):
 
 
 class Objective:
-    """reg Σ_ij D_ij + (1 - reg) Σ_ijl max(0, 1 + D_ij - D_il), over targets j and other-class rows l.
-
-    Given the active hinges, this is a constant plus tr(L S Lᵀ) for a weighted scatter S of differences.
-    So the kernel only counts, and loss and gradient both follow from S.
-    """
+    """reg Σ_ij D_ij + (1 - reg) Σ_ijl max(0, 1 + D_ij - D_il), over targets j and other-class rows l."""
 
     def __init__(self, X: np.ndarray, codes: np.ndarray, n_neighbors: int) -> None:
-        classes = [X[codes == code] for code in range(codes.max() + 1)]
-        self._to_targets = np.vstack([rows[:, None] - rows[nearest_others(rows, n_neighbors)] for rows in classes])
-        self._X = np.vstack(classes) - X.mean(axis=0)  # centred, so that products do not cancel
-        self._columns = column_blocks(self._X, _CHUNK)
-        self._scratch = aligned((_CHUNK, (2 + n_neighbors) * LANES)), aligned((_CHUNK, LANES))
-        self._ends = np.cumsum([len(rows) for rows in classes])
+        order = np.argsort(codes, kind="stable")
+        X, codes = X[order], codes[order]
+        targets = choose_targets(X, codes, n_neighbors)
+        self._target_scatter = np.zeros((X.shape[1], X.shape[1]))
+        for column in targets.T:
+            differences = X - X[column]
+            self._target_scatter += differences.T @ differences
+        self._push = Push(X - X.mean(axis=0), codes, targets)  # centred, so that products do not cancel
+        self._start, self._push_at_start = np.empty((0, 0)), (0.0, np.empty((0, 0)))
+
+    def start_at(self, start: np.ndarray) -> None:
+        """Begin a fit. The push is dearest at the start, and there the same for every regularization."""
+        self._push.pairs.forget()
+        if not np.array_equal(start, self._start):
+            self._start, self._push_at_start = start, self._push(start)
 
     def __call__(self, flat_map: np.ndarray, regularization: float) -> tuple[float, np.ndarray]:
-        X, (n, k, d) = self._X, self._to_targets.shape
-        L, to_targets = flat_map.reshape(-1, d), self._to_targets.reshape(-1, d)
-        Z, mapped = X @ L.T, to_targets @ L.T
-        norms = np.einsum("ij,ij->i", Z, Z)[:, None]
-        reach = 1 + np.einsum("ij,ij->i", mapped, mapped).reshape(n, k)
-        earlier, later = np.hstack([Z, norms, np.ones((n, 1))]), np.hstack([-2 * Z, np.ones((n, 1)), norms])
-        active, degrees, cross = np.zeros((n, k)), np.zeros((n, 1)), np.zeros((d, d))
-        for start, end in zip(self._ends[:-1], self._ends[1:], strict=True):
-            own = slice(start, end)
-            panels = column_blocks(later[own], LANES)
-            panels[-1, -1, (end - start - 1) % LANES + 1 :] = FAR  # padding is beyond every reach
-            sums, own_active = aligned((len(panels), d + 1, LANES)), aligned((len(panels), k, LANES))
-            inputs = earlier[:start], self._columns, reach, panels, column_blocks(reach[own], LANES)
-            _count(*inputs, *self._scratch, active, degrees, own_active, sums)
-            sums = rows_of(sums, end - start)
-            active[own] += rows_of(own_active, end - start)
-            degrees[own] += sums[:, d:]
-            cross += X[own].T @ sums[:, :d]
-        pull = regularization + (1 - regularization) * active.reshape(-1, 1)
-        push = (degrees * X).T @ X - cross - cross.T
-        half_gradient = L @ ((pull * to_targets).T @ to_targets - (1 - regularization) * push)
-        return (1 - regularization) * active.sum() + np.vdot(L, half_gradient), 2 * half_gradient.ravel()
+        L = flat_map.reshape(-1, len(self._target_scatter))
+        pull_gradient = 2 * L @ self._target_scatter
+        pull = np.vdot(L, pull_gradient) / 2
+        push, push_gradient = self._push_at_start if np.array_equal(L, self._start) else self._push(L)
+        loss = regularization * pull + (1 - regularization) * push
+        gradient = regularization * pull_gradient + (1 - regularization) * push_gradient
+        return loss, gradient.ravel()
 
 
-@kernel
-def _count(
-    earlier: Matrix,
-    columns: Blocks,
-    reach: Matrix,
-    panels: Blocks,
-    own_reach: Blocks,
-    scratch: OutMatrix,
-    weights: OutMatrix,
-    active: OutMatrix,
-    degrees: OutMatrix,
-    own_active: OutBlocks,
-    sums: OutBlocks,
-) -> None:
-    """Count the active hinges between one class, LANES rows to a panel, and the classes before it.
-
-    earlier @ panel gives squared distances. A pair is met once and tested against the reach, 1 + D_ij, of the
-    targets of both its rows. With w its count of hinges, `sums` gets Σ w x and Σ w for the panels' rows, and
-    `degrees` Σ w for the earlier ones; `own_active` and `active` get the counts per row and target.
-    A row of `scratch` holds a vector of distances, then running sums that are added across lanes at the end.
-    """
-    d, k = columns.shape[1], reach.shape[1]
-    for first in range(0, len(earlier), _CHUNK):
-        size = min(_CHUNK, len(earlier) - first)
-        scratch.fill(0.0)
-        for panel in range(len(panels)):
-            multiply(earlier[first : first + size], panels[panel], scratch, LANES, False)
-            _weigh(scratch, reach[first : first + size], own_reach[panel], own_active[panel], weights)
-            degree = load(sums[panel], d, 0)
-            for row in range(size):
-                degree += load(weights, row, 0)
-                store(scratch, row, LANES, load(scratch, row, LANES) + load(weights, row, 0))
-            store(sums[panel], d, 0, degree)
-            multiply(columns[first // _CHUNK], weights[:size], sums[panel], LANES, True)
-        for row in range(size):
-            degrees[first + row, 0] += lane_sum(load(scratch, row, LANES))
-            for target in range(k):
-                active[first + row, target] += lane_sum(load(scratch, row, (2 + target) * LANES))
+def choose_targets(X: np.ndarray, codes: np.ndarray, n_neighbors: int) -> np.ndarray:
+    """Each row's nearest rows of its class, (n_samples, at most n_neighbors). Its own index stands for none."""
+    width = min(n_neighbors, max(np.bincount(codes).max() - 1, 1))
+    targets = np.repeat(np.arange(len(X)), width).reshape(len(X), width)
+    for code in np.unique(codes):
+        members = np.flatnonzero(codes == code)
+        count = min(width, len(members) - 1)
+        targets[members, :count] = members[nearest_others(X[members], count)]
+    return targets
 
 
-@subroutine
-def _weigh(
-    scratch: np.ndarray, reach: np.ndarray, own_reach: np.ndarray, own_active: np.ndarray, weights: np.ndarray
-) -> None:
-    """Count a tile's hinges: per pair into `weights`, and per row and target into `own_active` and `scratch`."""
-    for target in range(len(own_reach)):
-        limit, count, place = load(own_reach, target, 0), load(own_active, target, 0), (2 + target) * LANES
-        for row in range(len(reach)):
-            distance = load(scratch, row, 0)
-            ours = where(distance < limit, 1.0, 0.0)
-            theirs = where(distance < entry(reach, row, target), 1.0, 0.0)
-            count += ours
-            store(scratch, row, place, load(scratch, row, place) + theirs)
-            store(weights, row, 0, ours + theirs + load(weights, row, 0) if target else ours + theirs)
-        store(own_active, target, 0, count)
+def push_plainly(L: np.ndarray, X: np.ndarray, codes: np.ndarray, targets: np.ndarray) -> tuple[float, np.ndarray]:
+    """Σ_ijl max(0, 1 + D_ij - D_il) and its gradient in L. `Push` is its fast twin."""
+    loss, scatter = 0.0, np.zeros((X.shape[1], X.shape[1]))
+    for row in range(len(X)):
+        to_others = X[row] - X[codes != codes[row]]
+        distances = np.sum((to_others @ L.T) ** 2, axis=1)
+        for target in targets[row, targets[row] != row]:
+            to_target = X[row] - X[target]
+            hinges = 1 + np.sum((L @ to_target) ** 2) - distances
+            to_impostors = to_others[hinges > 0]
+            loss += hinges[hinges > 0].sum()
+            scatter += len(to_impostors) * np.outer(to_target, to_target) - to_impostors.T @ to_impostors
+    return loss, 2 * L @ scatter
