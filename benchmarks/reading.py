@@ -53,7 +53,13 @@ def rows(folder: Path) -> Iterator[list[str]]:
         costs[f"smilebench, `{suffix}`"] = measured(read_user_file, folder / f"embedding{suffix}", "y")
     baseline, _ = costs["`pandas.read_csv`"]
     for name, (seconds, peak) in costs.items():
-        yield [name, f"{seconds:.1f} s", f"{seconds / baseline:.1f}x", f"{peak / 1e6:.0f} MB", f"{peak / ARRAY_BYTES:.1f}x"]
+        yield [
+            name,
+            f"{seconds:.1f} s",
+            f"{seconds / baseline:.1f}x",
+            f"{peak / 1e6:.0f} MB",
+            f"{peak / ARRAY_BYTES:.1f}x",
+        ]
 
 
 if __name__ == "__main__":

@@ -74,7 +74,7 @@ def test_categorical_numbers_are_coded_in_numeric_order(read):
     assert read({"x": ["10", "2", "2.0"]}, categorical=["x"]).features[:, 0].tolist() == [1, 0, 0]
 
 
-def test_a_numeric_gap_marker_matches_any_spelling(read):
+def test_a_numeric_missing_marker_matches_any_spelling(read):
     dataset = read({"x": ["-999.0", "1", "-999"]}, missing=["-999"])
     np.testing.assert_array_equal(dataset.features[:, 0], [NAN, 1, NAN])
 
@@ -105,14 +105,17 @@ def test_na_among_words_is_a_category_until_listed_as_missing(read):
     np.testing.assert_array_equal(read(column, missing=["NA"]).features[:, 0], [NAN, 0, 1])
 
 
-def test_na_among_words_is_a_gap_where_numeric_columns_use_it(read):
+def test_na_among_words_is_missing_where_numeric_columns_use_it(read):
     columns = {"region": ["NA", "EU"], "x": ["1", "NA"]}
     assert np.isnan(read(columns).features[0, 0])
     assert warned(read(columns), "`categorical`")
     assert read(columns, categorical=["region"]).features[0, 0] == 1
 
 
-@pytest.mark.parametrize("date", ["2024-01-05", "05/01/2024", "5.1.24 13:00", "Jan 5, 2024", "5-Jan-24", "9:30"])
+@pytest.mark.parametrize(
+    "date",
+    ["2024-01-05", "05/01/2024", "5.1.24 13:00", "Jan 5, 2024", "5-Jan-24", "9:30", "81:00:00", "3 days 09:00:00"],
+)
 def test_dates_are_left_out_with_a_warning(read, date):
     dataset = read({"when": [date, date], "x": [1, 2]})
     assert dataset.features.tolist() == [[1], [2]]
@@ -144,6 +147,19 @@ def test_none_and_a_dash_are_real_labels(read):
     assert read({"kind": ["None", "Mild", "-", "+"]}).classes == ("+", "-", "Mild", "None")
 
 
+@pytest.mark.parametrize("word", ["None", "NA", "-"])
+def test_a_word_among_numeric_labels_is_named_and_may_be_a_class(read, word):
+    column = {"kind": ["1", "2"] * 10 + [word]}
+    assert warned(read(column), f"{word!r} is read as no label. If it is a class, list the column in `categorical`")
+    assert set(read(column, categorical=["kind"]).classes) == {"1", "2", word}
+
+
+def test_the_dataset_keeps_the_names_of_columns_and_categories(read):
+    dataset = read({"soil": ["sand", "clay"], "x": [1, 2], "light": ["sun", "shade"]})
+    assert dataset.columns == ("soil", "x", "light")
+    assert dataset.categories == (("clay", "sand"), ("shade", "sun"))
+
+
 def test_one_class_is_refused(read):
     with pytest.raises(SetupError, match="only the class 'a'"):
         read({"kind": ["a", "a", ""]})
@@ -156,7 +172,10 @@ def test_one_class_is_refused(read):
         ({"x": [f"P{row}" for row in range(30)]}, "'x' looks like an identifier"),
         ({"patientId": [row**3 % 1009 for row in range(30)]}, "looks like an identifier"),
         ({"kind": [row / 7 for row in range(30)]}, "looks continuous"),
-        ({"kind": ["Yes", "yes", "no"]}, "differ only in case, and they are kept apart: 'Yes' and 'yes'"),
+        (
+            {"kind": ["Yes", "yes", "no"]},
+            "differ only in case or closing punctuation, and they are kept apart: 'Yes' and 'yes'",
+        ),
         ({"x": ["sun", "sun."]}, "closing punctuation"),
         ({"kind": ["a"] * 20 + ["b"]}, "Very small classes"),
         ({"kind": ["0", "1", "0", "O"]}, "line 5, column 'kind': 'O'"),
@@ -178,6 +197,7 @@ def test_measurements_without_repeats_are_not_called_identifiers(read):
     ("limit", "value", "message"),
     [
         ("MAX_FILE_BYTES", 10, "bytes exceed"),
+        ("MAX_LINES", 3, "4 or more lines exceed"),
         ("MAX_ROWS", 3, "4 rows exceed"),
         ("MAX_FEATURES", 1, "2 columns besides the label exceed"),
         ("MAX_FEATURES", 4, "5 features after one-hot coding exceed"),

@@ -83,6 +83,49 @@ def test_a_formula_gives_its_saved_result(path):
     assert read_user_file(path, "kind").features[2, 0] == 3
 
 
+@pytest.mark.parametrize(("results", "flag"), [((0, 4), b"1"), ((0, 0), b"0")])
+def test_a_calculated_zero_is_believed(path, results, flag):
+    workbook(data=[["x", "kind"], ["=1-1", "a"], ["=2*2", "b"]]).save(path)
+    edit_xml(path, b"1-1</f><v", b"1-1</f><v>%d</v><extLst" % results[0])
+    edit_xml(path, b"2*2</f><v", b"2*2</f><v>%d</v><extLst" % results[1])
+    edit_xml(path, b'fullCalcOnLoad="1"', b'fullCalcOnLoad="%s"' % flag)
+    assert tuple(read_user_file(path, "kind").features[:, 0]) == results
+
+
+def test_zeros_stored_in_place_of_results_are_refused(path):
+    workbook(data=[["x", "y", "kind"], [1, "=A2*2", "a"], [2, "=A3*2", "b"]]).save(path)
+    edit_xml(path, b"*2</f><v", b"*2</f><v>0</v><extLst")
+    with pytest.raises(SetupError, match=r"row 2, column 'y'.*never calculated"):
+        read_user_file(path, "kind")
+    assert read_user_file(path, "kind", drop=["y"]).features.tolist() == [[1], [2]]
+
+
+def test_an_escaped_carriage_return_is_white_space(path):
+    workbook(data=[["x_x0041_", "kind_x000D_"], [1, "a_x000D_\n"], [2, "a"], [3, "b"]]).save(path)
+    dataset = read_user_file(path, "kind")
+    assert (dataset.classes, dataset.columns) == (("a", "b"), ("x_x0041_",))
+
+
+def test_durations_are_left_out_with_a_warning(path):
+    rows = [[*row, datetime.timedelta(hours=hours)] for row, hours in zip(TABLE[1:], (30, 81), strict=True)]
+    workbook(data=[["x", "kind", "wait"], *rows]).save(path)
+    dataset = read_user_file(path, "kind")
+    assert dataset.columns == ("x",)
+    assert any("'wait': it holds dates, times or durations" in warning for warning in dataset.warnings)
+
+
+def test_a_sheet_may_have_no_header(path):
+    workbook(data=TABLE[1:], empty=[]).save(path)
+    assert read_user_file(path, "last", header=False).features.tolist() == [[1.5], [2]]
+
+
+def test_a_strict_workbook_is_refused_by_name(path):
+    workbook(data=TABLE).save(path)
+    edit_xml(path, b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument")
+    with pytest.raises(SetupError, match="Strict Open XML"):
+        read_user_file(path, "kind")
+
+
 def test_a_wrong_declared_size_does_not_cut_the_table(path):
     workbook(data=TABLE).save(path)
     edit_xml(path, b'ref="A1:B3"', b'ref="A1:A1"')
@@ -112,6 +155,6 @@ def test_a_truncated_workbook_is_refused(path):
 
 def test_a_workbook_is_refused_by_its_unpacked_size(path, monkeypatch):
     workbook(data=TABLE).save(path)
-    monkeypatch.setattr(_limits, "MAX_UNPACKED_BYTES", path.stat().st_size)
-    with pytest.raises(SetupError, match="unpacked workbook"):
+    monkeypatch.setattr(_limits, "MAX_FILE_BYTES", path.stat().st_size)
+    with pytest.raises(SetupError, match="unpacked bytes exceed"):
         read_user_file(path, "kind")

@@ -59,7 +59,7 @@ def test_numbers_survive_every_format(tmp_path_factory, rows):
 
 @QUICK
 @given(st.lists(st.tuples(st.none() | NUMBERS, st.none() | WORDS, WORDS), max_size=8))
-def test_text_and_gaps_survive_every_format_that_has_them(tmp_path_factory, rows):
+def test_text_and_missing_values_survive_every_format_that_has_them(tmp_path_factory, rows):
     rows = [(1.0, "sand", "a"), *rows, (2.0, "clay", "b")]
     words = sorted({word for _, word, _ in rows if word})
     expected = np.array([[x, word and words.index(word)] for x, word, _ in rows], dtype=float)
@@ -92,6 +92,55 @@ def test_arff_keeps_fractions_declared_categories_and_sparse_rows(tmp_path):
     assert (dataset.labels.tolist(), dataset.text_columns) == ([0, 1, 1], (1,))
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1.234,NA,a\n2,1,b",
+        "1.234\tNA\ta\n2\t1\tb",
+        "1.234 NA a\n2  1  b",
+        "1.234, 'NA', \"a\" % it's wet\n% a line of its own\n2,1,b%dry",
+        "1.234,NA,a, {5}\n{0 2, 1 1}, {0.5}",
+    ],
+)
+def test_arff_rows_may_be_written_in_any_of_wekas_ways(tmp_path, rows):
+    dataset = read(tmp_path, "t.arff", ARFF.replace("{b,a}", "{b,a} % two kinds") + "@data\n" + rows)
+    assert (dataset.features.tolist(), dataset.labels.tolist()) == ([[1.234, 1], [2, 0]], [0, 1])
+    assert not any("decimal" in warning for warning in dataset.warnings)
+    assert any("weights are ignored" in warning for warning in dataset.warnings) == ("{5}" in rows)
+
+
+@pytest.mark.parametrize("values", [["001", "010", "1", "10"], ["1.1", "1.10"], ["#N/A", "?", "NA", "it's"]])
+def test_declared_values_are_distinct_and_only_a_bare_question_mark_is_missing(tmp_path, values):
+    cells = [f'"{value}"' for value in values]
+    head = f"@relation r\n@attribute 'has real veins' real\n@attribute kind {{{','.join(cells)}}}\n@data\n"
+    dataset = read(tmp_path, "t.arff", head + "".join(f"1,{cell}\n" for cell in [*cells, "?"]))
+    assert (list(dataset.classes), dataset.columns) == (values, ("has real veins",))
+    assert dataset.labels.tolist() == list(range(len(values)))
+
+
+def test_declared_types_are_believed(tmp_path):
+    head = "@relation r\n@attribute x {}\n@attribute y real\n@attribute kind {{a,b}}\n@data\n"
+    rows = "20240105,1,a\n20240106,2,b\n"
+    assert read(tmp_path, "t.arff", head.format("date yyyyMMdd") + rows).columns == ("y",)
+    assert read(tmp_path, "t.arff", head.format("string") + rows).text_columns == (0,)
+    with pytest.raises(SetupError, match="'u' is not a finite number"):
+        read(tmp_path, "t.arff", head.format("numeric") + "u,1,a\nv,2,b\n")
+    with pytest.raises(SetupError, match=r"line 2 .*'x' is of the type 'relational'"):
+        read(tmp_path, "t.arff", head.format("relational") + rows)
+
+
+def test_keel_is_read_with_its_ranges_inputs_and_outputs(tmp_path):
+    dataset = read(
+        tmp_path,
+        "t.dat",
+        "@relation r\n@attribute W real[1.0,9.0]\n@attribute N integer [1, 9]\n@attribute Id real\n"
+        "@attribute Kind{a, b}\n@inputs W, N\n@outputs Kind\n@data\n1.5, <null>, 7, a\n2.5, 3, 8, b\n",
+        None,
+    )
+    np.testing.assert_array_equal(dataset.features, [[1.5, np.nan], [2.5, 3]])
+    assert dataset.classes == ("a", "b")
+
+
 def test_an_arff_date_is_left_out(tmp_path):
     text = ARFF + '@attribute day date "yyyy-MM-dd"\n@data\n1,1,a,2024-01-05\n2,1,b,2024-01-06\n'
     assert read(tmp_path, "t.arff", text).features.shape == (2, 2)
@@ -100,9 +149,11 @@ def test_an_arff_date_is_left_out(tmp_path):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
+        ("1,'1,a", "line 9 is not valid ARFF: a ' is unclosed"),
+        ("{3 1}", "line 9 is not valid ARFF: a sparse row"),
         ("x,1,a", "line 9, column 'leaf size': 'x'"),
         ("5%,1", "line 9 is not valid ARFF: it does not have one value for each attribute"),
-        ("1,5%,a", "line 9 is not valid ARFF: Data value 5% not found"),
+        ("1,5%,a", "line 9 is not valid ARFF: attribute 2 does not declare the value '5%'"),
     ],
 )
 def test_a_bad_arff_row_is_refused_with_its_line(tmp_path, row, message):

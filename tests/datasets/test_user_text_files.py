@@ -1,12 +1,15 @@
 """CSV and TSV as people save them."""
 
+import bz2
+import gzip
+import lzma
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets._user import read_user_file
+from smilebench.datasets._user import _encoding, _limits, decode, read_user_file
 
 CLEAN = "size,soil,kind\n1.5,argilé,a\n2.25,sand,b\n,sand,a\n1200,,b\n"
 FEATURES = [[1.5, 0], [2.25, 1], [np.nan, 1], [1200, np.nan]]
@@ -64,6 +67,36 @@ def test_the_encoding_is_found(path, encoding):
     assert read_user_file(path, "soil").classes == ("argilé", "sand")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32"])
+def test_decode_gives_the_text_without_a_mark(encoding):
+    assert decode(CLEAN.encode(encoding)) == decode(CLEAN.encode(encoding), encoding) == CLEAN
+
+
+def test_decode_takes_no_bytes_and_names_the_option_for_bad_ones():
+    assert decode(b"") == ""
+    for data, encoding in [(b"\0\1\2", None), (b"\xe9", "utf-8"), (b"a", "klingon")]:
+        with pytest.raises(SetupError, match="`encoding`"):
+            decode(data, encoding)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("block", [100, 204, 205, 206])
+def test_an_accent_far_down_a_large_file_decides_its_encoding(path, monkeypatch, encoding, block):
+    monkeypatch.setattr(_encoding, "_BLOCK_BYTES", block)
+    path.write_bytes(("x,kind\n" + "1,a\n" * 100 + "2,é\n3,a\n").encode(encoding))
+    assert read_user_file(path, "kind").classes == ("a", "é")
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_packed_file_is_read_and_limited_by_its_unpacked_size(tmp_path, monkeypatch, suffix, module):
+    path = tmp_path / f"mine.csv.{suffix}"
+    path.write_bytes(module.compress((CLEAN + "\n" * 2000).encode()))
+    assert_reads_as_clean(path)
+    monkeypatch.setattr(_limits, "MAX_FILE_BYTES", 1000)
+    with pytest.raises(SetupError, match="unpacked bytes exceed"):
+        read_user_file(path, "kind")
+
+
 def test_options_override_the_separator_and_the_encoding(path):
     path.write_bytes("x:kind\n1:мох\n2:ель\n".encode("cp1251"))
     assert read_user_file(path, "kind", separator=":", encoding="cp1251").classes == ("ель", "мох")
@@ -92,19 +125,28 @@ def test_total_is_a_category_where_the_column_has_used_it(path):
         (b"x,kind\n", "no rows below the header"),
         (b"kind\na\nb\n", "only one column.*`separator`"),
         (b"x,kinds\n1,a\n", "line 1 has no such column. Did you mean 'kinds'"),
-        (b"1,2,a\n3,4,b\n", "line 1 holds data where a header should be"),
-        (b"1,2,kind\n3,4,b\n5,6,kind\n", "line 1 holds data where a header should be"),
+        (b"1,2,a\n3,4,b\n", "If that line holds data, set `header: false` .--no-header"),
+        (b"1,2,kind\n3,4,b\n5,6,kind\n", "line 1 looks like data.*--no-header"),
         (b"x,y\n1,b\n2,kind\n3,a\n4,b\n", "header in line 1 has no such column"),
         (b"x,y\nu,kind\nv,b\nw,kind\n", "header in line 1 has no such column"),
-        (b"kind,x,kind\na,1,a\n", "columns 1 and 3 are both named 'kind'"),
+        (b"kind,x,kind\na,1,a\n", "2 columns are named 'kind'"),
         (b"x,y,kind\n1,2,a\n1,b\n3,4,b\n", "line 3 has 2 cells, but the header in line 1 has 3"),
         (b"x,y,kind\n1,2,a\n1,5,2,b\n", "line 3 has 4 cells"),
         (b"x,y,kind,\n1,2,a,\n1,5,2,b,\n", "line 3 has 5 cells"),
         (b'x,kind\n1,a\n2,"b\n3,a\n', "line 3 has a quote that is unclosed"),
         (b'x,y,kind\n1,u,a\n2,",b\n3,v,a\n4,",b\n', "line 3 has a quote.*runs on to line 5"),
-        (b"x,kind\n1,\xc3\xa9\n2,\xe9\n", "line 3 is not valid UTF-8.*`encoding`"),
-        (b"x,kind\n1,a\0\n", "line 2 holds binary data"),
-        (b"\x1f\x8b\x08", "compressed"),
+        (b"x,kind\n1,\x81\n2,\xe9\n", "cannot be read as.*`encoding`"),
+        pytest.param(
+            b"x,kind\n1,a\n2," + b"b" * 131_073,
+            "line 3 has a cell past the size limit of 131,072 characters.$",
+            id="long",
+        ),
+        pytest.param(
+            b'x,kind\n1,"a\n' + b"2,b\n" * 40_000, "line 2 has a cell past.*or a quote that is unclosed", id="open"
+        ),
+        (b"x,kind\n1,a\0\n", "binary data.*`encoding`.*utf-16-le"),
+        (b"\x1f\x8b\x08", "Compressed file ended"),
+        (b"\x1f\x9d\x90", "a .Z file"),
     ],
 )
 def test_a_broken_file_is_refused_by_name_and_cause(path, content, message):
@@ -121,11 +163,11 @@ def test_a_broken_file_is_refused_by_name_and_cause(path, content, message):
         ({"format": "excel"}, "not a readable Excel workbook"),
         ({"separator": ";;"}, "`separator` is ';;'"),
         ({"decimal": ";"}, "`decimal` is ';'"),
-        ({"encoding": "klingon"}, "`encoding` is 'klingon'"),
+        ({"encoding": "klingon"}, "'klingon'.*`encoding`"),
         ({"drop": ["sizes"]}, "`drop` names 'sizes'.*Did you mean 'size'"),
         ({"drop": ["kind"]}, "`drop` names the label"),
         ({"drop": ["SIZE", " soil"]}, "no column is left"),
-        ({"categorical": ["soyl"]}, "`categorical` names 'soyl'"),
+        ({"categorical": ["soyl"]}, "`categorical` .--categorical. names 'soyl'"),
     ],
 )
 def test_a_bad_option_is_refused_by_name(path, options, message):
@@ -147,13 +189,13 @@ def test_notes_say_what_was_read_and_name_no_folder(path):
     for fact in [
         "Read mine.csv as CSV in Windows-1252",
         "semicolon",
-        "line 1 above the header",
+        "Skipped a title, a comment or a repeated header in line 1",
         "4 rows in 2 classes of 'kind': 'a' (2), 'b' (2)",
         "1 row without a label: line 7",
         "1 numeric column: 'size'",
         "1 text column",
         "decimal mark is a comma",
-        "2 gaps",
+        "2 missing values",
         "training rows",
     ]:
         assert fact in notes

@@ -84,8 +84,8 @@ class Cells:
     def refuse_errors(self) -> None:
         if (unsaved := self.where(UNSAVED_FORMULA.casefold().__eq__)).any():
             raise SetupError(
-                f"{self.first(unsaved).rpartition(':')[0]} is a formula that was never calculated. Recalculate the "
-                "workbook in a spreadsheet program and save it, or leave the column out with `drop`."
+                f"{self.first(unsaved).rpartition(':')[0]} is a formula without a saved result: it was never "
+                "calculated. Recalculate the workbook in a spreadsheet program and save it, or `drop` the column."
             )
         if (errors := self.where(_ERROR.fullmatch)).any() and self.column.declared != "nominal":
             raise SetupError(f"{self.first(errors)} is a spreadsheet error. Correct it, or list it in `missing`.")

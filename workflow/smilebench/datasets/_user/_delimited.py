@@ -5,42 +5,78 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, tee
+
+import numpy as np
 
 from smilebench._errors import SetupError
 from smilebench.datasets._user import _limits
-from smilebench.datasets._user._bulk import Bulk
-from smilebench.datasets._user._layout import HEAD_ROWS, collect, find_header, header_of, tabulate
+from smilebench.datasets._user._bulk import pandas_options, parse_lines
+from smilebench.datasets._user._layout import FOOTER_ROWS, HEAD_ROWS, Header, collect, find_header, header_of, tabulate
 from smilebench.datasets._user._reading import Reading
-from smilebench.datasets._user._table import Row, Table
+from smilebench.datasets._user._table import Row, Table, folded
 
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _BY_NAME = {name: separator for separator, name in _NAMES.items()} | {"\\t": "\t"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)  # Excel's hint, on the first line
+_BATCH_CELLS = 1_000_000
+_FIRST_CELLS = 20_000  # these are read one by one
 
 
 def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
     sample = list(islice(lines, HEAD_ROWS))
-    declared = _DECLARATION.fullmatch(sample.pop(0)[1]) if sample and _DECLARATION.fullmatch(sample[0][1]) else None
+    if declared := _DECLARATION.fullmatch(sample[0][1]) if sample else None:
+        del sample[0]
     separator = reading.separator or ("\t" if reading.format == "tsv" else declared and declared[1])
     separator = _BY_NAME.get(separator.casefold(), separator) if separator else _detect(sample, reading)
     if len(separator) != 1 or separator in '"\r\n':
         raise SetupError(f"`separator` is {separator!r}. Give one character, or one of: {', '.join(_NAMES.values())}.")
     reading.notes.append(f"The separator is: {_NAMES.get(separator, repr(separator))}.")
 
-    lines = _tidied(chain(sample, lines), separator)
-    rows = collect(islice(filter(Row.filled, _rows(lines, separator)), HEAD_ROWS))
+    head, lines = tee(_tidied(chain(sample, lines), separator))
+    rows = collect(islice(filter(Row.filled, _rows(head, separator)), HEAD_ROWS))
+    del head  # or it would hold on to every line
     header = header_of(rows, "line", reading)
-    bulk = Bulk(separator, header.names, [row for row in rows if row.line > header.row.line], reading)
+    width = len(header.titles)
+    first_rows = [row for row in rows if row.line > header.row.line][: 10 + _FIRST_CELLS // width]
+    options = pandas_options(first_rows, header.names, reading)
+    rows, batches = [], []
+    waiting: list[tuple[int, str]] = []
+    bulk_numbers: list[int] = []
+
+    def parse_waiting() -> None:
+        if batch := waiting[:-FOOTER_ROWS]:  # the last lines may be a footer
+            batches.append(parse_lines([line for _, line in batch], separator, options))
+            bulk_numbers.extend(number for number, _ in batch)
+            del waiting[:-FOOTER_ROWS]
+
     for number, line in lines:
-        if header.may_repeat(line, separator) or not bulk.accepts(number, line):
+        if first_rows and number > first_rows[-1].line and _is_regular(line, separator, header):
+            waiting.append((number, line))
+        else:
             rows += collect([_row(number, line, lines, separator)])
-        _limits.check_shape(len(rows) + bulk.count, len(header.names))
-    rows += _rows(bulk.finish(), separator)
-    table = tabulate(sorted(rows), header, "line", reading)
-    # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
-    table.usual_decimal = "," if separator == ";" else "."
-    return bulk.added_to(table)
+        _limits.check_shape(len(rows) + len(waiting) + len(bulk_numbers), width)
+        if len(waiting) * width > _BATCH_CELLS:
+            parse_waiting()
+    parse_waiting()
+    table = tabulate(sorted([*rows, *_rows(iter(waiting), separator)]), header, "line", reading)
+    table.lines = np.array([*table.lines, *bulk_numbers])
+    for index, column in enumerate(table.columns):
+        column.parts += [batch[index] for batch in batches]
+    table.usual_decimal = "," if separator == ";" else "."  # as a spreadsheet pairs them
+    return table
+
+
+def _is_regular(line: str, separator: str, header: Header) -> bool:
+    """Whether a line is one whole row of data, with the right number of cells and no stray quote."""
+    between = re.escape(separator)
+    bare = re.sub(rf'"(?<![^{between}]")(?:[^"]|"")*+"(?={between}|$)', "", line)
+    if '"' in bare or bare.count(separator) != len(header.titles) - 1 or not line.strip(f'{separator}" \t\n'):
+        return False
+    if len(line) > csv.field_size_limit() and max(map(len, line.split(separator))) > csv.field_size_limit():
+        return False
+    starts_like_header = folded(line[: line.find(separator)]).strip('"') == folded(header.row.at(0))
+    return not (starts_like_header and header.label in line.casefold())
 
 
 def _detect(sample: list[tuple[int, str]], reading: Reading) -> str:

@@ -5,36 +5,44 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from smilebench._errors import SetupError
+from smilebench.datasets._user import _limits
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_BLOCK_BYTES = 8_000_000
+_BLOCK_BYTES = 2_000_000
 _ADVICE = "Save it as UTF-8, or set `encoding`. UTF-16 without a byte-order mark is utf-16-le or utf-16-be."
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, without a byte-order mark. The encoding is detected unless it is given."""
     encoding = encoding or _detect(data)
-    with decoding(encoding):
+    with _decoding(encoding):
         return data.decode(encoding).removeprefix("\ufeff")
 
 
 def encoding_of(path: Path) -> str:
     """A large file is judged by its first block that is not ASCII, since chardet holds its input twice."""
     with path.open("rb") as file:
-        start = file.read(_BLOCK_BYTES)
-        blocks = iter(lambda: file.read(_BLOCK_BYTES), b"")
-        telling = next((block for block in blocks if not block.isascii()), b"") if start.isascii() else b""
-        return _detect((start + telling + file.read(4)).rstrip(b"\x1a"))  # DOS programs end with Ctrl-Z
+        sample = file.read(_BLOCK_BYTES)
+        if sample.isascii():
+            sample += next((block for block in iter(lambda: file.read(_BLOCK_BYTES), b"") if not block.isascii()), b"")
+        return _detect(sample.rstrip(b"\x1a") + file.read(4))  # DOS programs end with Ctrl-Z; a block may cut a letter
+
+
+def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    with _decoding(encoding), path.open(encoding=encoding) as file:
+        for number, line in enumerate(file, start=1):
+            _limits.check(number, _limits.MAX_LINES, "or more lines")
+            if "\0" in line:
+                raise SetupError(f"line {number} holds binary data, so this is not {encoding} text. {_ADVICE}")
+            yield number, line.removeprefix("\ufeff").rstrip("\x1a")
 
 
 @contextmanager
-def decoding(encoding: str) -> Iterator[None]:
+def _decoding(encoding: str) -> Iterator[None]:
     try:
         yield
-    except UnicodeError as error:
-        raise SetupError(f"it is not valid {encoding}. {_ADVICE}") from error
-    except LookupError as error:
-        raise SetupError(f"`encoding` is {encoding!r}, which is not usable. Try utf-8 or cp1252.") from error
+    except (UnicodeError, LookupError) as error:
+        raise SetupError(f"it cannot be read as {encoding!r} ({getattr(error, 'reason', error)}). {_ADVICE}") from error
 
 
 def _detect(data: bytes) -> str:

@@ -29,10 +29,6 @@ class Header(NamedTuple):
     def names(self) -> list[str]:
         return [title or f"column {index + 1}" for index, title in enumerate(self.titles)]
 
-    def may_repeat(self, line: str, separator: str) -> bool:
-        first = folded(line[: line.find(separator)]).strip('"')
-        return bool(self.row.cells) and first == folded(self.row.cells[0]) and self.label in line.casefold()
-
 
 def collect(rows: Iterable[Row]) -> list[Row]:
     """The rows that are not blank. Reading stops as soon as they pass a limit."""
@@ -48,14 +44,13 @@ def collect(rows: Iterable[Row]) -> list[Row]:
 
 def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
     """The index of the row that names the label's column."""
-    found = None
+    found, most_cells = None, 0
     for index, row in enumerate(rows[:HEAD_ROWS] if reading.header is not False else []):
         cells = row.filled()
-        if len(row.cells) < 2 or folded(reading.label or "") not in map(folded, cells):
-            continue
         # A title may mention the label too, as in "Target:, species", but it has fewer cells.
-        if found is None or (len(cells) > len(rows[found].filled()) and not any(map(is_number, cells))):
-            found = index
+        fuller = len(row.cells) > 1 and len(cells) > most_cells and (found is None or not any(map(is_number, cells)))
+        if fuller and folded(reading.label or "") in map(folded, cells):
+            found, most_cells = index, len(cells)
     return found
 
 
@@ -124,10 +119,9 @@ def tabulate(rows: list[Row], header: Header, unit: str, reading: Reading) -> Ta
             reading.warnings.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
     for row in body:
         if len(row.cells) < width or (len(row.cells) > len(header.titles) and any(map(str, row.cells[width:]))):
-            raise SetupError(
-                f"{unit} {row.line} has {counted(len(row.cells), 'cell')}, but the table has {width} columns. "
-                "Give a missing value an empty cell, and put quotes around a cell that holds the separator."
-            )
+            expected = f"the header in {unit} {header.row.line} has {width}" if titles else f"most have {width}"
+            advice = "Give a missing value an empty cell, and put quotes around a cell that holds the separator."
+            raise SetupError(f"{unit} {row.line} has {counted(len(row.cells), 'cell')}, but {expected}. {advice}")
     columns = [
         Column(name, [np.array([row.at(index) for row in body], dtype=object)], named=bool(header.titles[index]))
         for index, name in enumerate(header.names)

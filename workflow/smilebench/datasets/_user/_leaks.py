@@ -26,11 +26,14 @@ def leak_warnings(dataset: Dataset) -> list[str]:
 
 
 def _determines(values: np.ndarray, labels: np.ndarray) -> bool:
+    most = 3 * (int(labels.max()) + 1)  # more values could do it by chance
+    if len(np.unique(values[: 2 * most])) > most + 1:  # settles most columns at a glance
+        return False
     present = ~np.isnan(values)
     distinct = len(np.unique(values[present]))
-    if distinct > 3 * (labels.max() + 1) or present.sum() < max(distinct + 15, len(values) / 2):
-        return False  # so many values, or so few rows, could do it by chance
-    return np.ptp(labels[present]) > 0 and len(np.unique(values[present] + 1j * labels[present])) == distinct
+    if distinct > most or present.sum() < max(distinct + 15, len(values) / 2) or not np.ptp(labels[present]):
+        return False
+    return len(np.unique(values[present] + 1j * labels[present])) == distinct  # pairs, as complex numbers
 
 
 def _copied_share(dataset: Dataset) -> float:
@@ -57,7 +60,7 @@ def _clumped_share(points: np.ndarray, labels: np.ndarray, is_test: np.ndarray |
     clumped = []
     for row in probes[:_PROBES]:
         few = min(_MOST_COPIES, (labels == labels[row]).sum() // 3)  # a larger clump is just a class
-        squares = np.sort(lengths - 2 * (training @ points[row]) + points[row] @ points[row]) + 1e-9
+        squares = np.sort(lengths - 2 * np.einsum("ij,j", training, points[row]) + points[row] @ points[row]) + 1e-9
         nearest = (squares[1:] if is_test is None else squares)[: few + 1]
         clumped.append((nearest[1:] > 4 * nearest[:-1]).any())
     return float(np.mean(clumped)) if len(clumped) >= 20 else 0

@@ -15,8 +15,8 @@ from smilebench.datasets._user._cells import Cells, Habits
 from smilebench.datasets._user._features import Feature, read_feature
 from smilebench.datasets._user._formats import read_table
 from smilebench.datasets._user._leaks import leak_warnings
-from smilebench.datasets._user._reading import Reading, counted, listed, quoted
-from smilebench.datasets._user._sides import joined, read_groups, read_is_test
+from smilebench.datasets._user._reading import GROUP, SPLIT_COLUMN, TEST, Reading, counted, listed, quoted
+from smilebench.datasets._user._sides import check_split, joined, read_groups, read_is_test
 from smilebench.datasets._user._table import Column, Table
 
 
@@ -32,7 +32,7 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
         if reading.decimal not in (None, "", ".", ","):
             raise SetupError(f"`decimal` is {reading.decimal!r}. Give '.' or ','.")
         if reading.test and reading.split_column:
-            raise SetupError("`test` (--test) and `split_column` (--split-column) both give a split. Set only one.")
+            raise SetupError(f"{TEST} and {SPLIT_COLUMN} both give a split. Set only one.")
         table = read_table(path, reading)
         if reading.test:
             table = joined(table, read_table(at_fault := Path(reading.test), reading), reading)
@@ -51,14 +51,14 @@ def _take_columns(table: Table, reading: Reading) -> list[Column | None]:
     dropped = [column for name in reading.drop for column in table.find(name, "`drop`")]
     if dropped:
         reading.notes.append(f"Dropped as asked: {listed(quoted(column.name) for column in dropped)}.")
-    roles = {"`label`": table.label or reading.label, "`group` (--group)": reading.group}
+    roles = {"`label`": table.label or reading.label, GROUP: reading.group, SPLIT_COLUMN: reading.split_column}
     taken: list[Column | None] = []
-    for option, name in (roles | {"`split_column` (--split-column)": reading.split_column}).items():
-        found = table.find(name, option) if name else []
+    for option, wanted in roles.items():
+        found = table.find(wanted, option) if wanted else []
         if len(found) > 1:
-            raise SetupError(f"{option} is ambiguous: {len(found)} columns are named {name!r}. Rename all but one.")
+            raise SetupError(f"{option} is ambiguous: {len(found)} columns are named {wanted!r}. Rename all but one.")
         if found and found[0] in taken:
-            raise SetupError(f"{option} names {name!r}, which another option names too.")
+            raise SetupError(f"{option} names {wanted!r}, which another option names too.")
         taken.append(found[0] if found else None)
     if taken[0] in dropped:
         raise SetupError("`drop` names the label column.")
@@ -75,11 +75,11 @@ def _dataset(table: Table, reading: Reading) -> Dataset:
     rows = np.lexsort((table.lines, np.arange(len(table.lines)) >= table.test_start))
 
     def cells_of(column: Column, rows: np.ndarray) -> Cells:
-        cells = Cells(
-            table, column, rows, reading, in_bulk=column not in (label, group, side) and not column.categorical
-        )
-        in_doubt = (cells.words.any() or cells.units.any()) and any(part.dtype != object for part in column.parts)
-        return Cells(table, column, rows, reading, in_bulk=False) if in_doubt else cells
+        if column not in (label, group, side) and not column.categorical:
+            cells = Cells(table, column, rows, reading, in_bulk=True)
+            if all(part.dtype == object for part in column.parts) or not (cells.words.any() or cells.units.any()):
+                return cells
+        return Cells(table, column, rows, reading, in_bulk=False)
 
     label_cells, *columns = (cells_of(column, rows) for column in (label, *table.columns))
     labels = read_labels(label_cells, Habits([label_cells, *columns], reading), reading)
@@ -96,13 +96,9 @@ def _dataset(table: Table, reading: Reading) -> Dataset:
             features.append(feature)
         cells.column.parts.clear()  # or a large table would be in memory three times
     _check_and_describe(features, habits, reading)
-    is_test = rows >= table.test_start if reading.test else None
-    if side:
-        is_test = read_is_test(cells_of(side, rows))
-    if is_test is not None:
-        if is_test.all() or not is_test.any():
-            raise SetupError("`test` (--test) or `split_column` (--split-column) leaves a side without labelled rows.")
-        reading.notes.append(f"The split is given: {(~is_test).sum():,} training rows and {is_test.sum():,} test rows.")
+    is_test = read_is_test(cells_of(side, rows)) if side else rows >= table.test_start
+    if side or reading.test:
+        check_split(is_test, labels, reading)
     if group:
         group.categorical = True
     return Dataset(
@@ -113,7 +109,7 @@ def _dataset(table: Table, reading: Reading) -> Dataset:
         columns=tuple(feature.name for feature in features),
         categories=tuple(feature.categories for feature in features if feature.categories),
         groups=read_groups(cells_of(group, rows), habits, reading) if group else None,
-        is_test=is_test,
+        is_test=is_test if is_test.any() else None,
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 NO_HEADER = "set `header: false` (--no-header) and name columns by position, such as 1 or last"
+GROUP, SPLIT_COLUMN, TEST = "`group` (--group)", "`split_column` (--split-column)", "`test` (--test)"
 CATEGORICAL = "list the column in `categorical` (--categorical)"
 
 
