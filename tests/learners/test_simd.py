@@ -8,7 +8,7 @@ from smilebench.learners._neighbors import nearest_others, nearest_rows, vote
 from smilebench.learners.kernels._simd import LANES, exp, load, pad_last_axis, store
 from smilebench.learners.kernels._tiles import add_row_products, column_blocks, multiply, rows_of
 
-sizes = st.integers(1, 21)
+sizes = st.integers(1, 75)
 
 
 @numba.njit
@@ -43,7 +43,7 @@ def test_tile_products_equal_numpy_for_ragged_shapes(m, k, n):
     product, row_products = np.ones((m, B.shape[1])), np.ones((m, k))
     both_products(A, B, product, row_products)
     np.testing.assert_allclose(product, 1 + A @ B, atol=1e-12)
-    np.testing.assert_allclose(row_products, 1 + product @ B.T, atol=1e-11)
+    np.testing.assert_allclose(row_products, 1 + product @ B.T, atol=1e-10)
 
 
 @given(sizes, sizes)
