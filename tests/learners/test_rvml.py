@@ -4,7 +4,13 @@ from scipy.spatial.distance import cdist
 
 from numerics import blobs, knn_labels, relative_error
 from smilebench.learners import RVML, _kernel_ridge, _rvml
-from smilebench.learners._transport import choose_landmarks, mean_distance, transport_plan
+from smilebench.learners._transport import choose_landmarks, transport_plan
+from smilebench.learners.kernels import _rvml as rvml_kernels
+from smilebench.learners.kernels._rvml import KernelMatrix, kernel_product, mean_distance
+
+
+def rbf(queries, X, gamma):
+    return np.exp(-gamma * cdist(queries, X, "sqeuclidean"))
 
 
 @pytest.fixture
@@ -47,20 +53,49 @@ def test_the_kernel_form_matches_the_authors_with_both_solvers(theirs, monkeypat
 def test_krylov_solves_meet_the_tolerance(d, gamma, copies):
     X = np.tile(blobs(603 // copies, d)[0], (copies, 1))
     targets = np.random.default_rng(0).normal(size=(len(X), 3)) @ np.ones((3, 5)) + np.eye(len(X), 5)
-    K = np.exp(-gamma * cdist(X, X, "sqeuclidean"))
-    solver = _kernel_ridge.KrylovSolver(X, targets, gamma)
+    K = rbf(X, X, gamma)
+    solve, norm = _kernel_ridge.KrylovSolver(X, targets, gamma).solve, np.linalg.eigvalsh(K)[-1]
     for ridge in (60, 6e-3, 0.6):
-        solution = solver.solve(ridge)
-        assert relative_error(K @ solution + ridge * solution, targets) < 2 * _kernel_ridge.TOLERANCE
+        solution = solve(ridge)
+        # Rounding K's entries moves the residual by up to ε |K| |B|. It is 2e-11 at the most here.
+        rounding = np.finfo(float).eps * (norm + ridge) * np.linalg.norm(solution) / np.linalg.norm(targets)
+        assert relative_error(K @ solution + ridge * solution, targets) < _kernel_ridge.TOLERANCE + rounding
 
 
-def test_training_rows_embed_as_any_other_rows_do():
-    X, y = blobs(350)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_krylov_basis_stays_orthonormal_when_it_exhausts_the_kernels_rank(seed):
+    X = blobs(603, 2, seed=seed)[0]  # on a circle, where K has some 25 eigenvalues above rounding error
+    solver = _kernel_ridge.KrylovSolver(X, np.random.default_rng(seed).normal(size=(len(X), 5)), 0.3)
+    solver.solve(6e-3)
+    basis = solver._basis[:, : solver._bounds[-1]]
+    np.testing.assert_allclose(basis.T @ basis, np.eye(basis.shape[1]), atol=len(X) * np.finfo(float).eps)
+
+
+def test_a_ridge_below_rounding_error_gives_the_least_squares_solution():
+    X = np.repeat([[0.0], [1.0]], 2, axis=0)
+    solution = _kernel_ridge.DenseSolver(X, np.array([[0.0], [2], [4], [4]]), 1.0).solve(1e-30)
+    np.testing.assert_allclose(rbf(X, X, 1.0) @ solution, [[1], [1], [4], [4]])
+
+
+@pytest.mark.parametrize("tiles_kept", [0, 4, 6])
+def test_kernel_products_equal_numpy_however_many_tiles_are_kept(monkeypatch, tiles_kept):
+    monkeypatch.setattr(rvml_kernels, "_MOST_TILES", tiles_kept)
+    X, queries = blobs(333)[0], blobs(170, seed=1)[0]
+    K = KernelMatrix(X, 0.7)
+    for width in (5, 16):
+        weights = np.random.default_rng(0).normal(size=(len(X), width))
+        assert relative_error(K @ weights, rbf(X, X, 0.7) @ weights) < 1e-13
+    assert relative_error(kernel_product(queries, X, weights, 0.7), rbf(queries, X, 0.7) @ weights) < 1e-13
+
+
+@pytest.mark.parametrize("n", [350, 850])
+def test_training_rows_embed_as_any_other_rows_do(n):
+    X, y = blobs(n)
     model = RVML().fit(X, y)
     assert relative_error(model.transform(X)[:-1], model.transform(X[:-1])) < 1e-9
 
 
-@pytest.mark.parametrize("n", [2, 256, 700])
+@pytest.mark.parametrize("n", [2, 160, 700])
 def test_mean_distance_equals_scipy(n):
     X = blobs(n)[0]
     assert mean_distance(X) == pytest.approx(cdist(X, X).mean(), rel=1e-12)

@@ -1,79 +1,32 @@
-"""Kernel ridge regression with the RBF kernel, for many ridges and without the n x n matrix."""
+"""Kernel ridge regression with the RBF kernel, for many ridges and in bounded memory."""
 
 import numpy as np
-from scipy.linalg import eigh, solve, svd
-from scipy.spatial.distance import cdist
+from scipy.linalg import cho_factor, cho_solve, pinvh, svd
+from scipy.spatial.distance import cdist, pdist, squareform
 
-from smilebench.learners.kernels._compile import Blocks, Matrix, OutBlocks, OutMatrix, kernel, subroutine
-from smilebench.learners.kernels._simd import LANES, exp, load, padded, store
-from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply, rows_of
+from smilebench.learners.kernels._rvml import KernelMatrix
 
-TOLERANCE = 1e-10  # on |(K + ridge I) B - V| / |V|, in the Frobenius norm
-_DENSE_ROWS = 300  # up to here one eigendecomposition is cheaper than the Krylov basis
-_CHUNK = 64
-_BLOCK_WIDTH = 2 * LANES
-
-
-@subroutine
-def _add_tile(part: np.ndarray, weights: np.ndarray, panel: np.ndarray, tile: np.ndarray, out: np.ndarray) -> None:
-    multiply(part, panel, tile, LANES, False)
-    for j in range(len(part)):
-        store(tile, j, 0, exp(load(tile, j, 0)))
-    multiply(weights, tile[: len(part)], out, LANES, True)
-
-
-@kernel
-def _product(rows: Matrix, weights: Blocks, panels: Blocks, tile: OutMatrix, out: OutBlocks) -> None:
-    """out[panel] = weightsᵀ exp(rows @ panel), one cached tile of the kernel matrix at a time."""
-    for chunk in range(len(weights)):
-        for panel in range(len(panels)):
-            _add_tile(rows[chunk * _CHUNK : (chunk + 1) * _CHUNK], weights[chunk], panels[panel], tile, out[panel])
-
-
-@kernel
-def _symmetric_product(
-    rows: Matrix,
-    weights: Blocks,
-    weight_rows: Matrix,
-    panels: Blocks,
-    tile: OutMatrix,
-    out: OutBlocks,
-    mirrored: OutMatrix,
-) -> None:
-    """`_product` where the panels are the rows. A tile above the diagonal also adds its transpose's share."""
-    for chunk in range(len(weights)):
-        first = chunk * _CHUNK
-        part = rows[first : first + _CHUNK]
-        for panel in range(first // LANES, len(panels)):
-            _add_tile(part, weights[chunk], panels[panel], tile, out[panel])
-            if panel * LANES >= first + _CHUNK:
-                multiply(tile, weight_rows[panel * LANES :], mirrored[first:], mirrored.shape[1], True)
-
-
-def _exponent_factors(queries: np.ndarray, X: np.ndarray, gamma: float) -> tuple[np.ndarray, np.ndarray]:
-    """Rows for X and panels for the queries, whose products are -gamma |q - x|²."""
-    centre = X.mean(axis=0)
-    queries, X = (np.sqrt(gamma) * (points - centre) for points in (queries, X))
-    rows = np.column_stack([2 * X, -np.einsum("ij,ij->i", X, X), np.ones(len(X))])
-    columns = np.column_stack([queries, np.ones(len(queries)), -np.einsum("ij,ij->i", queries, queries)])
-    return np.ascontiguousarray(rows), column_blocks(columns, LANES)
-
-
-def kernel_product(queries: np.ndarray, X: np.ndarray, weights: np.ndarray, gamma: float) -> np.ndarray:
-    """K(queries, X) @ weights, with K = exp(-gamma |q - x|²)."""
-    rows, panels = _exponent_factors(queries, X, gamma)
-    out = aligned((len(panels), weights.shape[1], LANES))
-    _product(rows, column_blocks(weights, _CHUNK), panels, aligned((_CHUNK, LANES)), out)
-    return rows_of(out, len(queries))
+# On |(K + ridge I) B - V| / |V|, in the Frobenius norm. Rounding adds about ε |K| / ridge, as in any solver.
+TOLERANCE = 1e-10
+_DENSE_ROWS = 800  # up to here a Cholesky factor for each ridge of a grid is cheaper than the Krylov basis
+_BLOCK_WIDTH = 16
+_EPSILON = np.finfo(float).eps
 
 
 class DenseSolver:
     def __init__(self, X: np.ndarray, targets: np.ndarray, gamma: float) -> None:
-        self._values, self._vectors = eigh(np.exp(-gamma * cdist(X, X, "sqeuclidean")), driver="evd")
-        self._rotated = self._vectors.T @ targets
+        self._K, self._targets = squareform(np.exp(-gamma * pdist(X, "sqeuclidean"))), targets
+        np.fill_diagonal(self._K, 1)
 
     def solve(self, ridge: float) -> np.ndarray:
-        return self._vectors @ (self._rotated / (self._values + ridge)[:, None])
+        """(K + ridge I)⁻¹ targets"""
+        system = self._K.copy().T  # in the order in which LAPACK can overwrite it
+        np.fill_diagonal(system, 1 + ridge)
+        try:
+            factor = cho_factor(system, lower=True, overwrite_a=True, check_finite=False)
+        except np.linalg.LinAlgError:  # a ridge below the rounding error of K
+            return pinvh(self._K) @ self._targets
+        return cho_solve(factor, self._targets, check_finite=False)
 
 
 class KrylovSolver:
@@ -83,15 +36,17 @@ class KrylovSolver:
     """
 
     def __init__(self, X: np.ndarray, targets: np.ndarray, gamma: float) -> None:
-        self._n, self._size = len(X), float(np.linalg.norm(targets))
-        self._rows, self._panels = _exponent_factors(X, X, gamma)
-        first = _orthonormal(targets, self._size)[0]
-        # A product's cost is mostly the kernel's entries, so spare columns are cheap, and they save products.
+        self._K, self._size = KernelMatrix(X, gamma), float(np.linalg.norm(targets))
+        first = _directions(targets, 5 * _EPSILON * self._size)
+        # A product's cost is much in reading K, so spare columns are cheap, and they save products.
         spare = X[np.linspace(0, len(X) - 1, max(_BLOCK_WIDTH - first.shape[1], 0)).astype(int)]
         first = np.linalg.qr(np.hstack([first, np.exp(-gamma * cdist(X, spare, "sqeuclidean"))]))[0]
-        self._blocks, self._start = [first], first.T @ targets
+        self._start = first.T @ targets
+        self._basis = np.empty((len(X), 0), order="F")
+        self._bounds = [0]  # block j, Q_j, is the columns from bounds[j] to bounds[j + 1]
         self._diagonal: list[np.ndarray] = []  # Q_jᵀ K Q_j
         self._below: list[np.ndarray] = []  # Q_{j+1}ᵀ K Q_j
+        self._append(first)
 
     def solve(self, ridge: float) -> np.ndarray:
         """(K + ridge I)⁻¹ targets, by eliminating down the block tridiagonal system and substituting back."""
@@ -103,40 +58,50 @@ class KrylovSolver:
                 self._extend()
             diagonal, below = self._diagonal[len(solved)], self._below[len(solved)]
             pivot = diagonal + ridge * np.eye(len(diagonal)) - fill
-            both = solve(pivot, np.hstack([right, below.T]), check_finite=False)
+            both = np.linalg.solve(pivot, np.hstack([right, below.T]))
             solved.append(both[:, : right.shape[1]])
             couplings.append(both[:, right.shape[1] :])
             right, fill = -below @ solved[-1], below @ couplings[-1]
-        result, coefficients = np.zeros((self._n, right.shape[1])), np.zeros_like(right)
-        for step in reversed(range(len(solved))):
-            coefficients = solved[step] - couplings[step] @ coefficients
-            result += self._blocks[step] @ coefficients
-        return result
-
-    def _times_kernel(self, columns: np.ndarray) -> np.ndarray:
-        n, width = columns.shape
-        out, mirrored = aligned((len(self._panels), width, LANES)), aligned((n, padded(width)))
-        rows, tile = aligned(mirrored.shape), aligned((_CHUNK, LANES))
-        rows[:, :width] = columns
-        _symmetric_product(self._rows, column_blocks(columns, _CHUNK), rows, self._panels, tile, out, mirrored)
-        return rows_of(out, n) + mirrored[:, :width]
+        for step in reversed(range(len(solved) - 1)):
+            solved[step] = solved[step] - couplings[step] @ solved[step + 1]
+        coefficients = np.vstack([self._start[:0], *solved])
+        return self._basis[:, : len(coefficients)] @ coefficients
 
     def _extend(self) -> None:
-        image = self._times_kernel(self._blocks[-1])
-        self._diagonal.append(self._blocks[-1].T @ image)
-        # Lanczos's two terms, then all blocks: the fast decay of the spectrum magnifies rounding errors.
-        for earlier in self._blocks[-2:] + self._blocks:
-            image -= earlier @ (earlier.T @ image)
-        block, below = _orthonormal(image, self._n)  # n bounds the norm of K
-        self._blocks.append(block)
-        self._below.append(below)
+        basis = self._basis[:, : self._bounds[-1]]
+        last, last_two = basis[:, self._bounds[-2] :], basis[:, self._bounds[-3:][0] :]
+        image = self._K @ last
+        self._diagonal.append(last.T @ image)
+        remainder = _orthogonal_part(image, last_two)
+        block = _directions(remainder, _EPSILON * len(basis))  # n bounds the norm of K
+
+        # K's spectrum falls fast, so some of these directions were tiny, and scaling them up has magnified their
+        # rounding errors along the basis. Those are removed now; a direction that loses most of its length was noise.
+        block = _orthogonal_part(block, basis)
+        squared_lengths, rotation = np.linalg.eigh(block.T @ block)
+        real = squared_lengths > 0.25
+        block = block @ (rotation[:, real] / np.sqrt(squared_lengths[real]))
+        self._below.append(block.T @ remainder)
+        self._append(block)
+
+    def _append(self, block: np.ndarray) -> None:
+        start, end = self._bounds[-1], self._bounds[-1] + block.shape[1]
+        if end > self._basis.shape[1]:
+            grown = np.empty((len(block), 2 * end), order="F")
+            grown[:, :start] = self._basis[:, :start]
+            self._basis = grown
+        self._basis[:, start:end] = block
+        self._bounds.append(end)
 
 
-def _orthonormal(columns: np.ndarray, scale: float) -> tuple[np.ndarray, np.ndarray]:
-    """Q and R with Q R = columns, less the directions that are rounding noise at this scale."""
-    left, values, right = svd(columns, full_matrices=False, check_finite=False)
-    real = values > 1e-15 * scale
-    return left[:, real], values[real, None] * right[real]
+def _orthogonal_part(columns: np.ndarray, basis: np.ndarray) -> np.ndarray:
+    return (columns.T - columns.T @ basis @ basis.T).T  # transposed, which BLAS does twice as fast
+
+
+def _directions(columns: np.ndarray, noise: float) -> np.ndarray:
+    """An orthonormal basis of the columns, less the directions in which they are no longer than `noise`."""
+    left, lengths, _ = svd(columns, full_matrices=False, check_finite=False)
+    return left[:, lengths > noise]
 
 
 def ridge_solver(X: np.ndarray, targets: np.ndarray, gamma: float) -> DenseSolver | KrylovSolver:

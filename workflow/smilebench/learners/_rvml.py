@@ -8,8 +8,9 @@ from scipy.linalg import solve
 from sklearn.base import TransformerMixin
 
 from smilebench.learners._base import Learner
-from smilebench.learners._kernel_ridge import kernel_product, ridge_solver
-from smilebench.learners._transport import choose_landmarks, mean_distance, transport_plan
+from smilebench.learners._kernel_ridge import ridge_solver
+from smilebench.learners._transport import choose_landmarks, transport_plan
+from smilebench.learners.kernels._rvml import kernel_product, mean_distance
 
 
 class RVML(TransformerMixin, Learner):

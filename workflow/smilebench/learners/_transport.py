@@ -3,41 +3,13 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from smilebench.learners.kernels._compile import Blocks, Matrix, OutMatrix, kernel
-from smilebench.learners.kernels._simd import LANES
-from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply
+from smilebench.learners.kernels._rvml import mean_distance
 
 _SHARPNESS = 0.5  # ρ
 _CLASS_WEIGHT = 10  # η
 _ROUNDS = 10
 _SWEEPS = 91  # the authors run 100, but take the plan at sweeps 1, 11, ..., 91 only
 _MARGINAL_ERROR = 1e-4
-_CHUNK = 256
-
-
-@kernel
-def _distance_sum(rows: Matrix, blocks: Blocks, tile: OutMatrix, totals: OutMatrix) -> float:
-    """Σ over ordered pairs of √(rows @ blocks); a pair of different blocks is met once and counts twice."""
-    for block in range(len(blocks)):
-        for first in range(0, min((block + 1) * _CHUNK, len(rows)), LANES):
-            part = rows[first : first + LANES]
-            multiply(part, blocks[block], tile, _CHUNK, False)
-            weight = 2.0 if first < block * _CHUNK else 1.0
-            for i in range(len(part)):
-                if first + i >= block * _CHUNK:
-                    tile[i, first + i - block * _CHUNK] = 0.0  # a root would magnify the rounding error
-                for j in range(_CHUNK):
-                    totals[0, j] += weight * np.sqrt(max(tile[i, j], 0.0))
-    return totals.sum()
-
-
-def mean_distance(X: np.ndarray) -> float:
-    """τ: the mean of all n² Euclidean distances, the zero diagonal included."""
-    X = X - X.mean(axis=0)
-    norms, ones = np.einsum("ij,ij->i", X, X), np.ones(len(X))
-    rows = np.ascontiguousarray(np.column_stack([-2 * X, norms, ones]))
-    blocks = column_blocks(np.column_stack([X, ones, norms]), _CHUNK)
-    return _distance_sum(rows, blocks, aligned((LANES, _CHUNK)), aligned((1, _CHUNK))) / len(X) ** 2
 
 
 def choose_landmarks(X: np.ndarray, n_classes: int, first: int | None = None) -> list[int]:
