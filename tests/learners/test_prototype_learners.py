@@ -1,13 +1,16 @@
 """SNC, DMPL and ProtoNN have no authors' outputs: plain NumPy twins, finite differences and toy cases."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.special import logsumexp
 
 from numerics import blobs, finite_differences, one_useful_feature, relative_error
-from smilebench.learners import DMPL, SNC, ProtoNN, _dmpl, _protonn, _snc
+from smilebench.learners import DMPL, SNC, ProtoNN, _protonn, _snc
+from smilebench.learners.kernels._dmpl import descend
 
-X, y = blobs(131, 4, 3)
+X, y = blobs(171, 4, 3)
 OWNERS = np.repeat([0, 1, 2], [1, 9, 3])
 PROTOTYPES = np.random.default_rng(1).normal(scale=0.5, size=(len(OWNERS), 4))
 
@@ -24,6 +27,22 @@ def dmpl_loss(M, Z, mu):
     return np.mean((1 - mu) * target + mu * (np.maximum(0, 1 + target[:, None] - distances) * ~own).sum(axis=1))
 
 
+def plain_dmpl(Z, mu, passes):
+    """The descent, with gradients by finite differences."""
+    M, metric_step, prototype_step = np.eye(X.shape[1]), 0.1, 0.1
+    curve = [dmpl_loss(M, Z, mu)]
+    for _ in range(passes):
+        values, vectors = np.linalg.eigh(M - metric_step * finite_differences(partial(dmpl_loss, Z=Z, mu=mu), M, 1e-7))
+        trial = vectors * np.maximum(values, 0) @ vectors.T
+        better = dmpl_loss(trial, Z, mu) < dmpl_loss(M, Z, mu)
+        M, metric_step = (trial, metric_step * 1.1) if better else (M, metric_step / 2)
+        trial = Z - prototype_step * finite_differences(partial(dmpl_loss, M, mu=mu), Z, 1e-7)
+        better = dmpl_loss(M, trial, mu) < dmpl_loss(M, Z, mu)
+        Z, prototype_step = (trial, prototype_step * 1.1) if better else (Z, prototype_step / 2)
+        curve.append(dmpl_loss(M, Z, mu))
+    return M, Z, curve
+
+
 def protonn_loss(model, gamma):
     K = np.exp(-(gamma**2) * (((X @ model["projection"].T)[:, None] - model["prototypes"]) ** 2).sum(axis=2))
     return ((K @ model["scores"] - np.eye(3)[y]) ** 2).sum() / len(X)
@@ -34,6 +53,12 @@ def test_snc_loss_and_gradient(scale):
     loss, gradient = _snc.Objective(X, y, OWNERS)(PROTOTYPES.ravel(), scale)
     assert loss == pytest.approx(snc_loss(PROTOTYPES, scale), rel=1e-12)
     assert relative_error(gradient, finite_differences(lambda Z: snc_loss(Z, scale), PROTOTYPES).ravel()) < 1e-6
+
+
+def test_snc_losses_at_doubled_scales():
+    losses = _snc.Objective(X, y, OWNERS).losses(PROTOTYPES, 0.25, 13)
+    expected = [snc_loss(PROTOTYPES, 0.25 * 2**doublings) for doublings in range(13)]
+    np.testing.assert_allclose(losses, expected, rtol=2**13 * np.finfo(float).eps)  # a square doubles the error
 
 
 def test_snc_scale_is_the_best_in_its_interval():
@@ -50,15 +75,15 @@ def test_snc_puts_the_boundary_between_two_mirrored_classes_at_zero():
     assert model.prototypes_.mean() == pytest.approx(0, abs=1e-3)
 
 
-def test_dmpl_loss_and_gradients():
-    root = np.random.default_rng(2).normal(size=(4, 4))
-    M, objective = root @ root.T, _dmpl.Objective(X, y, OWNERS, 0.3)
-    at = objective(M, PROTOTYPES)
-    assert at.value == pytest.approx(dmpl_loss(M, PROTOTYPES, 0.3), rel=1e-12)
-    by_metric = finite_differences(lambda metric: dmpl_loss(metric, PROTOTYPES, 0.3), M, 1e-7)
-    by_prototypes = finite_differences(lambda Z: dmpl_loss(M, Z, 0.3), PROTOTYPES, 1e-7)
-    assert relative_error(objective.metric_gradient(at), by_metric) < 1e-6
-    assert relative_error(objective.prototype_gradient(at), by_prototypes) < 1e-6
+@pytest.mark.parametrize(("mu", "projected"), [(0.1, True), (0.9, False)])
+def test_dmpl_follows_its_plain_twin(mu, projected):
+    M, Z, curve = descend(X, y, PROTOTYPES, OWNERS, mu, 30)
+    plain_M, plain_Z, plain_curve = plain_dmpl(PROTOTYPES, mu, 30)
+    assert (np.linalg.matrix_rank(M, 1e-12) < len(M)) == projected
+    assert curve[-1] == pytest.approx(dmpl_loss(M, Z, mu), rel=1e-12)
+    np.testing.assert_allclose(curve, plain_curve, rtol=1e-6)
+    assert relative_error(M, plain_M) < 1e-6
+    assert relative_error(Z, plain_Z) < 1e-6
 
 
 def test_dmpl_never_rises_and_keeps_only_the_useful_feature():

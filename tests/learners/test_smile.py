@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,23 +10,7 @@ from sklearn.preprocessing import normalize, scale
 
 from numerics import blobs, finite_differences
 from smilebench import SMILE
-from smilebench._paths import PACKAGE
-
-
-def class_scores(X, L, prototypes):
-    return np.exp(-(((X @ L.T)[:, None, None] - prototypes) ** 2).sum(axis=3)).sum(axis=2)
-
-
-def mean_loss(X, y, L, prototypes):
-    """Eq. 8 and 9, with the margin for any number of classes."""
-    scores = class_scores(X, L, prototypes)
-    own = scores[np.arange(len(y)), y]
-    margin = own - (scores.sum(axis=1) - own) / (scores.shape[1] - 1)
-    return np.select([margin <= 0, margin <= 2], [1 - margin, (margin - 2) ** 2 / 4]).mean()
-
-
-def objective(X, y, L, prototypes, regularization):
-    return mean_loss(X, y, L, prototypes) + regularization / 2 * ((L**2).sum() + (prototypes**2).sum())
+from smilebench.learners import _smile_equations as equations
 
 
 @pytest.mark.parametrize("split", [1, 4, 5, 6, 8])
@@ -44,24 +29,45 @@ def test_follows_the_authors_trace(reference, split):
     np.testing.assert_allclose(model.history_["objective"] - excess / 2, theirs["logged_objective"], 0, 1e-12)
 
 
+def test_the_equations_on_a_case_worked_by_hand():
+    X, codes = np.array([[0.0], [0.5]]), np.array([0, 0])
+    L, R = np.array([[2.0]]), np.array([[[0.0]], [[1.0]]])
+    h = 1 - np.exp(-1)  # each row is mapped onto one prototype, and lies 1 from the other
+    np.testing.assert_allclose(equations.margins(X, codes, L, R), [h, -h])
+    np.testing.assert_allclose(equations.loss(np.array([-1.0, 0, 1, 2, 3])), [2, 1, 0.25, 0, 0])
+    expected = ((h - 2) ** 2 / 4 + 1 + h) / 2 + 0.1 * (4 + 1)
+    assert equations.objective(X, codes, L, R, 0.2) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("classes", "per_class"), [(2, 2), (3, 1), (2, 12)])
+def test_the_gradients_equal_finite_differences(classes, per_class):
+    X, y = blobs(50, 4, classes)
+    random = np.random.default_rng(1)
+    L, R = np.eye(3, 4) + random.normal(0, 0.1, (3, 4)), random.normal(0, 0.5, (classes, per_class, 3))
+    by_map, by_prototypes = equations.gradients(X, y, L, R, 0.2)
+    np.testing.assert_allclose(
+        by_map, finite_differences(lambda at: equations.objective(X, y, at, R, 0.2), L), atol=1e-8
+    )
+    np.testing.assert_allclose(
+        by_prototypes, finite_differences(lambda at: equations.objective(X, y, L, at, 0.2), R), atol=1e-8
+    )
+
+
 @pytest.mark.parametrize("update", ["alternating", "simultaneous"])
-@pytest.mark.parametrize(("classes", "per_class", "d", "size"), [(2, 2, 5, 5), (3, 1, 7, 3), (2, 5, 1, 1)])
-def test_steps_follow_finite_differences(update, classes, per_class, d, size):
-    X, y = blobs(131, d, classes)
+@pytest.mark.parametrize(
+    ("classes", "per_class", "d", "size"), [(2, 2, 5, 5), (3, 1, 7, 3), (2, 5, 1, 1), (2, 19, 3, 3), (2, 2, 35, 33)]
+)
+def test_the_kernel_follows_the_equations(update, classes, per_class, d, size):
+    X, y = blobs(331, d, classes)
     rate, regularization = 0.5, 0.2
-    start = np.random.default_rng(1).normal(scale=0.5, size=(classes, per_class, size))
-    model = SMILE(per_class, n_components=size, prototypes_init=start, update=update, max_iter=3)
+    L, R = np.eye(size, d), np.random.default_rng(1).normal(scale=size**-0.5, size=(classes, per_class, size))
+    model = SMILE(per_class, n_components=size, prototypes_init=R, update=update, max_iter=3)
     model.set_params(learning_rate=rate, regularization=regularization, early_stopping=False).fit(X, y)
-
-    def step(L, R):
-        next_R = R - rate * finite_differences(lambda at: objective(X, y, L, at, regularization), R)
-        seen = next_R if update == "alternating" else R
-        return L - rate * finite_differences(lambda at: objective(X, y, at, seen, regularization), L), next_R
-
-    L, R = step(*step(*step(np.eye(size, d), start)))
-    np.testing.assert_allclose(model.components_, L, atol=1e-8)
-    np.testing.assert_allclose(model.prototypes_, R, atol=1e-8)
-    assert model.history_["objective"][-1] == pytest.approx(objective(X, y, L, R, regularization), abs=1e-7)
+    for objective in model.history_["objective"]:
+        L, R = equations.step(X, y, L, R, regularization, rate, alternate=update == "alternating")
+        assert objective == pytest.approx(equations.objective(X, y, L, R, regularization), rel=1e-12)
+    np.testing.assert_allclose(model.components_, L, atol=1e-12)
+    np.testing.assert_allclose(model.prototypes_, R, atol=1e-12)
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -85,7 +91,7 @@ def test_recording_changes_nothing():
 def test_decision_function_is_equation_8():
     X, y = blobs()
     model = SMILE(max_iter=20, random_state=0).fit(X, y)
-    scores = class_scores(X, model.components_, model.prototypes_)
+    scores = np.exp(-((model.transform(X)[:, None, None] - model.prototypes_) ** 2).sum(axis=3)).sum(axis=2)
     np.testing.assert_allclose(model.decision_function(X), scores[:, 1] - scores[:, 0])
 
 
@@ -124,4 +130,5 @@ def test_names_a_bad_setting(params, message):
 
 def test_importing_learners_leaves_the_workflow_out():
     program = "from smilebench.learners import *; import sys; print({'snakemake', 'matplotlib'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", program], cwd=PACKAGE.parent, text=True) == "set()\n"
+    root = Path(equations.__file__).parents[2]
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True) == "set()\n"

@@ -9,7 +9,8 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
 from smilebench.learners._base import LinearMap, decision_values
-from smilebench.learners._starts import class_centres, codes_of
+from smilebench.learners._centres import class_centres
+from smilebench.learners._starts import codes_of
 
 _BLOCKS = ("scores", "prototypes", "projection")  # in the order of a round
 _STEPS_PER_BLOCK = 20

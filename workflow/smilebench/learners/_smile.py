@@ -1,4 +1,7 @@
-"""SMILE: smooth metric and representative instance learning."""
+"""SMILE: smooth metric and representative instance learning.
+
+The paper's Eq. 8, 9 and 10 are in `_smile_equations.py`, and the compiled loop that `fit` runs in `kernels/_smile.py`.
+"""
 
 import copy
 import warnings
@@ -7,14 +10,13 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._base import LinearMap, decision_values
-from smilebench.learners._starts import class_centres
-from smilebench.learners.kernels._smile import BLOCK, descend
-from smilebench.learners.kernels._tiles import aligned, column_blocks
+from smilebench.learners._centres import class_centres
+from smilebench.learners._smile_equations import class_scores, class_signs, squared_distances
+from smilebench.learners.kernels._smile import descend
 
 _NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss
 
@@ -79,39 +81,30 @@ class SMILE(ClassifierMixin, LinearMap):
             raise ValueError(f"SMILE: record_every must be None or a positive integer, got {record_every!r}.")
         rows, codes = self._check_fit(X, y)
         every = int(record_every or self.max_iter + 1)
-        recorded = np.arange(0, self.max_iter + 1, every)
-        L, start = self._start(rows, codes)
-        maps = np.zeros((len(recorded) + 2, *L.shape))
-        prototypes = np.zeros((len(maps), start[..., 0].size, len(L)))
-        maps[0], prototypes[0] = L, start.reshape(-1, len(L))
-        _warn_of_scale(rows @ L.T, prototypes[0])
-
-        owners = np.repeat(np.arange(len(self.classes_)), self.n_prototypes)
-        signs = column_blocks(np.where(codes[:, None] == owners, 1, -1 / (len(self.classes_) - 1)), BLOCK)
-        errors, objectives = np.empty(self.max_iter), np.empty(self.max_iter)
-        self.best_iter_ = descend(
-            column_blocks(rows, BLOCK),
-            signs,
-            len(rows),
-            int(self.n_prototypes),
-            float(self.learning_rate),
-            float(self.regularization),
-            self.update == "alternating",
-            bool(self.early_stopping),
-            every,
-            maps,
-            prototypes,
-            errors,
-            objectives,
-            aligned((len(signs) + len(owners) + 3, BLOCK)),
+        L, R = self._start(rows, codes)
+        _warn_of_scale(rows, L, R)
+        descent = descend(
+            rows,
+            class_signs(codes, len(self.classes_)),
+            L,
+            R,
+            regularization=float(self.regularization),
+            rate=float(self.learning_rate),
+            alternate=self.update == "alternating",
+            steps=int(self.max_iter),
+            early_stopping=bool(self.early_stopping),
+            every=every,
         )
-        if not np.isfinite(objectives).all():
+        if not np.isfinite(descent.objectives).all():
             raise ValueError(f"SMILE diverged at learning_rate={self.learning_rate}; lower it, or scale X.")
-        prototypes = prototypes.reshape(-1, *start.shape)
-        self.components_, self.prototypes_ = maps[-1].copy(), prototypes[-1].copy()
-        self.n_iter_ = self.max_iter
-        self.history_ = {"train_error": errors, "objective": objectives}
-        self.trajectory_ = {"iteration": recorded, "components": maps[:-2], "prototypes": prototypes[:-2]}
+        self.components_, self.prototypes_ = descent.L, descent.R
+        self.best_iter_, self.n_iter_ = descent.kept, self.max_iter
+        self.history_ = {"train_error": descent.errors, "objective": descent.objectives}
+        self.trajectory_ = {
+            "iteration": np.arange(0, self.max_iter + 1, every),
+            "components": descent.recorded_maps,
+            "prototypes": descent.recorded_prototypes,
+        }
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -119,12 +112,11 @@ class SMILE(ClassifierMixin, LinearMap):
 
         Far from every prototype the scores underflow to 0; `predict` still tells them apart.
         """
-        distances = _squared_distances(self._check_rows(X), self.components_, self.prototypes_)
-        return decision_values(np.exp(-distances).sum(axis=2))
+        return decision_values(class_scores(self._check_rows(X), self.components_, self.prototypes_))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class with the highest score. With two classes, h(x) = 0 goes to the second."""
-        distances = _squared_distances(self._check_rows(X), self.components_, self.prototypes_)
+        distances = squared_distances(self._check_rows(X), self.components_, self.prototypes_)
         scores = np.exp(distances.min(axis=(1, 2), keepdims=True) - distances).sum(axis=2)
         binary = len(self.classes_) == 2
         return self.classes_[(decision_values(scores) >= 0).astype(int) if binary else scores.argmax(axis=1)]
@@ -157,13 +149,8 @@ class SMILE(ClassifierMixin, LinearMap):
         return L, start
 
 
-def _squared_distances(X: np.ndarray, L: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
-    """(n_samples, n_classes, n_prototypes)"""
-    return cdist(X @ L.T, prototypes.reshape(-1, len(L)), "sqeuclidean").reshape(len(X), *prototypes.shape[:2])
-
-
-def _warn_of_scale(mapped: np.ndarray, prototypes: np.ndarray) -> None:
-    typical = np.median(cdist(mapped, prototypes, "sqeuclidean").min(axis=1))
+def _warn_of_scale(X: np.ndarray, L: np.ndarray, R: np.ndarray) -> None:
+    typical = np.median(squared_distances(X, L, R).min(axis=(1, 2)))
     if np.exp(-typical) < _NO_GRADIENT:
         warnings.warn(
             f"At this scale SMILE has no gradient: the median squared distance to the nearest prototype is "
