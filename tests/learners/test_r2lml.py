@@ -27,14 +27,32 @@ def plain_step_one(X, y, L, g, steps, rate, regularization):
     return ahead
 
 
-@pytest.mark.parametrize(("classes", "d", "regularization"), [(2, 4, 1.0), (3, 9, 1.0), (3, 9, 300.0)])
+@pytest.mark.parametrize(
+    ("classes", "d", "regularization"), [(2, 4, 1.0), (3, 9, 1.0), (3, 9, 300.0), (2, 1, 1.0), (2, 19, 900.0)]
+)
 def test_step_one_equals_plain_numpy(classes, d, regularization):
-    X, y = blobs(43, d, classes)
+    X, y = blobs(83, d, classes)
     random = np.random.default_rng(0)
     L, g = random.uniform(size=(d, d)), random.uniform(size=len(X))
     model = R2LML(n_steps=30, learning_rate=1e-4, regularization=regularization)
     ours = model._update_maps(X, y, L[None], g[None])[0]
     np.testing.assert_allclose(ours, plain_step_one(X, y, L, g, 30, 1e-4, regularization), atol=1e-9)
+
+
+def test_neighbours_equal_plain_numpy_and_the_earlier_row_wins_a_tie():
+    random = np.random.default_rng(0)
+    # Small integers, so that ties are many and exact.
+    X, queries, maps, weights = (
+        random.integers(1, 4, shape).astype(float) for shape in ((75, 3), (11, 3), (2, 3, 3), (2, 75))
+    )
+    y = np.arange(len(X)) % 2
+    differences = queries[:, None] - X
+    own_weights = weights[:, (differences**2).sum(axis=2).argmin(axis=1)]
+    squared = (np.einsum("kab,qib->kqia", maps, differences) ** 2).sum(axis=3)
+    expected = (own_weights[:, :, None] * weights[:, None] * squared).sum(axis=0)
+    smallest, nearest = assembled(X, y, maps, weights).kneighbors(queries, 5)
+    np.testing.assert_array_equal(nearest, expected.argsort(axis=1, kind="stable")[:, :5])
+    np.testing.assert_allclose(smallest, np.sort(expected, axis=1)[:, :5], rtol=1e-12)
 
 
 def test_steps_match_the_authors(reference):

@@ -5,39 +5,7 @@ scikit-learn promises no order among equal distances, and the authors' outputs d
 
 import numpy as np
 
-from smilebench.learners.kernels._compile import Blocks, Matrix, OutIndices, kernel
-from smilebench.learners.kernels._simd import LANES, bits, entry, fma, load, repeat, store
-from smilebench.learners.kernels._tiles import column_blocks
-
-_GROUP = 2 * LANES  # two accumulators hide the latency of one
-
-
-@kernel
-def _search(queries: Matrix, references: Blocks, count: int, nearest: OutIndices) -> None:
-    """Distances come from differences, so that equal rows tie exactly and offsets cost no precision."""
-    last = nearest.shape[1] - 1
-    smallest, group = np.empty(last + 1), np.empty((1, _GROUP))
-    for i in range(len(queries)):
-        for rank in range(last + 1):
-            smallest[rank] = np.inf
-        for block in range(len(references)):
-            columns = references[block]
-            low = high = repeat(0.0)
-            for feature in range(queries.shape[1]):
-                value = entry(queries, i, feature)
-                to_low, to_high = load(columns, feature, 0) - value, load(columns, feature, LANES) - value
-                low, high = fma(to_low, to_low, low), fma(to_high, to_high, high)
-            if not bits(low < smallest[last]) | bits(high < smallest[last]):
-                continue
-            store(group, 0, 0, low)
-            store(group, 0, LANES, high)
-            for lane in range(min(_GROUP, count - block * _GROUP)):
-                distance, rank = group[0, lane], last
-                if distance < smallest[last]:
-                    while rank > 0 and distance < smallest[rank - 1]:
-                        smallest[rank], nearest[i, rank] = smallest[rank - 1], nearest[i, rank - 1]
-                        rank -= 1
-                    smallest[rank], nearest[i, rank] = distance, block * _GROUP + lane
+from smilebench.learners.kernels._neighbors import search
 
 
 def nearest_rows(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
@@ -46,10 +14,7 @@ def nearest_rows(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndar
         raise ValueError(f"{k} neighbours are wanted, but there are only {len(references)} training rows.")
     if queries.shape[1] != references.shape[1]:
         raise ValueError(f"Queries have {queries.shape[1]} columns and training rows {references.shape[1]}.")
-    nearest = np.full((len(queries), k), -1, dtype=np.int64)
-    if k > 0:
-        queries = np.ascontiguousarray(queries, dtype=np.float64)
-        _search(queries, column_blocks(references, _GROUP), len(references), nearest)
+    nearest = search(queries, references, k) if k > 0 else np.empty((len(queries), 0), dtype=np.int64)
     if (nearest < 0).any():
         raise ValueError("Distances between rows are NaN or overflow.")
     return nearest

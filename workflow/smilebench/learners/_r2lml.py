@@ -4,19 +4,15 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 from sklearn.base import ClassifierMixin
-from sklearn.utils import check_random_state, gen_batches
+from sklearn.utils import check_random_state
 
 from smilebench.learners._base import Learner
 from smilebench.learners._neighbors import nearest_rows, vote
-from smilebench.learners.kernels._r2lml import descend
-from smilebench.learners.kernels._simd import LANES, pad_last_axis, padded
-from smilebench.learners.kernels._tiles import aligned, column_blocks
+from smilebench.learners.kernels._r2lml import descend, search
 
 _WEIGHT_PASSES = 500
 _WEIGHT_TOLERANCE = 1e-3
-_DISTANCES_AT_ONCE = 2**18
 
 
 class R2LML(ClassifierMixin, Learner):
@@ -73,18 +69,14 @@ class R2LML(ClassifierMixin, Learner):
         is Σ_k h_k g_ki |L_k (x - x_i)|².
         """
         rows, k = self._check_rows(X), n_neighbors or self.n_neighbors
+        if k < 1:
+            raise ValueError(f"R2LML: n_neighbors must be an integer of 1 or more, got {k!r}.")
         if k > len(self.X_fit_):
             raise ValueError(f"{k} neighbours are wanted, but there are only {len(self.X_fit_)} training rows.")
         own_weights = self.weights_[:, nearest_rows(rows, self.X_fit_, 1)[:, 0]]
-        references = [self.X_fit_ @ L.T for L in self.maps_]
-        smallest, nearest = np.empty((len(rows), k)), np.empty((len(rows), k), dtype=np.int64)
-        for batch in gen_batches(len(rows), max(1, _DISTANCES_AT_ONCE // len(self.X_fit_))):
-            total = np.zeros((len(rows[batch]), len(self.X_fit_)))
-            for L, mapped, h, g in zip(self.maps_, references, own_weights, self.weights_, strict=True):
-                total += h[batch, None] * g * cdist(rows[batch] @ L.T, mapped, "sqeuclidean")
-            total[total > np.partition(total, k - 1, axis=1)[:, k - 1 : k]] = np.inf  # spares the sort
-            nearest[batch] = total.argsort(axis=1, kind="stable")[:, :k]
-            smallest[batch] = np.take_along_axis(total, nearest[batch], axis=1)
+        smallest, nearest = search(rows, own_weights, self.X_fit_, self.weights_, self.maps_, k)
+        if (nearest < 0).any():
+            raise ValueError("Distances between rows are NaN or overflow.")
         return (smallest, nearest) if return_distance else nearest
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -123,18 +115,13 @@ class R2LML(ClassifierMixin, Learner):
         order = np.argsort(codes, kind="stable")
         X, weights = X[order] - X.mean(axis=0), weights[:, order]
         starts = np.concatenate([[0], np.cumsum(np.bincount(codes))])
-        rows = pad_last_axis(X)
-        columns = column_blocks(X, padded(len(X)))[0]
-        (d, width), updated = columns.shape, []
+        rate, updated = float(self.learning_rate), []
         for L, g in zip(maps, weights, strict=True):
-            attraction = np.zeros((d, d))  # Σ g_i g_j δ δᵀ over same-class pairs, without forming them
+            attraction = np.zeros_like(L)  # Σ g_i g_j δ δᵀ over same-class pairs, without forming them
             for members, share in zip(np.split(X, starts[1:-1]), np.split(g, starts[1:-1]), strict=True):
                 centre = share @ members
                 attraction += 2 * (share.sum() * (members.T * share) @ members - np.outer(centre, centre))
-            space = (aligned((d + 1, width)), aligned((d, rows.shape[1])), np.zeros((len(X), width // LANES), "u4"))
-            rate, start = float(self.learning_rate), pad_last_axis(L)
-            steps = (rate, rate * self.regularization, int(self.n_steps))
-            updated.append(descend(rows, columns, starts, attraction, start, *steps, *space)[:, :d])
+            updated.append(descend(X, starts, attraction, L, rate, rate * self.regularization, int(self.n_steps)))
         if not np.isfinite(updated).all():
             raise ValueError(f"R2LML diverged at learning_rate={self.learning_rate}; lower it, or scale X.")
         return np.array(updated)

@@ -1,4 +1,4 @@
-"""R2LML's step 1: accelerated proximal gradient on one local metric.
+"""R2LML's step 1, accelerated proximal gradient on one local metric, and its search for neighbours.
 
 The hinge's gradient needs B, the scatter of the other-class pairs closer than 1. Few pairs cross that line
 in a step, so one bit per pair remembers its side, and B is corrected by the pairs that changed.
@@ -6,27 +6,67 @@ in a step, so one bit per pair remembers its side, and B is corrected by the pai
 
 import numpy as np
 
-from smilebench.learners.kernels._compile import Indices, Matrix, OutBits, OutMatrix, kernel, subroutine
-from smilebench.learners.kernels._simd import LANES, bits, entry, fma, lane_sum, load, repeat, store
-from smilebench.learners.kernels._tiles import multiply
+from smilebench.learners.kernels._compile import (
+    Blocks,
+    Indices,
+    Matrix,
+    OutBits,
+    OutBlocks,
+    OutIndices,
+    OutMatrix,
+    kernel,
+    subroutine,
+)
+from smilebench.learners.kernels._selection import offer
+from smilebench.learners.kernels._shrink import WORK_ROWS, shrink
+from smilebench.learners.kernels._simd import (
+    LANES,
+    WIDE,
+    bits,
+    entry,
+    fma,
+    load,
+    load_wide,
+    lowest_bit,
+    pad_last_axis,
+    padded,
+    repeat_wide,
+    store,
+)
+from smilebench.learners.kernels._tiles import aligned, column_blocks, multiply_narrow, multiply_wide, row_length
 
 _GRADIENT_TOLERANCE = 1e-5
-_LAST_SWEEP_COSINE = 1e-5  # Jacobi converges quadratically, so a sweep from here ends near 1e-10
-_MOST_SWEEPS = 40
+
+
+def descend(
+    X: np.ndarray, starts: np.ndarray, attraction: np.ndarray, L: np.ndarray, rate: float, threshold: float, steps: int
+) -> np.ndarray:
+    """The map after `steps` steps from L; not finite if they diverge.
+
+    X is sorted by class, and class c begins at starts[c]. `attraction` is the weighted scatter of same-class pairs.
+    """
+    (n, d), width = X.shape, row_length(len(X))
+    squares = aligned((8, max(d, WORK_ROWS), padded(d)))
+    squares[0, :d, :d], squares[1, :d, :d], squares[2, :d, :d], squares[3, :d, :d] = L, L, np.eye(d), attraction
+    inside = np.zeros((width // WIDE, n), dtype=np.uint32)
+    columns = column_blocks(X, width)[0]
+    _descend(pad_last_axis(X), columns, starts, rate, threshold, steps, squares, aligned((d + 1, width)), inside)
+    return squares[0, :d, :d]
 
 
 @subroutine
 def _flip(X: np.ndarray, i: int, first: int, changed: int, now: int, B: np.ndarray, work: np.ndarray) -> None:
     """Add to B, or take from it, the pairs (i, first + lane) for the lanes set in `changed`."""
-    for lane in range(LANES):
-        if changed >> lane & 1:
-            sign = 1.0 if now >> lane & 1 else -1.0
-            for b in range(0, X.shape[1], LANES):
-                store(work, 0, b, load(X, i, b) - load(X, first + lane, b))
-            for b in range(0, X.shape[1], LANES):
-                part = load(work, 0, b) * sign
-                for a in range(len(B)):
-                    store(B, a, b, fma(entry(work, 0, a), part, load(B, a, b)))
+    while changed:
+        lane = lowest_bit(changed)
+        changed &= changed - 1
+        sign = 1.0 if now >> lane & 1 else -1.0
+        for b in range(0, X.shape[1], LANES):
+            store(work, 0, b, load(X, i, b) - load(X, first + lane, b))
+        for b in range(0, X.shape[1], LANES):
+            part = load(work, 0, b) * sign
+            for a in range(min(b + LANES, len(B))):  # the upper triangle is enough
+                store(B, a, b, fma(entry(work, 0, a), part, load(B, a, b)))
 
 
 @subroutine
@@ -37,114 +77,60 @@ def _update_scatter(
     d = len(B)
     for code in range(1, len(starts) - 1):
         earlier, last = starts[code], starts[code + 1] - 1
-        for i0 in range(earlier, last + 1, 4):
-            i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
-            for j in range(0, earlier, LANES):
-                c0 = c1 = c2 = c3 = 0.5 - load(Z, d, j)
+        for j in range(0, earlier, WIDE):
+            wanted, sides = (1 << min(WIDE, earlier - j)) - 1, inside[j // WIDE]
+            for i0 in range(earlier, last + 1, 4):
+                i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
+                c0 = c1 = c2 = c3 = 0.5 - load_wide(Z, d, j)
                 for k in range(d):
-                    z = load(Z, k, j)
+                    z = load_wide(Z, k, j)
                     c0, c1 = fma(entry(Z, k, i0), z, c0), fma(entry(Z, k, i1), z, c1)
                     c2, c3 = fma(entry(Z, k, i2), z, c2), fma(entry(Z, k, i3), z, c3)
                 # |z_i - z_j|² < 1 is z_i·z_j + 1/2 - |z_j|²/2 > |z_i|²/2
-                now = bits(c0 > entry(Z, d, i0)) | bits(c1 > entry(Z, d, i1)) << 8
-                now |= bits(c2 > entry(Z, d, i2)) << 16 | bits(c3 > entry(Z, d, i3)) << 24
-                changed = now ^ inside[i0, j // LANES]
-                if changed:
-                    inside[i0, j // LANES] = now
-                    changed &= ((1 << min(LANES, earlier - j)) - 1) * 0x01010101
-                    for row in range(min(4, last + 1 - i0)):
-                        if changed >> 8 * row & 255:
-                            _flip(X, i0 + row, j, changed >> 8 * row, now >> 8 * row, B, work)
-
-
-@subroutine
-def _orthogonalise(G: np.ndarray, Q: np.ndarray) -> None:
-    """Rotate pairs of rows of G until all are orthogonal (one-sided Jacobi), and Q's rows along with them."""
-    d, width = G.shape
-    for _ in range(_MOST_SWEEPS):
-        settled = True
-        for total in range(1, 2 * d - 2):  # pairs with one sum share no row, so their latencies overlap
-            for p in range(max(0, total - d + 1), (total + 1) // 2):
-                q = total - p
-                pp = qq = pq = repeat(0.0)
-                for k in range(0, width, LANES):
-                    u, v = load(G, p, k), load(G, q, k)
-                    pp, qq, pq = fma(u, u, pp), fma(v, v, qq), fma(u, v, pq)
-                first, second, inner = lane_sum(pp), lane_sum(qq), lane_sum(pq)
-                if inner * inner <= _LAST_SWEEP_COSINE**4 * first * second + 1e-200:
-                    continue
-                settled &= inner * inner <= _LAST_SWEEP_COSINE**2 * first * second
-                half_gap = (second - first) / 2
-                adjacent = half_gap + np.copysign(np.sqrt(half_gap * half_gap + inner * inner), half_gap)
-                scale = 1 / np.sqrt(adjacent * adjacent + inner * inner)
-                cosine, sine = repeat(adjacent * scale), repeat(inner * scale)
-                for k in range(0, width, LANES):
-                    for rows in (G, Q):
-                        u, v = load(rows, p, k), load(rows, q, k)
-                        store(rows, p, k, cosine * u - sine * v)
-                        store(rows, q, k, fma(sine, u, cosine * v))
-        if settled:
-            break
-
-
-@subroutine
-def shrink(A: np.ndarray, threshold: float, Q: np.ndarray, G: np.ndarray, QT: np.ndarray) -> None:
-    """Lower A's singular values by `threshold`, to no less than 0. All arrays are (d, padded d).
-
-    Q's rows are the previous step's left singular vectors. From them Jacobi needs two or three sweeps, a
-    fraction of what LAPACK takes, and its error is scaled by the small threshold.
-    """
-    d, width = A.shape
-    multiply(Q, A, G, width, False)
-    _orthogonalise(G, Q)
-    for p in range(d):
-        squared = repeat(0.0)
-        for k in range(0, width, LANES):
-            squared = fma(load(G, p, k), load(G, p, k), squared)
-        value = np.sqrt(lane_sum(squared))
-        share = threshold / value if value > threshold else 1.0
-        for a in range(d):
-            QT[a, p] = -share * Q[p, a]
-    multiply(QT, G, A, width, True)
+                close = (
+                    bits(c0 > entry(Z, d, i0)),
+                    bits(c1 > entry(Z, d, i1)),
+                    bits(c2 > entry(Z, d, i2)),
+                    bits(c3 > entry(Z, d, i3)),
+                )
+                for i in range(i0, i3 + 1):
+                    now = close[i - i0] & wanted
+                    if now != sides[i]:
+                        _flip(X, i, j, now ^ sides[i], now, B, work)
+                        sides[i] = now
 
 
 @kernel
-def descend(
+def _descend(
     X: Matrix,
-    columns: Matrix,
+    columns: OutMatrix,
     starts: Indices,
-    attraction: Matrix,
-    start: Matrix,
     rate: float,
     threshold: float,
     steps: int,
+    squares: OutBlocks,
     Z: OutMatrix,
-    B: OutMatrix,
     inside: OutBits,
-) -> np.ndarray:
-    """The map after `steps` steps from `start`, both (d, padded d); not finite if they diverge.
+) -> None:
+    """`squares` holds the map twice, the identity and the attraction; the result replaces the first map.
 
-    X (n, padded d) and `columns` (d, padded n) hold the rows sorted by class, and class c begins at starts[c].
-    Z (d + 1, padded n), B (d, padded d) and `inside` (n, padded n / LANES) are zeroed working space.
+    The rest of it, Z and `inside` are zeroed working space.
     """
-    d, width = columns.shape
-    ahead, previous, work = start.copy(), start.copy(), np.empty((1, X.shape[1]))
-    squares = np.zeros((4, d, X.shape[1]))
-    net, gradient, Q, QT = squares[0], squares[1], squares[2], squares[3]
-    for a in range(d):
-        Q[a, a] = 1.0
+    d, width = len(columns), len(inside) * WIDE
+    ahead, previous, Q, attraction = squares[0, :d], squares[1, :d], squares[2, :d], squares[3, :d]
+    B, net, gradient, work = squares[4, :d], squares[5, :d], squares[6, :d], squares[7]
     for step in range(steps):
-        multiply(ahead, columns, Z, width, False)
-        for j in range(0, width, LANES):
-            total = repeat(0.0)
+        multiply_wide(ahead, columns, Z, width, False)
+        for j in range(0, width, WIDE):
+            total = repeat_wide(0.0)
             for k in range(d):
-                total = fma(load(Z, k, j), load(Z, k, j), total)
+                total = fma(load_wide(Z, k, j), load_wide(Z, k, j), total)
             store(Z, d, j, total * 0.5)
         _update_scatter(X, Z, starts, inside, B, work)
         for a in range(d):
-            for b in range(d):
-                net[a, b] = 2 * (attraction[a, b] - 2 * B[a, b])  # B has each pair once, the objective twice
-        multiply(ahead, net, gradient, d, False)
+            for b in range(a, d):
+                net[a, b] = net[b, a] = 2 * (attraction[a, b] - 2 * B[a, b])  # the objective has each pair twice
+        multiply_narrow(ahead, net, gradient, d, False)
         largest, size = -np.inf, 0.0
         for a in range(d):
             for b in range(d):
@@ -152,13 +138,45 @@ def descend(
                 ahead[a, b] -= rate * gradient[a, b]
                 size += ahead[a, b] * ahead[a, b]
         if not size < 1e60:
-            ahead.fill(np.nan)
+            ahead[0, 0] = np.nan
             break
-        shrink(ahead, threshold, Q, gradient, QT)
+        shrink(ahead, threshold, Q, gradient, work)
+        momentum = step / (step + 3)
         for a in range(d):
-            for b in range(d):
-                shrunk = ahead[a, b]
-                ahead[a, b], previous[a, b] = shrunk + step / (step + 3) * (shrunk - previous[a, b]), shrunk
+            for b in range(0, d, LANES):
+                shrunk = load(ahead, a, b)
+                store(ahead, a, b, fma(momentum, shrunk - load(previous, a, b), shrunk))
+                store(previous, a, b, shrunk)
         if abs(largest) <= _GRADIENT_TOLERANCE:  # the authors' test: the signed maximum, not the largest size
             break
-    return ahead
+
+
+def search(
+    queries: np.ndarray, query_weights: np.ndarray, X: np.ndarray, weights: np.ndarray, maps: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each query's k smallest Σ_m h_m g_mi |L_m (q - x_i)|², and their i. Both weights are (maps, rows)."""
+    stacked = maps.reshape(-1, maps.shape[2])
+    smallest, nearest = np.full((len(queries), k), np.inf), np.full((len(queries), k), -1, dtype=np.int64)
+    references = column_blocks(np.hstack([X @ stacked.T, weights.T]), WIDE)
+    _search(np.ascontiguousarray(queries @ stacked.T), query_weights.copy(), references, len(X), smallest, nearest)
+    return smallest, nearest
+
+
+@kernel
+def _search(
+    queries: Matrix, query_weights: Matrix, references: Blocks, count: int, smallest: OutMatrix, nearest: OutIndices
+) -> None:
+    """A query is its images under all maps, side by side. A reference is the same, followed by its weights."""
+    d = queries.shape[1] // len(query_weights)
+    for block in range(len(references)):
+        columns = references[block]
+        for i in range(len(queries)):
+            total = repeat_wide(0.0)
+            for metric in range(len(query_weights)):
+                squared = repeat_wide(0.0)
+                for feature in range(metric * d, (metric + 1) * d):
+                    difference = load_wide(columns, feature, 0) - entry(queries, i, feature)
+                    squared = fma(difference, difference, squared)
+                weight = entry(query_weights, metric, i) * load_wide(columns, queries.shape[1] + metric, 0)
+                total = fma(weight, squared, total)
+            offer(total, block * WIDE, count, smallest, nearest, i)
