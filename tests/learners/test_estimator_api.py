@@ -1,11 +1,18 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.estimator_checks import (
+    check_estimator,
+    check_get_feature_names_out_error,
+    check_set_output_transform_pandas,
+    check_transformer_get_feature_names_out,
+    check_transformer_get_feature_names_out_pandas,
+)
 
 from numerics import blobs
 from smilebench import learners
-from smilebench.learners import DMPL, GMML, LMNN, RVML
+from smilebench.learners import DMPL, GMML, LMNN, RVML, _kernel_ridge
 from smilebench.learners._metric_learn import ITML
 
 QUICK = {"random_state": 0, "max_iter": 100, "n_steps": 20}
@@ -29,6 +36,7 @@ def test_passes_scikit_learns_checks_with_its_defaults(name):
     ],
 )
 def test_a_grid_shares_work_and_gives_what_separate_fits_give(monkeypatch, estimator, candidates, preparations):
+    monkeypatch.setattr(_kernel_ridge, "_DENSE_ROWS", 0)  # the Krylov solver is the one that remembers
     X, y = blobs(320)
     separate = [clone(estimator).set_params(**candidate).fit(X, y).transform(X) for candidate in candidates]
     calls, prepare = [], type(estimator)._prepare
@@ -36,6 +44,33 @@ def test_a_grid_shares_work_and_gives_what_separate_fits_give(monkeypatch, estim
     shared = [model.transform(X) for model in estimator.fit_grid(X, y, candidates)]
     np.testing.assert_array_equal(shared, separate)
     assert len(calls) == preparations
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "check",
+    [
+        check_get_feature_names_out_error,
+        check_set_output_transform_pandas,
+        check_transformer_get_feature_names_out,
+        check_transformer_get_feature_names_out_pandas,
+    ],
+)
+def test_a_linear_map_names_its_features(check):
+    check("GMML", GMML())
+
+
+def test_every_model_of_a_grid_is_checked_and_knows_its_data():
+    X, y = blobs(d=2)
+    frame = pd.DataFrame(X, columns=["a", "b"])
+    models = GMML().fit_grid(frame, np.array(["no", "yes"])[y], [{"t": 0.1}, {"t": 0.9}, {"t": 2}])
+    _, second = next(models), next(models)
+    assert second.classes_.tolist() == ["no", "yes"]
+    assert second.get_feature_names_out(["a", "b"]).tolist() == ["gmml0", "gmml1"]
+    with pytest.warns(UserWarning, match="does not have valid feature names"):
+        second.transform(X)
+    with pytest.raises(ValueError, match="t must be"):
+        next(models)
 
 
 def test_a_grid_calls_the_fit_of_a_subclass():
