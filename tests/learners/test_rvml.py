@@ -95,6 +95,12 @@ def test_training_rows_embed_as_any_other_rows_do(n):
     assert relative_error(model.transform(X)[:-1], model.transform(X[:-1])) < 1e-9
 
 
+def test_equal_rows_of_different_classes_embed_exactly_alike():
+    X, y = blobs(40)
+    embedded = RVML(1e-5).fit_transform(np.vstack([X, X[:10]]), np.concatenate([y, 1 - y[:10]]))
+    np.testing.assert_array_equal(embedded[40:], embedded[:10])
+
+
 @pytest.mark.parametrize("n", [2, 160, 700])
 def test_mean_distance_equals_scipy(n):
     X = blobs(n)[0]

@@ -1,6 +1,6 @@
 """Regressive virtual metric learning."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +8,16 @@ from scipy.linalg import solve
 from sklearn.base import TransformerMixin
 
 from smilebench.learners._base import Learner
-from smilebench.learners._kernel_ridge import ridge_solver
+from smilebench.learners._kernel_ridge import DenseSolver, KrylovSolver, ridge_solver
 from smilebench.learners._transport import choose_landmarks, transport_plan
 from smilebench.learners.kernels._rvml import kernel_product, mean_distance
+
+
+class _Prepared(NamedTuple):
+    targets: np.ndarray
+    gamma: float
+    solver: DenseSolver | KrylovSolver
+    first_copy: np.ndarray  # for each row, the first row equal to it
 
 
 class RVML(TransformerMixin, Learner):
@@ -84,18 +91,19 @@ class RVML(TransformerMixin, Learner):
             raise ValueError("RVML's transport plan underflows at this scale; standardise the features.")
         return plan @ landmarks / plan.sum(axis=1, keepdims=True)
 
-    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, float, Any]:
+    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> np.ndarray | _Prepared:
         targets = self._virtual_points(X, codes)
         if self.kernel == "linear":
-            return targets, 0.0, None
+            return targets
         gamma = self._width(X)
-        return targets, gamma, ridge_solver(X, targets, gamma)
+        _, first, which = np.unique(X, axis=0, return_index=True, return_inverse=True)
+        return _Prepared(targets, gamma, ridge_solver(X, targets, gamma), first[which.ravel()])
 
-    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple[np.ndarray, float, Any]) -> None:
-        targets, gamma, solver = prepared
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: np.ndarray | _Prepared) -> None:
         ridge = self.regularization * len(X)
-        if self.kernel == "linear":
-            self.components_ = solve(X.T @ X + ridge * np.eye(X.shape[1]), X.T @ targets, assume_a="pos").T
+        if isinstance(prepared, _Prepared):
+            self.X_fit_, self.gamma_, self.dual_coef_ = X.copy(), prepared.gamma, prepared.solver.solve(ridge)
+            # Equal rows embed equally. Where their classes differ, rounding must not choose the nearer one.
+            self.embedding_ = (prepared.targets - ridge * self.dual_coef_)[prepared.first_copy]
         else:
-            self.X_fit_, self.gamma_, self.dual_coef_ = X.copy(), gamma, solver.solve(ridge)
-            self.embedding_ = targets - ridge * self.dual_coef_
+            self.components_ = solve(X.T @ X + ridge * np.eye(X.shape[1]), X.T @ prepared, assume_a="pos").T

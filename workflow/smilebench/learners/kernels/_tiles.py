@@ -54,7 +54,8 @@ def _product_by(lanes: int, read: Any, fill: Any) -> Any:
     return product
 
 
-# `multiply` for a width that is small, and for arrays that have room for whole vectors of WIDE. Each compiles faster.
+# The two halves of `multiply`, for kernels that need only one: it compiles faster. The wide half writes whole
+# vectors of WIDE.
 multiply_narrow = _product_by(LANES, load, repeat)
 multiply_wide = _product_by(WIDE, load_wide, repeat_wide)
 
