@@ -1,107 +1,103 @@
-"""Our engines against their baselines, on one core, as ratios of processor time."""
+"""SMILE against tidy NumPy, and the kernels against a large matrix product. Times are processor time on one core."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from common import print_table, training_rows
-from metric_learn.lmnn import _sum_outer_products
-from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from smile_numpy import training_errors
 from threadpoolctl import threadpool_limits
 
-from smilebench.learners import LMNN, NCA, SMILE, _lmnn
-from smilebench.learners._metric_learn import StockLMNN
+from smilebench.learners import SMILE
+from smilebench.learners.kernels import _dmpl, _neighbors, _r2lml, _rvml, _snc
 from smilebench.learners.kernels._compile import compile_imported
 
 Row = list[str]
+Work = Callable[[], Any]
+
+SQUARE = np.random.default_rng(0).normal(size=(1200, 1200))
 
 
-def race(name: str, mark: int, ours: Callable, theirs: Callable, compare: Callable[..., str], rounds: int) -> Row:
-    """The two take turns, so that a busy spell of the machine hits both, and each side's best time counts."""
-    seconds: dict[Callable, list[float]] = {ours: [], theirs: []}
-    results: dict[Callable, Any] = {}
-    for function in [ours, theirs, ours] * rounds:
-        started = time.process_time()
-        results[function] = function()
-        seconds[function].append(time.process_time() - started)
-    our_time, their_time = min(seconds[ours]), min(seconds[theirs])
-    ratio = f"{their_time / our_time:.1f}x" + ("" if their_time >= mark * our_time else " (missed)")
+def best_times(*works: Work, rounds: int) -> list[float]:
+    """They take turns, so that a busy spell of the machine hits all, and each one's best time counts."""
+    seconds = [math.inf] * len(works)
+    for _ in range(rounds):
+        for index, work in enumerate(works):
+            started = time.process_time()
+            work()
+            seconds[index] = min(seconds[index], time.process_time() - started)
+    return seconds
+
+
+def smile_against_numpy(dataset: str, mark: float) -> Row:
+    X, y = training_rows(dataset)
+    start = SMILE(max_iter=1, random_state=0).fit(X, y).trajectory_["prototypes"][0]
+    model, plain_errors = SMILE(prototypes_init=start), []
+    ours, theirs = best_times(
+        lambda: model.fit(X, y), lambda: plain_errors.append(training_errors(X, y, start)), rounds=3
+    )
+    equal = model.history_["train_error"] == plain_errors[0]
     return [
-        name,
-        f"{our_time:.3g} s",
-        f"{their_time:.3g} s",
-        ratio,
-        f"{mark}x",
-        compare(results[ours], results[theirs]),
+        f"SMILE, {X.shape[0]:,} x {X.shape[1]}",
+        f"{ours:.3g} s",
+        f"{theirs:.3g} s",
+        f"{theirs / ours:.1f}x" + ("" if theirs >= mark * ours else " (missed)"),
+        f"{mark:g}x",
+        f"{equal.sum():,} of {len(equal):,} errors equal",
     ]
 
 
-def smile(dataset: str, mark: int) -> Row:
-    X, y = training_rows(dataset)
-    start = SMILE(max_iter=1, random_state=0).fit(X, y).trajectory_["prototypes"][0]
-    return race(
-        f"SMILE, {X.shape[0]:,} x {X.shape[1]}, against NumPy",
-        mark,
-        lambda: SMILE(prototypes_init=start).fit(X, y).history_["train_error"],
-        lambda: training_errors(X, y, start),
-        lambda ours, theirs: f"{(ours == theirs).sum():,} of {len(ours):,} errors equal",
-        rounds=3,
-    )
+def rate(name: str, work: Work, multiply_adds: float) -> Row:
+    seconds, product_seconds = best_times(work, lambda: SQUARE @ SQUARE, rounds=7)
+    ours, limit = 2e-9 * multiply_adds / seconds, 2e-9 * len(SQUARE) ** 3 / product_seconds
+    return [name, f"{ours:.1f}", f"{limit:.1f}", f"{ours / limit:.0%}"]
 
 
-def lmnn_fit() -> Row:
-    X, y = training_rows("australian")
-    objective = _lmnn.Objective(X, y, 3)
-    return race(
-        "LMNN, Australian, against metric-learn",
-        200,
-        lambda: LMNN().fit(X, y).components_,
-        lambda: StockLMNN().fit(X, y).components_,
-        lambda *maps: "objective {:.2f} against {:.2f}".format(*(objective(L.ravel(), 0.5)[0] for L in maps)),
-        rounds=2,
-    )
-
-
-def lmnn_loss() -> Row:
-    X, y = training_rows("ringnorm")
-    L, objective, stock = np.eye(X.shape[1]), _lmnn.Objective(X, y, 3), StockLMNN()
-    stock.labels_ = np.unique(y)
-    targets = stock._select_targets(X, y)
-    pull = _sum_outer_products(X, targets.ravel(), np.repeat(np.arange(len(X)), 3))
-    return race(
-        "LMNN, Ringnorm, one loss and gradient, against metric-learn",
-        150,
-        lambda: objective(L.ravel(), 0.5)[0],
-        lambda: stock._loss_grad(X, L, pull, 3, 0.5, targets, y)[1],
-        lambda ours, theirs: f"losses differ by {abs(ours / theirs - 1):.0e}",
-        rounds=2,
-    )
-
-
-def nca() -> Row:
+def kernel_rates() -> Iterator[Row]:
+    """Only the multiply-adds of the products over rows or pairs count: not exponentials, roots or decompositions."""
     X, y = training_rows("twonorm")
-    settings = {"max_iter": 20, "tol": 1e-12}  # so that neither stops early
-    return race(
-        f"NCA, Twonorm, {settings['max_iter']} iterations, against scikit-learn",
-        4,
-        lambda: NCA(**settings).fit(X, y).components_,
-        lambda: NeighborhoodComponentsAnalysis(**settings).fit(X, y).components_,
-        lambda ours, theirs: f"maps differ by {np.linalg.norm(ours - theirs) / np.linalg.norm(theirs):.0e}",
-        rounds=1,
+    n, d = X.shape
+    by_class = np.argsort(y, kind="stable")
+
+    start = SMILE(max_iter=1, random_state=0).fit(X, y).trajectory_["prototypes"][0]
+    smile, m = SMILE(prototypes_init=start, max_iter=500), start[..., 0].size
+    yield rate("SMILE, 500 steps", lambda: smile.fit(X, y), 500 * n * (d * (d + 1) + 4 * m * d))
+
+    K, weights = _rvml.KernelMatrix(X, 0.25), X[:, :16]
+    yield rate("RVML, the stored kernel matrix times 16 columns", lambda: K @ weights, n * n * 16)
+    yield rate("RVML, embedding new rows", lambda: _rvml.kernel_product(X, X, X, 0.25), n * n * (2 * d + 2))
+
+    sample = by_class[::6]
+    snc = _snc.Objective(X, y, y[sample])
+    yield rate(
+        f"SNC, loss and gradient, {len(sample)} prototypes", lambda: snc(X[sample], 8.0), 2 * n * len(sample) * (d + 1)
     )
 
+    def dmpl() -> np.ndarray:
+        return _dmpl.descend(X, y, start.reshape(m, d), np.repeat([0, 1], m // 2), 0.5, 200)[2]
 
-def rows() -> Iterator[Row]:
-    yield smile("australian", 5)
-    yield smile("twonorm", 3)
-    yield lmnn_fit()
-    yield lmnn_loss()
-    yield nca()
+    evaluations = 2 * len(dmpl()) - 1
+    yield rate("DMPL, a whole descent", dmpl, evaluations * 2 * n * m * (d + 1))
+
+    sample = by_class[::9]
+    rows, sizes = X[sample], np.bincount(y[sample])
+    attraction = sum(2 * len(part) ** 2 * np.cov(part.T, bias=True) / 25 for part in np.split(rows, sizes[:1]))
+    L, starts = np.random.default_rng(0).uniform(size=(d, d)), np.array([0, sizes[0], len(rows)])
+    yield rate(
+        f"R2LML, 800 steps on {len(rows)} rows",
+        lambda: _r2lml.descend(rows, starts, attraction, L, 1e-5, 1e-5, 800),
+        800 * (sizes.prod() * d + len(rows) * d * d),
+    )
+
+    # Each multiply-add needs a subtraction, which takes the same unit, so half the limit is the most there is.
+    yield rate("5 nearest neighbours", lambda: _neighbors.search(X, X, 5), n * n * d)
 
 
 if __name__ == "__main__":
     compile_imported()
     with threadpool_limits(1):
-        print_table(["Work", "Ours", "Baseline", "Ratio", "Mark", "Agreement"], rows())
+        races = (smile_against_numpy(*race) for race in (("australian", 5), ("twonorm", 4.5)))
+        print_table(["Work", "Ours", "NumPy", "Ratio", "Mark", "Agreement"], races)
+        print_table(["Kernel, on Twonorm", "GFLOP/s", "Matrix product", "Share"], kernel_rates())
