@@ -144,7 +144,12 @@ methods:
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
-  scml: {title: SCML, estimator: metric_learn.SCML_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
+  scml:
+    title: SCML
+    estimator: smilebench.learners._metric_learn.SCML
+    neighbors: 1
+    keeps: [components_]
+    limits: *stock_limits
   covariance:
     title: Covariance
     estimator: metric_learn.Covariance
@@ -188,6 +193,7 @@ guarded:
   metric_learn.ITML_Supervised: smilebench.learners._metric_learn.ITML
   metric_learn.LMNN: smilebench.learners._metric_learn.StockLMNN
   metric_learn.RCA_Supervised: smilebench.learners._metric_learn.RCA
+  metric_learn.SCML_Supervised: smilebench.learners._metric_learn.SCML
 
 # Engines that give another's results, and so may fill its column of the published table.
 same_results:

@@ -1,21 +1,22 @@
-"""The shipped config with overrides, as Snakemake would merge it."""
+"""The shipped config with overrides, and what the stages make of it."""
 
-from smilebench._files import read_yaml
-from smilebench._paths import PROJECT
-from smilebench.planning._config import validated
-from smilebench.planning._definitions import resolve_method
-
-
-def merged(**overrides):
-    return read_yaml(PROJECT / "config.yaml") | overrides
+from smilebench.config._config import Protocol, make_config
+from smilebench.config._methods import resolve_method
+from smilebench.datasets._splits import make_split, make_task
 
 
 def config(**overrides):
-    return validated(merged(**overrides))
+    return make_config([overrides])
 
 
 def settings_of(definition, **overrides):
     """The settings of a built-in method's name, or of a definition."""
     if isinstance(definition, str):
-        return resolve_method(definition, config(**overrides))["settings"]
-    return resolve_method("mine", config(method_definitions={"mine": definition}, **overrides))["settings"]
+        return resolve_method(definition, config(**overrides)).settings
+    return resolve_method("mine", config(method_definitions={"mine": definition}, **overrides)).settings
+
+
+def task_of(dataset, number=0, **protocol):
+    """A split's task, and its test labels."""
+    split = make_split(dataset, Protocol(**protocol), number)
+    return make_task(dataset, Protocol(**protocol), split), dataset.labels[split.test]

@@ -1,24 +1,54 @@
+import re
+
 import numpy as np
 import pytest
 
-from smilebench._errors import SetupError
 from smilebench._files import file_sha256
-from smilebench.datasets._catalogue import built_in_datasets
+from smilebench.config._sources import built_in_datasets
 from smilebench.datasets._generated import generate
-from smilebench.datasets._published import read_published
+from smilebench.datasets._published import parse, read_raw_file
 
-PUBLISHED = {name: entry for name, entry in built_in_datasets().items() if "file" in entry}
+PUBLISHED = {name: entry for name, entry in built_in_datasets().items() if entry.file}
+
+# The number of features, and the class sizes in the order of the raw labels
+SIZES = {
+    "australian": (14, [383, 307]),
+    "cancer": (9, [444, 239]),
+    "climate": (18, [46, 494]),
+    "credit": (15, [296, 357]),
+    "german": (24, [700, 300]),
+    "haberman": (3, [225, 81]),
+    "heart": (13, [150, 120]),
+    "ilpd": (10, [414, 165]),
+    "liver": (6, [145, 200]),
+    "pima": (8, [500, 268]),
+    "ringnorm": (20, [3664, 3736]),
+    "twonorm": (20, [3703, 3697]),
+}
 
 
 def read(mirror, name):
     entry = PUBLISHED[name]
-    return read_published(mirror / name / entry["file"], entry["layout"], entry["expect"])
+    return read_raw_file(mirror / name / entry.file, entry)
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
-def test_each_file_has_its_hash_and_parses_to_finite_numbers(mirror, name):
-    assert file_sha256(mirror / name / PUBLISHED[name]["file"]) == PUBLISHED[name]["sha256"]
-    assert np.isfinite(read(mirror, name).features).all()
+def test_each_file_has_its_hash_and_parses_to_its_pinned_values(mirror, name):
+    entry = PUBLISHED[name]
+    path = mirror / name / entry.file
+    dataset, values = parse(path.read_bytes(), entry.layout)
+    assert (file_sha256(path), values, len(dataset.labels)) == (entry.sha256, entry.values, entry.rows)
+    assert (dataset.features.shape[1], np.bincount(dataset.labels).tolist()) == SIZES[name]
+    assert np.isfinite(dataset.features).all()
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_copies_come_after_the_publishers_addresses_and_name_a_commit(name):
+    addresses = PUBLISHED[name].addresses
+    copies = [address for address in addresses if "githubusercontent" in address]
+    assert 0 < len(copies) < len(addresses)
+    assert addresses[-len(copies) :] == copies
+    assert all(re.search("/[0-9a-f]{40}/", address) for address in copies)
 
 
 def test_only_the_text_columns_of_credit_are_coded(mirror):
@@ -28,19 +58,15 @@ def test_only_the_text_columns_of_credit_are_coded(mirror):
     )
 
 
-def test_gaps_ids_and_text_are_handled(tmp_path):
-    (tmp_path / "toy").write_text("7,b,01,+\n8,a,?,-\n9,a,2.5,-\n")
-    dataset = read_published(
-        tmp_path / "toy", {"separator": ",", "leading_columns": 1}, {"shape": [2, 2], "classes": [1, 1]}
-    )
+def test_gaps_ids_and_text_are_handled():
+    dataset, _ = parse(b"7,b,01,+\n8,a,?,-\n9,a,2.5,-\n", {"separator": ",", "leading_columns": 1})
     assert dataset.features.tolist() == [[1, 1], [0, 2.5]]
     assert dataset.classes == ("+", "-")
 
 
-def test_another_shape_or_class_count_is_refused(tmp_path):
-    (tmp_path / "toy").write_text("1 0\n2 0\n3 1\n")
-    with pytest.raises(SetupError, match=r"but gives .*\[2, 1\]"):
-        read_published(tmp_path / "toy", {}, {"shape": [3, 1], "classes": [1, 2]})
+@pytest.mark.parametrize("other", [b"1 0\n2 1\n3 1\n", b"1 0\n3 1\n", b"2 0\n1 0\n3 1\n", b"1 0\n2.01 0\n3 1\n"])
+def test_another_label_shape_order_or_value_has_another_hash(other):
+    assert parse(other, {})[1] != parse(b"1 0\n2 0\n3 1\n", {})[1]
 
 
 @pytest.mark.parametrize("name", ["twonorm", "ringnorm"])

@@ -1,22 +1,27 @@
 """Downloads, against servers on loopback only."""
 
-import hashlib
+import gzip
 import io
 import socket
 import ssl
 import tarfile
 import threading
 import zipfile
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
 import trustme
 
 from smilebench._errors import SetupError
-from smilebench.datasets import _download
+from smilebench.config._sources import BuiltIn
+from smilebench.datasets import _download, _http
+from smilebench.datasets._published import parse
 
-DATA = b"1 2 3\n" * 500
+DATA = b"1 2 3\n4 5 6\n" * 250
 NAME = "the data (1).dat"
+ENTRY = BuiltIn("Toy", "Invented", file=NAME, values=parse(DATA, {})[1])
 
 
 def zipped(name=NAME):
@@ -43,6 +48,8 @@ class Handler(BaseHTTPRequestHandler):
         status, body, *length = self.server.answers[min(len(self.server.paths), len(self.server.answers)) - 1]
         self.send_response(status)
         self.send_header("Content-Length", str(length[0] if length else len(body)))
+        if self.server.encoding:
+            self.send_header("Content-Encoding", self.server.encoding)
         self.end_headers()
         self.wfile.write(body)
 
@@ -53,16 +60,17 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture(autouse=True)
 def direct_and_quick(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(_download, "_RETRY_PAUSES", (0, 0))
+    monkeypatch.delenv("SMILEBENCH_MIRROR", raising=False)
+    monkeypatch.setattr("time.sleep", lambda _: None)  # pooch's pause before a retry
 
 
 @pytest.fixture
 def serve():
     servers = []
 
-    def start(*answers, authority=None):
+    def start(*answers, authority=None, encoding=None):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        server.answers, server.paths = answers, []
+        server.answers, server.paths, server.encoding = answers, [], encoding
         if authority:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             authority.issue_cert("127.0.0.1").configure_cert(context)
@@ -79,10 +87,16 @@ def serve():
 
 
 @pytest.fixture
-def fetch(tmp_path):
-    def call(*addresses, mirror=None):
-        entry = {"file": NAME, "sha256": hashlib.sha256(DATA).hexdigest(), "addresses": addresses}
-        return _download.fetch("toy", entry, tmp_path / "raw", mirror)
+def fetch(tmp_path, tmp_path_factory):
+    """Checks the dataset, and gives the path of its file."""
+    runs = tmp_path_factory.mktemp("runs")
+
+    def call(*addresses, mirror=None, name="toy", file=NAME, run="first"):
+        entry = replace(ENTRY, addresses=list(addresses), file=file)
+        dataset = _download.fetch(name, entry, tmp_path / "raw", mirror, runs / run)
+        np.testing.assert_array_equal(dataset.features, [[1, 2], [4, 5]] * 250)
+        np.testing.assert_array_equal(dataset.labels, [0, 1] * 250)
+        return tmp_path / "raw" / name / file
 
     return call
 
@@ -109,8 +123,8 @@ def test_retries_a_passing_fault(serve, fetch, first):
         ((502, b""), "HTTP 502", 3),
         ((404, b""), "HTTP 404", 1),
         ((200, DATA[:100], len(DATA)), "cut short", 3),
-        ((200, DATA[:100]), "SHA-256", 1),
-        ((200, tarred()[:60]), "SHA-256", 1),
+        ((200, DATA[:100]), "published values", 1),
+        ((200, tarred()[:60]), "published values", 1),
         ((200, b"<!DOCTYPE html><p>Please log in"), "HTML page", 1),
     ],
 )
@@ -129,11 +143,11 @@ def test_a_certificate_must_be_trusted(serve, fetch, tmp_path, monkeypatch):
         fetch(server.address)
     authority.cert_pem.write_to_path(tmp_path / "authority.pem")
     monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "authority.pem"))
-    assert fetch(server.address).read_bytes() == DATA
+    assert fetch(server.address, run="second").read_bytes() == DATA
 
 
 def test_a_silent_source_is_given_up(fetch, monkeypatch):
-    monkeypatch.setattr(_download, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(_http, "PATIENCE_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(SetupError, match="timed out"):
         fetch(f"http://127.0.0.1:{silent.getsockname()[1]}")
 
@@ -146,21 +160,57 @@ def test_sources_are_tried_in_order_and_a_file_in_place_comes_first(serve, fetch
     assert [len(server.paths) for server in (first, second, unused)] == [1, 1, 0]
 
 
-def test_a_mirror_may_be_a_folder(fetch, tmp_path):
-    (tmp_path / "toy").mkdir()
-    (tmp_path / "toy" / NAME).write_bytes(DATA)
-    assert fetch(mirror=str(tmp_path)).read_bytes() == DATA
+@pytest.mark.parametrize("spelling", [str, lambda path: path.as_uri()], ids=["path", "file://"])
+def test_a_mirror_may_be_a_folder(fetch, tmp_path, spelling):
+    (tmp_path / "my copies/toy").mkdir(parents=True)
+    (tmp_path / "my copies/toy" / NAME).write_bytes(DATA)
+    assert fetch(mirror=spelling(tmp_path / "my copies")).read_bytes() == DATA
 
 
 def test_a_wrong_file_in_place_is_refused_and_kept(serve, fetch):
     path = fetch(serve((200, DATA)).address)
-    path.write_bytes(b"edited")
-    with pytest.raises(SetupError, match="not the published file"):
+    edited = DATA.replace(b"5", b"5.1", 1)
+    path.write_bytes(edited)
+    with pytest.raises(SetupError, match="Move it away to have it fetched again") as refusal:
         fetch()
-    assert path.read_bytes() == b"edited"
+    assert str(path) in str(refusal.value)
+    assert path.read_bytes() == edited
 
 
 def test_a_mirrors_password_stays_out_of_the_message(serve, fetch):
     with pytest.raises(SetupError) as refusal:
         fetch(mirror=serve((404, b"")).address.replace("//", "//user:secret@"))
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n\n"])
+def test_a_copy_with_other_line_ends_is_the_same_dataset(fetch, tmp_path, line_end):
+    (tmp_path / "raw/toy").mkdir(parents=True)
+    (tmp_path / "raw/toy" / NAME).write_bytes(DATA.replace(b"\n", line_end))
+    fetch()
+
+
+@pytest.mark.parametrize("encoding", [None, "gzip"])
+def test_a_gz_file_arrives_whether_or_not_the_server_calls_it_encoded(serve, fetch, encoding):
+    server = serve((200, gzip.compress(DATA)), encoding=encoding)
+    assert gzip.decompress(fetch(mirror=server.address, file="toy.gz").read_bytes()) == DATA
+
+
+def test_a_host_that_is_down_is_tried_once_in_a_run(serve, fetch):
+    down, copy = serve((503, b"")), serve((200, DATA))
+    for name, run in [("a", "first"), ("b", "first"), ("c", "second")]:
+        fetch(f"{down.address}/{name}", f"{down.address}/{name}.zip", copy.address, name=name, run=run)
+    assert down.paths == ["/a"] * 3 + ["/c"] * 3
+
+
+def test_a_missing_file_does_not_rule_out_its_host(serve, fetch):
+    server = serve((404, b""), (200, DATA))
+    assert fetch(f"{server.address}/old", f"{server.address}/new").read_bytes() == DATA
+
+
+def test_when_every_source_fails_the_message_says_what_to_fetch_from_where_and_to_where(serve, fetch, tmp_path):
+    addresses = [f"{serve((status, b'')).address}/data" for status in (404, 503)]
+    with pytest.raises(SetupError) as refusal:
+        fetch(*addresses)
+    expected = [f"Fetch the file {NAME}", *addresses, f"put it at {tmp_path / 'raw/toy' / NAME}"]
+    assert [part for part in expected if part not in str(refusal.value)] == []

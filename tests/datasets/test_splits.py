@@ -1,17 +1,28 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from sklearn.datasets import load_iris
 
-from configs import config
+from configs import task_of
+from numerics import blobs
 from smilebench._errors import SetupError
+from smilebench.config._config import Protocol
 from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._preprocess import preprocess
-from smilebench.datasets._splits import make_split
+from smilebench.datasets._preprocess import Preprocessor
+from smilebench.datasets._split_file import Splits
+from smilebench.datasets._split_file import split as all_splits
+from smilebench.datasets._splits import Purpose, derive_seed, make_split
 
 STEPS = ["standardize", "unit_norm"]
-RAW = config(preprocessing=[])
+
+
+def preprocess(train, test, steps, text_columns=()):
+    preprocessor = Preprocessor(steps, text_columns)
+    return preprocessor.fit_transform(train), preprocessor.transform(test)
 
 
 def numbered(n, minority=3):
@@ -47,7 +58,7 @@ def test_values_that_overflow_are_refused():
 
 @given(st.integers(4, 200), st.integers(0, 9))
 def test_a_split_is_a_partition_with_even_folds(n, split):
-    task, truth = make_split(numbered(n), RAW, split)
+    task, truth = task_of(numbered(n), split, preprocessing=())
     assert sorted([*task.X_train[:, 0], *task.X_test[:, 0]]) == list(range(n))
     assert len(task.X_train) == round(0.6 * n)
     np.testing.assert_array_equal(truth, task.X_test[:, 0] % 3 == 0)
@@ -56,11 +67,110 @@ def test_a_split_is_a_partition_with_even_folds(n, split):
 
 def test_splits_depend_on_the_seed_and_the_split_alone():
     def rows(split, **settings):
-        return make_split(numbered(50), RAW | settings, split)[0].X_train.tolist()
+        return make_split(numbered(50), Protocol(**settings), split).train.tolist()
 
     assert rows(1) == rows(1, cv_folds=3, n_splits=2)
     assert rows(0) != rows(1) != rows(1, seed=1) != rows(0, seed=1) != rows(1)
 
 
 def test_stratify_keeps_the_class_shares():
-    assert {make_split(numbered(100, 10), RAW | {"stratify": True}, split)[1].sum() for split in range(10)} == {4}
+    assert {task_of(numbered(100, 10), split, stratify=True)[1].sum() for split in range(10)} == {4}
+
+
+@pytest.mark.parametrize(
+    ("settings", "number", "train", "test", "folds"),
+    [
+        ({}, 0, [0, 14, 13, 2, 9, 7, 6, 17, 16, 1, 11, 8], [5, 18, 15, 4, 3, 12, 19, 10], "122102200101"),
+        ({}, 7, [12, 3, 15, 19, 5, 11, 18, 0, 4, 17, 6, 14], [8, 1, 2, 16, 7, 10, 9, 13], "102002211102"),
+        (
+            {"seed": 5, "stratify": True},
+            1,
+            [0, 8, 12, 16, 6, 1, 17, 2, 18, 7, 4, 10],
+            [13, 15, 5, 19, 9, 3, 11, 14],
+            "012002211120",
+        ),
+    ],
+)
+def test_splits_and_folds_are_those_of_release_1(settings, number, train, test, folds):
+    split = make_split(numbered(20), Protocol(cv_folds=3, **settings), number)
+    assert (split.train.tolist(), split.test.tolist(), "".join(map(str, split.folds))) == (train, test, folds)
+
+
+def test_seeds_are_those_of_release_1():
+    purposes = [Purpose.SPLIT, Purpose.FOLDS, Purpose.FIT, Purpose.EXPERIMENT]
+    assert [derive_seed(0, 3, purpose) for purpose in purposes] == [1188727675, 660968322, 180836781, 2082110672]
+    assert derive_seed(0, 3, Purpose.FOLD_FIT, 2) == 316602140
+
+
+def test_preprocessing_is_that_of_release_1():
+    train = np.array([[1, 0, 0.1], [3, 2, 0.1], [10, 2, 0.1], [np.nan, np.nan, 0.1], [-2.5, 0, 0.1]])
+    _, test = preprocess(train, np.array([[np.nan, 1, 7], [100, 2, 0.1]]), STEPS, (1,))
+    expected = [
+        [-0.11538635713120417, -0.826492770562263, -0.5509951803748421, 0],
+        [0.9973550716437815, -0.05139484928680923, 0.05139484928680923, 0],
+    ]
+    np.testing.assert_allclose(test, expected, rtol=1e-14)
+
+
+@given(st.lists(st.integers(-5, 25), min_size=4).filter(lambda groups: len(set(groups)) > 3), st.integers(0, 9))
+def test_a_group_stays_on_one_side_of_splits_and_folds(groups, number):
+    groups = np.array(groups)
+    split = make_split(replace(numbered(len(groups)), groups=groups), Protocol(cv_folds=3), number)
+    trained = set(groups[split.train])
+    assert sorted([*split.train, *split.test]) == list(range(len(groups)))
+    assert not trained & set(groups[split.test])
+    assert len(trained) == round(0.6 * len(set(groups)))
+    assert len(set(zip(groups[split.train], split.folds, strict=True))) == len(trained)
+    assert set(split.folds) == set(range(min(3, len(trained))))
+
+
+GIVEN = replace(numbered(12), is_test=np.arange(12) % 4 == 1)
+
+
+def test_a_given_split_is_kept_whatever_the_protocol():
+    split = make_split(GIVEN, Protocol(train_fraction=0.1, seed=4, cv_folds=3), 0)
+    assert (split.train.tolist(), split.test.tolist()) == ([0, 2, 3, 4, 6, 7, 8, 10, 11], [1, 5, 9])
+    assert np.bincount(split.folds).tolist() == [3, 3, 3]
+
+
+def test_a_given_split_that_divides_groups_is_refused():
+    with pytest.raises(SetupError, match="3 of the groups on both sides"):
+        make_split(replace(GIVEN, groups=np.arange(12) // 2), Protocol(), 0)
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [("unit_scale", [[2, -1]]), ("minmax", [[11 / 8, -6 / 6]])],  # the mean squared length is 25
+)
+def test_scales_come_from_the_training_rows(step, expected):
+    train = np.array([[-1, 1], [7, 1], [1, 7], [3, 3], [1, 2]], dtype=float)
+    np.testing.assert_allclose(preprocess(train, np.array([[10.0, -5]]), [step])[1], expected)
+
+
+def test_pca_takes_its_axes_and_centre_from_the_training_rows():
+    train, test = blobs(40)[0], 3 * blobs(9, seed=1)[0] + 1
+    axes = np.linalg.svd(train - train.mean(axis=0))[2][:2]
+    np.testing.assert_allclose(abs(preprocess(train, test, ["pca_2"])[1]), abs((test - train.mean(axis=0)) @ axes.T))
+    with pytest.raises(SetupError, match="pca_6 wants more components than 40 training rows of 5 features"):
+        preprocess(train, test, ["pca_6"])
+
+
+def warnings_of(features, steps=tuple(STEPS)):
+    dataset = replace(numbered(len(features)), features=features)
+    return " ".join(all_splits(dataset, Protocol(n_splits=1, preprocessing=steps)).warnings)
+
+
+def test_unit_norm_warns_where_it_merges_rows_and_nowhere_else():
+    rows = np.random.default_rng(0).normal(size=(100, 4))
+    assert "merges 60 distinct training rows into 2" in warnings_of(rows[:, :1])
+    assert "only an angle" in warnings_of(rows[:, :2])
+    assert warnings_of(rows[:, :1], ("standardize", "unit_scale")) == ""
+    assert warnings_of(rows) == warnings_of(np.sign(rows)) == warnings_of(load_iris().data) == ""
+
+
+def test_stored_splits_come_back(tmp_path):
+    splits = all_splits(numbered(20), Protocol(n_splits=2))
+    splits.save(tmp_path / "splits.npz")
+    loaded = Splits.load(tmp_path / "splits.npz")
+    assert loaded.warnings == splits.warnings != []
+    np.testing.assert_equal([vars(split) for split in loaded.each], [vars(split) for split in splits.each])

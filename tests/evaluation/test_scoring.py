@@ -1,24 +1,33 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
+from smilebench.evaluation._labels import checked_labels
 from smilebench.evaluation._program import read_predictions
-from smilebench.evaluation._scoring import checked_labels, score
+from smilebench.evaluation._scoring import score
+from smilebench.store._records import Fit, Predictions
 
 
 def graded(tmp_path, content):
     (tmp_path / "predictions.csv").write_bytes(content)
-    return checked_labels(read_predictions(tmp_path / "predictions.csv"), 2, np.array([0, 1])).tolist()
+    return checked_labels(read_predictions(tmp_path / "predictions.csv", 2), 2, np.array([0, 1])).tolist()
 
 
-@pytest.mark.filterwarnings("ignore")
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1))
-def test_scores_equal_scikit_learns(pairs):
+def test_scores_equal_their_definitions(pairs):
     predicted, truth = np.array(pairs).T
-    expected = accuracy_score(truth, predicted), balanced_accuracy_score(truth, predicted)
-    assert tuple(score(predicted, truth).values()) == pytest.approx(expected)
+    right = predicted == truth
+    f1 = [2 * right[truth == c].sum() / ((truth == c).sum() + (predicted == c).sum()) for c in {*truth, *predicted}]
+    expected = {
+        "accuracy": right.mean(),
+        "balanced_accuracy": np.mean([right[truth == c].mean() for c in set(truth)]),
+        "macro_f1": np.mean(f1),
+    }
+    fit = Fit(0, "ok", predictions=Predictions(list(range(len(pairs))), truth.tolist(), predicted.tolist()))
+    assert {metric: score(fit, metric) for metric in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -50,3 +59,10 @@ def test_predictions_are_read_as_programs_write_them(tmp_path, content):
 def test_bad_predictions_are_named(tmp_path, content, message):
     with pytest.raises(ValueError, match=message):
         graded(tmp_path, content)
+
+
+def test_a_file_far_too_large_is_refused_unread_and_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "read_bytes", lambda _: pytest.fail("The file was read."))
+    with pytest.raises(ValueError, match="200,006 bytes, far too many for 2 rows"):
+        graded(tmp_path, b"label\n" + b"1\n" * 100_000)
+    assert not (tmp_path / "predictions.csv").exists()

@@ -1,13 +1,11 @@
-import metric_learn
 import numpy as np
 import pytest
-from metric_learn.lmnn import _sum_outer_products
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from numerics import blobs, relative_error
 from smilebench.learners import ITML, LMNN, NCA, _itml, _lmnn, _nca
 from smilebench.learners._metric_learn import ITML as StockITML
-from smilebench.learners._metric_learn import StockLMNN
+from smilebench.learners._metric_learn import StockLMNN, metric_learn  # importable only once it is adapted
 
 SHAPES = [(301, 6, 2, 6), (150, 5, 4, 3)]  # rows, features, classes, components
 
@@ -20,7 +18,7 @@ def stock_lmnn_loss(X, y, L, regularization, k=3):
     stock = metric_learn.LMNN(n_neighbors=k)
     stock.labels_ = np.unique(y)
     targets = stock._select_targets(X, y)
-    pull = _sum_outer_products(X, targets.ravel(), np.repeat(np.arange(len(X)), k))
+    pull = metric_learn.lmnn._sum_outer_products(X, targets.ravel(), np.repeat(np.arange(len(X)), k))
     gradient, loss, _ = stock._loss_grad(X, L, pull, k, regularization, targets, y)
     return loss, gradient
 
@@ -48,11 +46,6 @@ def test_lmnn_ends_as_low_as_stock_on_australian(reference):
     X, y = split["X_train"], split["y_train"].astype(int)
     ours, stock = (stock_lmnn_loss(X, y, model.fit(X, y).components_, 0.5)[0] for model in (LMNN(), StockLMNN()))
     assert ours <= 1.001 * stock
-
-
-def test_guarded_lmnn_refuses_a_class_with_too_few_targets():
-    with pytest.raises(ValueError, match="needs 4 samples in every class, but class b has 3"):
-        StockLMNN().fit(blobs(9)[0], list("aaaaaabbb"))
 
 
 @pytest.mark.parametrize(("n", "d", "classes", "size"), SHAPES)

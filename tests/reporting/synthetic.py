@@ -1,27 +1,34 @@
 """Runs made up for the reporting tests."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from smilebench._files import slug
 from smilebench._paths import PROJECT
-from smilebench.evaluation._records import FORMAT_VERSION
-from smilebench.evaluation._run import Run, score_table
+from smilebench.config._config import Protocol
+from smilebench.config._methods import Method, Settings
+from smilebench.config._sources import Source, Summary
+from smilebench.store._provenance import CellInfo, Provenance
+from smilebench.store._records import Origin
+from smilebench.store._run import Run
+from smilebench.store._scores import score_table
 
 AWKWARD = ["_a_b 5% & c|d", "<b>$x^{$ `y`", "=1+1", "two\nlines", "[x]*\\", "λ±×é中", "NA", "Average"]
 
 
 def method(name, **changes):
-    blank = {"published": None, "neighbors": [], "notes": [], "inferred": [], "settings": {}}
-    return {"name": name, "label": name, "role": "method", "source": "0" * 12, **blank, **changes}
+    blank = Method(name, name, "method", None, [], [], [], Settings(), "0" * 12)
+    return replace(blank, **changes)
 
 
 def dataset(name, **changes):
-    summary = {"rows": 270, "columns": 13, "classes": {"no": 150, "yes": 120}, "notes": [], "warnings": []}
-    blank = {"published": False, "identity": {"sha256": "ab" * 32}, "notes": [], "summary": summary}
-    return {"name": name, "label": name, **blank, **changes}
+    summary = Summary(270, 13, {"no": 150, "yes": 120}, [], [])
+    return replace(Source(name, name, False, {"sha256": "ab" * 32}, [], Protocol(), summary=summary), **changes)
 
 
-def make_run(cells, methods=(), datasets=(), **provenance):
+def make_run(cells, methods=(), datasets=(), train_fraction=0.6, **changes):
     """`cells` is {dataset: {method: splits}}. A split is an accuracy in percent, or a failure's reason."""
     rows = [
         {"dataset": name, "method": column, "split": split, **_outcome(value, position)}
@@ -29,43 +36,32 @@ def make_run(cells, methods=(), datasets=(), **provenance):
         for position, (column, values) in enumerate(row.items())
         for split, value in enumerate(values)
     ]
-    first_row = next(iter(cells.values()))
-    method_info = {name: method(name) for name in first_row} | {info["name"]: info for info in methods}
-    dataset_info = {name: dataset(name) for name in cells} | {info["name"]: info for info in datasets}
-    protocol = {
-        "n_splits": len(next(iter(first_row.values()))),
-        "train_fraction": 0.6,
-        "cv_folds": 10,
-        "seed": 0,
-        "stratify": False,
-        "preprocessing": ["standardize", "unit_norm"],
-    }
-    cell_info = [
-        {"dataset": d, "method": m, "folder": f"cells/{d}/{m}-0123", "reused_from": None, "job_seconds": 1.0}
-        for d in dataset_info
-        for m in method_info
-    ]
-    return Run(
-        score_table(rows),
-        {
-            "format_version": FORMAT_VERSION,
-            "manifest": "0123456789ab",
-            "created": "2026-01-01T00:00:00Z",
-            "config": {"datasets": list(cells), **protocol},
-            "protocol": protocol,
-            "focus": "smile",
-            "departures": [],
-            "notes": [],
-            "datasets": list(dataset_info.values()),
-            "methods": list(method_info.values()),
-            "cells": cell_info,
-            "evaluation_code": "ba9876543210",
-            "versions": {"numpy": "2.0.0"},
-            "commit": "c0ffee0",
-            "hardware": {"processor": "Abacus"},
-            **provenance,
-        },
+    n_splits = {name: len(next(iter(row.values()))) for name, row in cells.items()}
+    protocol = Protocol(max(n_splits.values()), train_fraction)
+    method_info = {name: method(name) for name in next(iter(cells.values()))} | {info.name: info for info in methods}
+    sources = {name: dataset(name) for name in cells} | {info.name: info for info in datasets}
+    provenance = Provenance(
+        manifest="0123456789ab",
+        created="2026-01-01T00:00:00Z",
+        focus="smile",
+        notes=[],
+        config={"datasets": list(cells), **vars(protocol)},
+        protocol=protocol,
+        departures=[],
+        evaluation_code="ba9876543210",
+        versions={"numpy": "2.0.0"},
+        commit="c0ffee0",
+        hardware={"processor": "Abacus"},
+        datasets=[replace(sources[d], protocol=replace(protocol, n_splits=n_splits[d])) for d in sources],
+        methods=list(method_info.values()),
+        cells=[
+            CellInfo(d, m, f"cells/{slug(d)}/{slug(m)}-0123", None, 1.0, origins=[0] * n_splits[d])
+            for d in sources
+            for m in method_info
+        ],
+        origins=[Origin()],
     )
+    return Run(score_table(rows), replace(provenance, **changes))
 
 
 def _outcome(value, position):

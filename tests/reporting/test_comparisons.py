@@ -80,8 +80,7 @@ def test_the_same_scores_in_another_order_are_a_tie():
 
 
 def test_the_t_test_pairs_shared_splits_and_uses_the_train_fraction():
-    run = make_run({"d": {"a": ["x", 60, 70, 80], "smile": [10, 61, 72, 83]}})
-    run.provenance["protocol"]["train_fraction"] = 0.9
+    run = make_run({"d": {"a": ["x", 60, 70, 80], "smile": [10, 61, 72, 83]}}, train_fraction=0.9)
     row = focus_of(run).by_dataset.iloc[0]
     assert (row["n_splits"], row["difference"], row["t"]) == pytest.approx((3, 2, 3))
 

@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
+import smilebench
+from configs import config
 from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
-from smilebench.evaluation._run import Run
+from smilebench.config._sources import resolve_source
 from smilebench.reporting import _figures
 from smilebench.reporting._cost import COST_COLUMNS
 from smilebench.reporting._figure_style import save_figure
@@ -16,6 +18,7 @@ from smilebench.reporting._layout import Table, Text, plain
 from smilebench.reporting._page import write_page
 from smilebench.reporting._ranking import rank_methods
 from smilebench.reporting._report import write_report
+from smilebench.reporting._reproduction import reproduce
 from smilebench.reporting._results import Results
 from smilebench.reporting._tables import write_tables
 
@@ -39,7 +42,7 @@ def figures(folder):
 def paper(tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper")
     paper_run().save(folder)
-    write_report(Run.load(folder), folder)
+    write_report(smilebench.load(folder), folder)
     return folder
 
 
@@ -138,7 +141,8 @@ def test_figures_that_no_longer_apply_are_removed_and_explained(tmp_path):
 
 def test_failures_warnings_and_departures_reach_the_page(tmp_path):
     heart = dataset("heart", published=True)
-    heart["summary"].update(notes=["Dropped 4 rows"], warnings=["id looks like an identifier"])
+    heart.summary.notes.append("Dropped 4 rows")
+    heart.summary.warnings.append("id looks like an identifier")
     cells = {"heart": {"smile": [80, "singular", 82]}}
     run = make_run(cells, [method("smile", published="smile")], [heart], departures=["Three splits."])
     run.scores.loc[0, "warnings"] = "did not converge"
@@ -172,3 +176,43 @@ def test_another_page_can_use_the_style(tmp_path):
     write_page(tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), numbers=numbers)
     assert words(tmp_path) == "A caption Numbers x 1 a a A footnote"
     assert (tmp_path / "a.b.pdf").exists()
+
+
+def given_split(tmp_path):
+    (tmp_path / "own.csv").touch()
+    definition = {"path": str(tmp_path / "own.csv"), "label": "y", "split_column": "part"}
+    return resolve_source("own", config(dataset_definitions={"own": definition}))
+
+
+def test_a_given_split_has_its_caption_footnote_and_finding(tmp_path):
+    write_report(make_run({"own": {"a": [70], "smile": [80]}}, [], [given_split(tmp_path)]), tmp_path)
+    expected = [
+        "Test accuracy (%) on the given split.",
+        "own: The split is given.",
+        "cannot show whether a difference on own is more than noise",
+    ]
+    assert [part for part in expected if part not in words(tmp_path)] == []
+    assert "60/40" not in words(tmp_path)
+
+
+def test_a_given_split_beside_random_ones_lacks_nothing(tmp_path):
+    cells = {"d": {"a": [70, 71], "smile": [80, 83]}, "own": {"a": [70], "smile": [80]}}
+    write_report(make_run(cells, [], [given_split(tmp_path)]), tmp_path)
+    assert "over 2 random 60/40 splits, or on the given split." in words(tmp_path)
+    assert "cannot show whether a difference on own is" in words(tmp_path)
+    assert "80.0 (1 of 2)" not in words(tmp_path)
+    assert "Results are missing" not in words(tmp_path)
+
+
+def test_another_metric_leads_the_findings_and_the_statistics(tmp_path):
+    run = make_run({name: {"a": [70, 70], "smile": [80, 80]} for name in "de"})
+    run.scores["balanced_accuracy"] = 1 - run.scores["accuracy"]
+    write_report(run, tmp_path, "balanced_accuracy")
+    assert "a has the highest average balanced accuracy over 2 datasets: 30.0%" in words(tmp_path)
+    assert pd.read_csv(tmp_path / "statistics/ranks.csv").to_numpy().tolist() == [["a", 1], ["smile", 2]]
+    assert list(pd.read_csv(tmp_path / "statistics/focus_by_dataset.csv")["difference"]) == pytest.approx([-10, -10])
+
+
+def test_the_papers_table_is_compared_with_accuracy_whatever_leads():
+    reproduction = reproduce(Results(paper_run(), "balanced_accuracy"))
+    assert reproduction.cells["difference"].abs().max() < 1e-9

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from smilebench.reporting._statistics import (
     can_reject,
@@ -66,9 +67,22 @@ def test_wilcoxon_drops_zeros_and_shares_tied_ranks():
     assert wilcoxon([1, 1, -2, 3, 0]) == pytest.approx(2 * 5 / 16)
 
 
-def test_wilcoxon_with_many_ties_is_the_normal_approximation():
-    # With all magnitudes equal it is the sign test: z = (11 − 3) / sqrt(14).
-    assert wilcoxon([1] * 11 + [-1] * 3) == pytest.approx(math.erfc(8 / math.sqrt(14) / math.sqrt(2)))
+def test_wilcoxon_with_many_ties_is_the_exact_sign_test():
+    assert wilcoxon([1] * 11 + [-1] * 3) == pytest.approx(2 * sum(math.comb(14, k) for k in range(4)) / 2**14)
+
+
+@pytest.mark.parametrize("n", [5, 13, 14, 25, 60])
+def test_wilcoxon_without_ties_equals_scipys_exact_method(n):
+    differences = np.random.default_rng(n).normal(0.4, size=n)
+    assert wilcoxon(differences) == pytest.approx(stats.wilcoxon(differences, method="exact").pvalue)
+
+
+@pytest.mark.parametrize("n", [14, 17])
+def test_wilcoxon_with_ties_on_many_datasets_equals_a_count_of_sign_patterns(n):
+    differences = np.random.default_rng(n).choice([-3, -1, 1, 2, 3, 4], size=n)
+    ranks = stats.rankdata(abs(differences))
+    sums = np.array(list(product((-1, 1), repeat=n))) @ ranks
+    assert wilcoxon(differences) == pytest.approx(np.mean(abs(sums) >= abs(np.sign(differences) @ ranks)))
 
 
 @seeded

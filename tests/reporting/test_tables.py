@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -93,8 +94,8 @@ def test_every_format_shows_k_and_every_kind_of_footnote(tmp_path):
         departures=["One split."],
         notes=["Partly reused."],
     )
-    for cell in run.provenance["cells"][:3]:
-        cell["reused_from"] = "old"
+    cells = run.provenance.cells
+    cells[:3] = [replace(cell, reused_from="old", reused_splits=[0]) for cell in cells[:3]]
     write_tables(run, tmp_path)
     expected = ["k=5", "k tuned", "1, 3 and 7", "a: A reconstruction.", "d: Odd label.", "One split."]
     for text in formats(tmp_path):

@@ -1,16 +1,15 @@
 import numpy as np
 import pytest
 
-from configs import config, settings_of
+from configs import settings_of, task_of
 from numerics import blobs, finite_differences
 from smilebench import SMILE
 from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import make_split
 from smilebench.evaluation._solve import solve
 from smilebench.theory import _measures
 from smilebench.theory._method_diagnostics import error_change, sign_correlation
 
-TASK, TRUTH = make_split(Dataset(*blobs(700, spread=2), ("a", "b")), config(), 0)
+TASK, TRUTH = task_of(Dataset(*blobs(700, spread=2), ("a", "b")))
 ONE_NN = settings_of("knn1")
 
 

@@ -62,9 +62,13 @@ def takes(factory: Callable[..., Any], name: str) -> bool:
 
 def arguments(estimator: Any, params: dict[str, Any], seed: int | None = None) -> dict[str, Any]:
     """Parameters as a config has them, made ready for this estimator's `set_params`."""
-    current = estimator.get_params()
-    values = {name: _argument(value, current.get(name)) for name, value in params.items()}
-    return {name: _seeded(value, seed) if _is_estimator(value) else value for name, value in values.items()}
+    current, values = estimator.get_params(), {}
+    for name in sorted(params):  # a step before its own parameters
+        value = values[name] = _argument(params[name], current.get(name))
+        _seed_inner_estimators(value, seed)
+        if _is_estimator(value):
+            current |= {f"{name}__{inner}": default for inner, default in value.get_params().items()}
+    return values
 
 
 def _argument(value: Any, default: Any = None) -> Any:
@@ -87,6 +91,14 @@ def _argument(value: Any, default: Any = None) -> Any:
 
 def _is_estimator(value: Any) -> bool:
     return hasattr(value, "get_params") and not inspect.isclass(value)
+
+
+def _seed_inner_estimators(value: Any, seed: int | None) -> None:
+    if _is_estimator(value):
+        _seeded(value, seed)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            _seed_inner_estimators(item, seed)
 
 
 def _seeded(estimator: Any, seed: int | None) -> Any:

@@ -99,7 +99,10 @@ class Search:
         if len(training.classes) < 2:
             self._remarks.append("A fold whose other rows hold a single class was left out of tuning.")
             return
-        self._drop_large_ks(len(training.y))
+        is_searched_whole = hasattr(
+            build(self._settings, 0), "transform"
+        )  # else it searches the rows that it was shown
+        self._drop_large_ks(len(training.y if is_searched_whole else training.shown))
         standing = self._standing()
         fitted = self._fit_each(standing, training, task.seed_for(Purpose.FOLD_FIT, fold))
         for candidate, estimator in zip(standing, fitted, strict=True):

@@ -36,11 +36,14 @@ class StockLMNN(metric_learn.LMNN):
     """metric-learn's LMNN, which wants `n_neighbors` other rows in every class."""
 
     def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
-        _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
-        copies = np.ceil((self.n_neighbors + 1) / sizes).astype(int)[codes]
-        if copies.max() > 1:
-            warnings.warn("The rows of a rare class are repeated, so that each has its targets.", stacklevel=2)
-        return super().fit(np.repeat(X, copies, axis=0), np.repeat(y, copies))
+        return super().fit(*_with_rare_rows_repeated(X, y, self.n_neighbors + 1))
+
+
+class SCML(metric_learn.SCML_Supervised):
+    """metric-learn's SCML, which wants another row in every class."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Self:
+        return super().fit(*_with_rare_rows_repeated(X, y, 2))
 
 
 class RCA(metric_learn.RCA_Supervised):
@@ -63,3 +66,12 @@ class RCA(metric_learn.RCA_Supervised):
         constraints = metric_learn.Constraints(codes)
         chunks = constraints.chunks(n_chunks=n_chunks, chunk_size=self.chunk_size, random_state=self.random_state)
         return metric_learn.RCA.fit(self, X, chunks)
+
+
+def _with_rare_rows_repeated(X: np.ndarray, y: np.ndarray, least: int) -> tuple[np.ndarray, np.ndarray]:
+    """Rows and class codes, with at least so many rows in each class."""
+    _, codes, sizes = np.unique(y, return_inverse=True, return_counts=True)
+    copies = np.ceil(least / sizes).astype(int)[codes]
+    if copies.max() > 1:
+        warnings.warn("The rows of a rare class are repeated, so that each has its targets.", stacklevel=3)
+    return np.repeat(X, copies, axis=0), np.repeat(codes, copies)
