@@ -152,7 +152,7 @@ def kernel_rates() -> Iterator[Row]:
     yield against_product("NCA, at the start", 2 * (2 * d + 1) * n**2, lambda: objective(start))
     yield against_product("NCA, at the end, where few pairs matter", 2 * (d + 1) * n**2, lambda: objective(end))
 
-    # No metric can keep all these bounds, so no projection is skipped.
+    # No metric can keep all these bounds, so hardly a projection is skipped.
     differences, signs, sweeps = X[:200] - X[-200:], np.tile([1.0, -1.0], 100), 200
     bounds = np.where(signs > 0, 0.01, 100)
     yield against_product(

@@ -74,6 +74,7 @@ def test_no_near_pair_is_missed_while_the_map_drifts_and_collapses(full_passes):
         ([0.45, 1e-4], 1.0, False),
         ([3, 3e-4], 5.0, True),  # distances and radii grew together
         ([1, 0], 1.0, True),  # a direction that hardly counted has vanished
+        ([np.nan, 1], 1.0, False),
     ],
 )
 def test_a_working_set_covers_what_its_slack_allows(diagonal, radius, covered):

@@ -61,7 +61,10 @@ class WorkingSet(NamedTuple):
         `scale` times what it was, less e times the `diameter`, a bound on squared distances between rows.
         """
         scale = ((radii + self.allowance) / self.radii).max()
-        lowest = np.linalg.eigvalsh(metric - scale * self.metric)[0]
+        surplus = metric - scale * self.metric
+        if not np.isfinite(surplus).all():  # a line search can overflow
+            return False
+        lowest = np.linalg.eigvalsh(surplus)[0]
         return -lowest * diameter <= self.allowance
 
 
