@@ -197,7 +197,7 @@ def test_measurements_without_repeats_are_not_called_identifiers(read):
     ("limit", "value", "message"),
     [
         ("MAX_FILE_BYTES", 10, "bytes exceed"),
-        ("MAX_LINES", 3, "4 or more lines exceed"),
+        ("MAX_LINES", 3, "5 lines exceed"),
         ("MAX_ROWS", 3, "4 rows exceed"),
         ("MAX_FEATURES", 1, "2 columns besides the label exceed"),
         ("MAX_FEATURES", 4, "5 features after one-hot coding exceed"),

@@ -97,6 +97,7 @@ def test_arff_keeps_fractions_declared_categories_and_sparse_rows(tmp_path):
     [
         "1.234,NA,a\n2,1,b",
         "1.234\tNA\ta\n2\t1\tb",
+        "1.234,NA,a,\n2,1,b,",
         "1.234 NA a\n2  1  b",
         "1.234, 'NA', \"a\" % it's wet\n% a line of its own\n2,1,b%dry",
         "1.234,NA,a, {5}\n{0 2, 1 1}, {0.5}",

@@ -76,13 +76,15 @@ def test_pandas_reads_what_reading_cell_by_cell_does(
     assert outcome(path, 0, missing=missing) == outcome(path, 10**6, missing=missing)
 
 
-@pytest.mark.parametrize("separator", [",", "\t", "  "])
-def test_an_embedding_is_exact_and_few_of_its_numbers_become_objects(tmp_path, monkeypatch, separator):
+@pytest.mark.parametrize(("separator", "end"), [(",", ",\n"), ("\t", "\n"), ("  ", " \n")])
+def test_an_embedding_is_exact_and_few_of_its_numbers_become_objects(tmp_path, monkeypatch, separator, end):
     monkeypatch.setattr(_delimited, "_FIRST_CELLS", 400)
     X = np.random.default_rng(0).normal(size=(1000, 40))
     X[::9, ::3] = np.nan
     lines = [[*map(str, range(40)), "kind"], *([*map(repr, row), f'"kind {len(repr(row[1]))}"'] for row in X.tolist())]
-    (tmp_path / "mine.txt").write_text("".join(separator.join(line) + "\n" for line in lines))
+    (tmp_path / "mine.txt").write_text(
+        "".join(separator.join(line) + ("\n", end)[row % 2] for row, line in enumerate(lines))
+    )
     with mock.patch.object(_cells, "cell_of", side_effect=_cells.cell_of) as cell_of:
         dataset = read_user_file(tmp_path / "mine.txt", "kind")
     np.testing.assert_array_equal(dataset.features, X)

@@ -107,6 +107,16 @@ def test_spaces_separate_cells_when_nothing_else_does(path):
     assert read_user_file(path, "kind").features.tolist() == [[1.5], [2]]
 
 
+def test_a_last_cell_between_spaces_may_be_empty(path):
+    path.write_text("kind x\na \nb 1.5\n")
+    np.testing.assert_array_equal(read_user_file(path, "kind").features, [[np.nan], [1.5]])
+
+
+def test_an_option_of_another_format_is_warned_of(path):
+    path.write_bytes(CLEAN.encode())
+    assert "`features` (--features) is unused in this format." in read_user_file(path, "kind", features="x").warnings
+
+
 def test_a_quoted_cell_may_span_lines(path):
     path.write_text('x,note,kind\n1,"wet,\ncold",a\n2,dry,b\noops,dry,b\n')
     with pytest.raises(SetupError, match="line 5, column 'x'"):
@@ -145,6 +155,7 @@ def test_total_is_a_category_where_the_column_has_used_it(path):
             b'x,kind\n1,"a\n' + b"2,b\n" * 40_000, "line 2 has a cell past.*or a quote that is unclosed", id="open"
         ),
         (b"x,kind\n1,a\0\n", "binary data.*`encoding`.*utf-16-le"),
+        pytest.param(b"1," * 600_000 + b"kind", "599,999 columns", id="wide"),
         (b"\x1f\x8b\x08", "Compressed file ended"),
         (b"\x1f\x9d\x90", "a .Z file"),
     ],

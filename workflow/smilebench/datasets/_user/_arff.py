@@ -81,7 +81,7 @@ def _row(tokens: list[str], width: int, allowed: dict[int, list[str]]) -> list[s
         for position, token in zip(pairs[::2], pairs[1::2], strict=True):
             row[int(position)] = _value(token)
     else:
-        row = list(map(_value, tokens))
+        row = list(map(_value, tokens[:-1] if tokens[width:] == [""] else tokens))  # a comma may trail
     if len(row) != width:
         raise ValueError("it does not have one value for each attribute")
     for index, values in allowed.items():

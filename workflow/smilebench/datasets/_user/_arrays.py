@@ -11,7 +11,7 @@ import numpy as np
 from smilebench._errors import SetupError
 from smilebench.datasets._user import _limits
 from smilebench.datasets._user._reading import GROUP, SPLIT_COLUMN, Reading, listed, quoted
-from smilebench.datasets._user._table import Column, Table, matches
+from smilebench.datasets._user._table import Column, Table, folded, matches
 
 
 def read_npz(path: Path, reading: Reading) -> Table:
@@ -22,7 +22,7 @@ def read_npz(path: Path, reading: Reading) -> Table:
                 arrays[name] = np.asarray(archive[name])
             except ValueError as error:
                 fault = f"array {name!r} is unread ({error}). Nothing is unpickled: save it with .astype(str or float)"
-                if any(matches(wanted, [name]) for wanted in [*reading.category_columns(), reading.features or ""]):
+                if folded(name) in map(folded, [*reading.category_columns(), reading.features or ""]):
                     raise SetupError(f"{fault}.") from error
                 reading.warnings.append(f"Left out: {fault}.")
     return _from_arrays(arrays, reading)
@@ -45,7 +45,7 @@ def _from_arrays(arrays: dict[str, np.ndarray], reading: Reading) -> Table:
         for index in matches(name or "", list(arrays)):
             name, array = list(arrays.items())[index]
             array = np.atleast_1d(array.squeeze())
-            nested = array.dtype == object and any(isinstance(cell, np.ndarray) and cell.size for cell in array.flat)
+            nested = array.dtype == object and any(isinstance(cell, np.ndarray) for cell in array.flat)
             if array.ndim <= axes and rows in (None, len(array)) and array.dtype.kind not in "cV" and not nested:
                 return name, array.astype(str) if array.dtype.kind in "SM" else array
         contents = listed(f"{name} {array.shape}" for name, array in arrays.items())
@@ -82,10 +82,12 @@ def read_parquet(path: Path, reading: Reading) -> Table:
         for field in file.schema_arrow:
             name = field.name
             values = np.array(file.read([name], use_threads=False).column(0).to_pandas())  # a copy frees Arrow's pool
-            if types.is_nested(field.type) and not any(matches(dropped, [name]) for dropped in reading.drop):
-                if len(set(map(np.shape, values))) != 1 or np.ndim(values[0]) != 1:
-                    raise SetupError(f"column {quoted(name)} is nested, but not lists of one length. `drop` it.")
-                columns += [Column(f"{name} {index + 1}", [part]) for index, part in enumerate(np.stack(values).T)]
+            if types.is_nested(field.type) and folded(name) not in map(folded, reading.drop):
+                if len(set(map(np.shape, values))) != 1 or np.ndim(values[0]) != 1 or values[0].dtype == object:
+                    raise SetupError(
+                        f"column {quoted(name)} is nested, but not equally long lists of numbers. `drop` it."
+                    )
+                columns += [Column(f"{name} {index + 1}", [part]) for index, part in enumerate(np.stack([*values], 1))]
             elif types.is_temporal(field.type) or name.startswith("__index_level_"):
                 columns.append(Column(name, [values], unusable="it holds dates, times or the index of pandas"))
             else:

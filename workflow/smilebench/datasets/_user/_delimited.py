@@ -19,27 +19,21 @@ from smilebench.datasets._user._table import Row, Table, folded
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _BY_NAME = {name: separator for separator, name in _NAMES.items()} | {"\\t": "\t"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)  # Excel's hint, on the first line
+_LONG_LINE = 1_000_000
 _BATCH_CELLS = 1_000_000
 _FIRST_CELLS = 20_000  # these are read one by one
 
 
 def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
     sample = list(islice(lines, HEAD_ROWS))
-    if declared := _DECLARATION.fullmatch(sample[0][1]) if sample else None:
-        del sample[0]
-    separator = reading.separator or ("\t" if reading.format == "tsv" else declared and declared[1])
-    separator = _BY_NAME.get(separator.casefold(), separator) if separator else _detect(sample, reading)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise SetupError(f"`separator` is {separator!r}. Give one character, or one of: {', '.join(_NAMES.values())}.")
-    reading.notes.append(f"The separator is: {_NAMES.get(separator, repr(separator))}.")
-
+    separator = _separator(sample, reading)
     head, lines = tee(_tidied(chain(sample, lines), separator))
     rows = collect(islice(filter(Row.filled, _rows(head, separator)), HEAD_ROWS))
     del head  # or it would hold on to every line
     header = header_of(rows, "line", reading)
     width = len(header.titles)
     first_rows = [row for row in rows if row.line > header.row.line][: 10 + _FIRST_CELLS // width]
-    options = pandas_options(first_rows, header.names, reading)
+    options = pandas_options(first_rows, header, reading)
     rows, batches = [], []
     waiting: list[tuple[int, str]] = []
     bulk_numbers: list[int] = []
@@ -53,7 +47,7 @@ def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
     for number, line in lines:
         if first_rows and number > first_rows[-1].line and _is_regular(line, separator, header):
             waiting.append((number, line))
-        else:
+        elif not line.isspace():
             rows += collect([_row(number, line, lines, separator)])
         _limits.check_shape(len(rows) + len(waiting) + len(bulk_numbers), width)
         if len(waiting) * width > _BATCH_CELLS:
@@ -69,28 +63,45 @@ def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
 
 def _is_regular(line: str, separator: str, header: Header) -> bool:
     """Whether a line is one whole row of data, with the right number of cells and no stray quote."""
-    between = re.escape(separator)
-    bare = re.sub(rf'"(?<![^{between}]")(?:[^"]|"")*+"(?={between}|$)', "", line)
-    if '"' in bare or bare.count(separator) != len(header.titles) - 1 or not line.strip(f'{separator}" \t\n'):
+    bare = line
+    if '"' in line:  # take out each cell that is quoted from separator to separator
+        between = re.escape(separator)
+        bare = re.sub(rf'"(?<![^{between}]")(?:[^"]|"")*+"(?={between}|$)', "", line)
+    surplus = bare.count(separator) + 1 - len(header.titles)
+    fits = surplus == 0 or (surplus == 1 and line.endswith(f"{separator}\n"))
+    if '"' in bare or not fits or not line.strip(f'{separator}" \t\n'):
         return False
     if len(line) > csv.field_size_limit() and max(map(len, line.split(separator))) > csv.field_size_limit():
         return False
-    starts_like_header = folded(line[: line.find(separator)]).strip('"') == folded(header.row.at(0))
-    return not (starts_like_header and header.label in line.casefold())
+    if not header.row.cells or header.label not in line.casefold():
+        return True
+    return folded(line[: line.find(separator)]).strip('"') != folded(header.row.at(0))  # or it may repeat the header
 
 
-def _detect(sample: list[tuple[int, str]], reading: Reading) -> str:
+def _separator(sample: list[tuple[int, str]], reading: Reading) -> str:
+    """As given, declared or detected. A line that declares it is taken out of the sample."""
+    given = reading.separator or ("\t" if reading.format == "tsv" else None)
+    if sample and (declared := _DECLARATION.fullmatch(sample[0][1])):
+        given = given or declared[1]
+        del sample[0]
+
+    starts = [(number, line[:_LONG_LINE]) for number, line in sample]
+
     def merit(separator: str) -> tuple[bool, bool, float]:
         rows: list[Row] = []
         with suppress(SetupError):  # the sample may end inside quotes; the full read reports real faults
-            rows.extend(filter(Row.filled, _rows(_tidied(sample, separator), separator)))
+            rows.extend(filter(Row.filled, _rows(_tidied(starts, separator), separator)))
         names_label = find_header(rows, reading) is not None
         width, count = max(Counter(len(row.cells) for row in rows).items(), key=lambda x: x[1], default=(0, 0))
         splits = names_label or width > 1
         # Spaces occur in any table, so they separate cells only if nothing else does.
         return splits and separator != " ", names_label, count if splits else 0
 
-    return max(_NAMES, key=merit)
+    separator = _BY_NAME.get(given.casefold(), given) if given else max(_NAMES, key=merit)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise SetupError(f"`separator` is {separator!r}. Give one character, or one of: {', '.join(_NAMES.values())}.")
+    reading.notes.append(f"The separator is: {_NAMES.get(separator, repr(separator))}.")
+    return separator
 
 
 def _tidied(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[tuple[int, str]]:
@@ -98,8 +109,8 @@ def _tidied(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[tuple[
     space_after_quote = re.compile(rf'" +(?={re.escape(separator)}|$)')
     for number, line in lines:
         if separator == " ":
-            line = re.sub("  +", " ", line.replace("\t", " ").strip()) + "\n"
-        if len(line) > 1_000_000:  # splitting it could take all memory
+            line = re.sub("  +", " ", line.replace("\t", " ").lstrip(" "))
+        if len(line) > _LONG_LINE:  # splitting it could take all memory
             _limits.check_shape(1, line.count(separator))
         yield number, space_after_quote.sub('"', line) if '"' in line else line
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from smilebench._errors import SetupError
 from smilebench.datasets._user import _limits
@@ -24,17 +25,22 @@ def encoding_of(path: Path) -> str:
     with path.open("rb") as file:
         sample = file.read(_BLOCK_BYTES)
         if sample.isascii():
-            sample += next((block for block in iter(lambda: file.read(_BLOCK_BYTES), b"") if not block.isascii()), b"")
+            sample += next((block for block in _blocks(file) if not block.isascii()), b"")
         return _detect(sample.rstrip(b"\x1a") + file.read(4))  # DOS programs end with Ctrl-Z; a block may cut a letter
 
 
 def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
+    with path.open("rb") as raw:
+        _limits.check(sum(block.count(b"\n") for block in _blocks(raw)), _limits.MAX_LINES, "lines")
     with _decoding(encoding), path.open(encoding=encoding) as file:
         for number, line in enumerate(file, start=1):
-            _limits.check(number, _limits.MAX_LINES, "or more lines")
             if "\0" in line:
                 raise SetupError(f"line {number} holds binary data, so this is not {encoding} text. {_ADVICE}")
             yield number, line.removeprefix("\ufeff").rstrip("\x1a")
+
+
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    return iter(lambda: file.read(_BLOCK_BYTES), b"")
 
 
 @contextmanager

@@ -35,6 +35,7 @@ _STARTS = {
 }
 _PACKED = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
 _REFUSED = {rb"\x1f\x9d": ".Z", rb"\x28\xb5\x2f\xfd": ".zst", rb".{257}ustar(\0| +\0)": ".tar"}
+_USED_BY = {"sheet": ["excel"], "separator": ["csv", "tsv"], "encoding": list(_TEXT), "features": ["npz", "mat"]}
 _TYPICAL_LINES = {"arff": r"(?i)\s*@relation\s", "libsvm": r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"}
 
 
@@ -48,7 +49,9 @@ def read_table(path: Path, reading: Reading) -> Table:
         with TemporaryDirectory() as folder:
             plain = _unpacked(path, Path(folder, path.stem))
             kind = reading.format or _by_start(plain, _STARTS)
-            return (_read_binary if kind in _BINARY else _read_text)(plain, path.name, kind, reading)
+            if kind in _BINARY:
+                return _read_binary(plain, path.name, kind, reading)
+            return _read_text(plain, path.name, kind, reading)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise SetupError(f"it cannot be read: {getattr(error, 'strerror', None) or error}.") from error
 
@@ -71,7 +74,7 @@ def _unpacked(path: Path, copy: Path) -> Path:
 
 
 def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> Table:
-    reading.notes.append(f"Read the {_TITLES[kind]} {name}.")
+    _note(f"Read the {_TITLES[kind]} {name}.", kind, reading)
     try:
         if kind in ("excel", "npz") and zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -91,5 +94,12 @@ def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> Tab
     head = list(islice(lines, 1000))
     typical = (kind for kind, pattern in _TYPICAL_LINES.items() if any(re.match(pattern, line) for _, line in head))
     kind = kind or _SUFFIXES.get(path.suffix[1:].lower()) or next(typical, "csv")
-    reading.notes.append(f"Read {name} as {kind.upper()} in {encoding}.")
+    _note(f"Read {name} as {kind.upper()} in {encoding}.", kind, reading)
     return _TEXT[kind](chain(head, lines), reading)
+
+
+def _note(note: str, kind: str, reading: Reading) -> None:
+    reading.notes.append(note)
+    for option, kinds in _USED_BY.items():
+        if getattr(reading, option) and kind not in kinds:
+            reading.warnings.append(f"`{option}` (--{option}) is unused in this format.")

@@ -88,4 +88,5 @@ def matches(name: str, names: Sequence[str]) -> list[int]:
     wanted = text_of(name)
     exact = [index for index, other in enumerate(names) if text_of(other) == wanted]
     loose = exact or [index for index, other in enumerate(names) if folded(other) == wanted.casefold()]
-    return loose or {"first": [0], "last": [len(names) - 1]}.get(wanted.casefold(), [])
+    positions = list(range(len(names)))
+    return loose or {"first": positions[:1], "last": positions[-1:]}.get(wanted.casefold(), [])
