@@ -26,8 +26,8 @@ def pandas_options(first_rows: list[Row], header: Header, reading: Reading) -> d
             marks.update(number.marks for number in numbers.values() if number.marks in MARKS)
     # While the mark is in doubt, only whole numbers may be parsed: pandas gets a mark that no number has.
     decimal = reading.decimal or (marks.pop() if len(marks) == 1 else "\x01")
-    text = {index: object for index in range(len(names)) if index not in missing}
-    return {"decimal": decimal, "dtype": text, "na_values": missing, "usecols": range(len(names))}
+    text = {index: str for index in range(len(names)) if index not in missing}  # `dtype` would slow every column
+    return {"decimal": decimal, "converters": text, "na_values": missing, "usecols": range(len(names))}
 
 
 def parse_lines(lines: list[str], separator: str, options: dict[str, object]) -> list[np.ndarray]:
