@@ -99,18 +99,16 @@ class Search:
         if len(training.classes) < 2:
             self._remarks.append("A fold whose other rows hold a single class was left out of tuning.")
             return
-        is_searched_whole = hasattr(
-            build(self._settings, 0), "transform"
-        )  # else it searches the rows that it was shown
-        self._drop_large_ks(len(training.y if is_searched_whole else training.shown))
+        # The vote after a transform searches all rows; an estimator's own search knows only those it was shown.
+        searched = training.y if hasattr(build(self._settings, 0), "transform") else training.shown
+        self._drop_large_ks(len(searched))
         standing = self._standing()
         fitted = self._fit_each(standing, training, task.seed_for(Purpose.FOLD_FIT, fold))
         for candidate, estimator in zip(standing, fitted, strict=True):
             if not candidate.failure:
                 with candidate.losing_on_failure():
-                    predictions = Model(estimator, training, bool(candidate.ks)).predict(
-                        task.X_train[held], candidate.ks
-                    )
+                    model = Model(estimator, training, votes=bool(candidate.ks))
+                    predictions = model.predict(task.X_train[held], candidate.ks)
                     for k, predicted in zip(candidate.ks or (None,), predictions, strict=True):
                         candidate.right[k] = candidate.right.get(k, 0) + int((predicted == task.y_train[held]).sum())
             if candidate.failure:
