@@ -1,6 +1,7 @@
 """Solve a split with an outside program, through CSV files."""
 
 import csv
+import errno
 import os
 import shutil
 import subprocess
@@ -65,7 +66,7 @@ def _run(command: list[str], seed: int) -> None:
         # A missing command or Python module is a fault of the set-up, as it is for an estimator.
         if program.returncode == _NOT_FOUND or last_line.startswith(("ModuleNotFoundError", "ImportError")):
             raise SetupError(f"{command[0]} lacks something that it needs: {last_line}")
-        if "No space left on device" in last_line:
+        if any(os.strerror(number) in last_line for number in (errno.ENOSPC, errno.EDQUOT)):
             raise SetupError(f"{command[0]}: {last_line}")
         failure = RuntimeError(f"{Path(command[0]).name} ended with status {program.returncode}. {last_line}")
         raise failure from RuntimeError(f"Its error output:\n{errors}")
