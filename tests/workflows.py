@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -94,10 +95,21 @@ class Workspace:
         assert (finished.returncode == 0) == succeeds, finished.stdout
         return finished.stdout
 
+    def save_config(self):
+        """Where the `smilebench` command finds it."""
+        self.write("config.yaml", yaml.safe_dump(self.config))
+
+    def smilebench_command(self, *arguments):
+        self.environment["PYTHONPATH"] = str(self.project / "workflow")
+        return [sys.executable, "-c", "import sys; from smilebench._cli import main; sys.exit(main())", *arguments]
+
     def smilebench(self, *arguments, succeeds=True):
-        self.environment["PYTHONPATH"] = str(PROJECT / "workflow")
-        program = "import sys; from smilebench._cli import main; sys.exit(main())"
-        return self.call([sys.executable, "-c", program, *arguments], succeeds)
+        return self.call(self.smilebench_command(*arguments), succeeds)
+
+    def follow_hint(self, output):
+        """Give a shell the command that a run printed for retrying its failures."""
+        (hint,) = re.findall(r"To retry them, run: (.*)", output)
+        return self.call(["sh", "-c", hint])
 
     def fits(self):
         """The fits since the last call, as sorted "tag:features"."""

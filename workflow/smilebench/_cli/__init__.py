@@ -21,3 +21,6 @@ def main(arguments: list[str] | None = None) -> int:
     except (SetupError, OSError) as error:
         say_error(str(error))
         return 1
+    except KeyboardInterrupt:
+        say_error("Interrupted.")
+        return 1

@@ -1,5 +1,6 @@
 """`smilebench compare`: the workflow on one of the user's files."""
 
+import json
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from smilebench._cli._arguments import LIST_OPTIONS, TEXT_OPTIONS
 from smilebench._cli._layer_files import own_config
 from smilebench._cli._workflow import as_file, run_workflow
 from smilebench._errors import say
-from smilebench._paths import PROJECT
+from smilebench._paths import DEFAULTS, PROJECT
 from smilebench.config._config import Config, Protocol, make_config
 from smilebench.config._layers import Layer, parse_override, read_layer
 from smilebench.config._sources import resolve_source
@@ -21,16 +22,18 @@ def main(options: Namespace) -> int:
     config = make_config([*map(read_layer, files), layer, *overrides])
     dataset = read_file(resolve_source(config.datasets[0], config))  # here, so that a refusal comes at once and alone
 
-    was_chosen = any("preprocessing" in given for given in (layer, *overrides))
+    own = [read_layer(file) for file in own_config() if not file.samefile(DEFAULTS)]
+    was_chosen = any("preprocessing" in given for given in (*own, layer, *overrides))
     if not was_chosen and config.protocol.preprocessing == Protocol().preprocessing:
         layer["preprocessing"] = ["standardize", "unit_scale"]
         say("Preprocessing is standardize,unit_scale. For the paper's, add --preprocessing standardize,unit_norm.")
-    if options.time_limit is not None:
-        layer["method_definitions"] = _time_limits(config, options.time_limit)
+    entries = list(options.config)
+    if options.time_limit is not None:  # last, since a whole definition in --config would replace it
+        entries.append(f"method_definitions={json.dumps(_time_limits(config, options.time_limit), ensure_ascii=False)}")
     if len(dataset.classes) > 2 and "smile" in config.methods:
         say("With more than two classes SMILE learns little at the paper's settings: try --methods smile_multiclass.")
     with as_file(layer) as file:
-        return run_workflow(options, ["--cores", options.cores], [*files, file], options.config, ["--retry-failed"])
+        return run_workflow(options, ["--cores", options.cores], [*files, file], entries, ["--retry-failed"])
 
 
 def _layer(options: Namespace) -> Layer:

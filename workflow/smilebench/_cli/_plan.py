@@ -6,21 +6,21 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from smilebench._cli._layer_files import layer_files
-from smilebench._errors import SetupError
+from smilebench._cli._snakemake_options import checked
 from smilebench._paths import use_working_folder
 from smilebench.config._config import make_config
 from smilebench.config._layers import parse_override, read_layer, replaced_by_presets
 from smilebench.pipeline._plan import Plan, make_plan
+from smilebench.pipeline._snakemake import is_theory
 
 
 def main(options: Namespace) -> int:
-    if misspelt := [word for word in options.for_snakemake if word.startswith(("--conf", "--pres"))]:
-        raise SetupError(f"Unknown option {misspelt[0]}. Write --config, --configfile or --preset in full.")
+    targets = checked(options.for_snakemake).targets
     files = [file.resolve() for file in layer_files(options)]
     os.chdir(options.directory or Path())
     use_working_folder()
     config = make_config([*map(read_layer, files), *map(parse_override, options.config)])
-    plan = make_plan(config, with_theory="theory" in options.for_snakemake)
+    plan = make_plan(config, with_theory=any(is_theory(target, config.output) for target in targets))
     print(*replaced_by_presets(files), *plan.reuse_notes, *_account(plan), sep="\n")
     is_stale = plan.reuses_other_code or any(cell.due for cell in plan.cells)
     return int(options.check and is_stale)

@@ -7,6 +7,5 @@ from smilebench._cli._workflow import run_workflow
 
 
 def main(options: Namespace) -> int:
-    directory = ["--directory", str(options.directory)] if options.directory else []
-    arguments = [*directory, *options.for_snakemake]
-    return run_workflow(options, arguments, layer_files(options), options.config, ["--config", "retry_failed=true"])
+    retry = ["--config", "retry_failed=true"]
+    return run_workflow(options, options.for_snakemake, layer_files(options), options.config, retry)

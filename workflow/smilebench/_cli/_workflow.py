@@ -1,5 +1,6 @@
 """Run the packaged workflow in this process, with Snakemake's own talk kept from the terminal."""
 
+import errno
 import json
 import os
 import shlex
@@ -12,11 +13,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import snakemake.cli
 from tqdm import tqdm
 
+from smilebench._cli._snakemake_options import before_targets, checked, only_asks, with_our_profiles
 from smilebench._errors import ERROR_PREFIX, PREFIX, say_error
 from smilebench._files import write_text
 from smilebench._paths import PROJECT
@@ -24,14 +26,8 @@ from smilebench.config._layers import Layer, parse_override, read_layer
 from smilebench.pipeline._session import Launch, Session
 from smilebench.pipeline._snakemake import program_words
 
-_PROFILES = PROJECT / "workflow" / "profiles"
 _END = "\0end\n"
 _LINES_KEPT, _LINES_SHOWN = 20_000, 30
-# Snakemake's options, by the starts of their names, that ask it something and run nothing
-_QUESTIONS = (
-    *("dryrun", "dag", "d3dag", "rulegraph", "filegraph", "lint", "list_", "summary", "detailed_summary", "unlock"),
-    *("containerize", "print_compilation", "delete_", "cleanup_metadata", "conda_create"),
-)
 
 
 def run_workflow(
@@ -47,22 +43,24 @@ def run_workflow(
         read_layer(file)  # here, as Snakemake would name no line
     for entry in overrides:
         parse_override(entry)
-    given = snakemake.cli.get_argument_parser().parse_args(arguments)
-    only_asks = any(value for name, value in vars(given).items() if name.startswith(_QUESTIONS))
+    is_question = only_asks(checked(arguments))
     with ExitStack() as stack:
-        talk = None if options.verbose or only_asks else stack.enter_context(_kept_from_terminal())
-        retry_command = shlex.join([*program_words(), *_before_targets(options.words, retry)])
+        talk = None if options.verbose or is_question else stack.enter_context(_kept_from_terminal())
+        retry_command = shlex.join([*program_words(), *before_targets(options.words, retry)])
         Session.launch = Launch(
             shlex.join(["smilebench", *options.words]), retry_command, talk.terminal if talk else None, True
         )
         Session.current = None
         try:
-            snakemake.cli.main(_before_targets(_with_profiles(arguments), _our_options(given, files, overrides)))
+            snakemake.cli.main(_in_full(options, arguments, files, overrides))
         except SystemExit as stopped:
             status = 1 if stopped.code else 0
+        finally:
+            if Session.current:
+                Session.current.close()
     if talk:
         _account_for(talk, status)
-    if Session.current and with_table and not status and not only_asks:
+    if Session.current and with_table and not status and not is_question:
         Session.current.summarise()
     return status
 
@@ -74,28 +72,17 @@ def as_file(layer: Layer) -> Iterator[Path]:
         yield Path(folder, "settings.json")
 
 
-def _our_options(given: Any, files: Sequence[Path], overrides: Sequence[str]) -> list[str]:
-    """Those of profiles/default are repeated, since a profiles/default in the working folder would replace it."""
-    words = ["--snakefile", str(PROJECT / "Snakefile"), "--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime"]
-    words += ["--configfile", *map(str, files)] if files else []
-    words += ["--config", *overrides] if overrides else []
-    return words + ([] if given.cores or given.jobs or given.profile else ["--cores", "all"])
-
-
-def _before_targets(words: Sequence[str], added: Sequence[str]) -> list[str]:
-    """Options come last, as one that takes a list would swallow a target after it; but before any `--`."""
-    end = words.index("--") if "--" in words else len(words)
-    return [*words[:end], *added, *words[end:]]
-
-
-def _with_profiles(arguments: list[str]) -> list[str]:
-    """A profile of ours stands in for a name only where Snakemake finds none of the user's."""
-    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
-    ours = {path.name: path for path in _PROFILES.iterdir() if not snakemake.cli.get_profile_dir(path.name)}
-    return [
-        str(ours.get(word, word)) if before == "--profile" else word
-        for before, word in zip(["", *words], words, strict=False)
-    ]
+def _in_full(options: Namespace, arguments: list[str], files: Sequence[Path], overrides: Sequence[str]) -> list[str]:
+    """The options of profiles/default are repeated, since a profiles/default in the working folder would replace it."""
+    ours = ["--snakefile", str(PROJECT / "Snakefile"), "--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime"]
+    ours += ["--directory", str(options.directory)] if getattr(options, "directory", None) else []
+    words = before_targets(with_our_profiles(arguments), ours)
+    _, given = snakemake.cli.parse_args(words)  # with the profiles' values, which an option of ours would replace
+    files, overrides = [*(given.configfile or []), *files], [*(given.config or []), *overrides]
+    more = ["--configfile", *map(str, files)] if files else []
+    more += ["--config", *overrides] if overrides else []
+    more += [] if given.cores or given.jobs else ["--cores", "all"]
+    return before_targets(words, more)
 
 
 @dataclass
@@ -136,14 +123,14 @@ def _kept_from_terminal() -> Iterator[_Talk]:
 
 def _account_for(talk: _Talk, status: int) -> None:
     """Write the log, and make sure that a failure does not pass without its cause."""
-    log = Session.current.plan.output / "logs" / "snakemake.log" if Session.current else None
+    log = Session.current.output / "logs" / "snakemake.log" if Session.current else None
     text = "".join(talk.lines)
     with suppress(OSError):
         if log:
             write_text(log, text)
-    if not status or ERROR_PREFIX in text:
+    if not status:
         return
-    if "No space left on device" in text:
+    if any(os.strerror(number) in text for number in (errno.ENOSPC, errno.EDQUOT)):
         say_error("The disk is full. Make room; the same command resumes the run.")
-    else:
+    elif ERROR_PREFIX not in text:
         say_error("\n".join(["Snakemake stopped. Its last lines:", *text.strip().splitlines()[-_LINES_SHOWN:]]))

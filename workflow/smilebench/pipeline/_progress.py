@@ -12,7 +12,7 @@ from smilebench.pipeline._batches import rough_rows
 from smilebench.pipeline._plan import Plan
 
 _POLL_SECONDS = 0.5
-_SECONDS_BETWEEN_LINES = 20  # where there is no bar
+_SECONDS_BETWEEN_LINES = 20  # where there is no bar; a tenth of the time so far, once that is more
 
 
 def report_done(plan: Plan, cell: str, status: str) -> None:
@@ -48,15 +48,15 @@ class Progress:
         self._show(is_last=True)
 
     def _show(self, is_last: bool) -> None:
-        if self._bar.disable and not is_last and time.monotonic() - self._printed < _SECONDS_BETWEEN_LINES:
-            return
         share, text = self._state()
-        if self._bar.disable:
-            print(text, file=self._stream, flush=True)
-            self._printed = time.monotonic()
-        else:
+        now = time.monotonic()
+        pause = max(_SECONDS_BETWEEN_LINES, (now - self._started) / 10)
+        if not self._bar.disable:
             self._bar.n = share
             self._bar.set_description_str(text)
+        elif is_last or (share < 1 and now - self._printed > pause):
+            print(text, file=self._stream, flush=True)
+            self._printed = now
 
     def _state(self) -> tuple[float, str]:
         events: list[tuple[str, str, str]] = []

@@ -10,7 +10,7 @@ import signal
 import sys
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NoReturn, TextIO
 
@@ -25,23 +25,26 @@ from smilebench.pipeline._plan import Plan, make_plan
 from smilebench.pipeline._progress import Progress
 from smilebench.pipeline._repair import clear_damage, refuse_edited_downloads
 from smilebench.pipeline._seals import is_sealed
-from smilebench.pipeline._snakemake import Invocation, program_words, with_setting
+from smilebench.pipeline._snakemake import Invocation, is_data, is_theory, program_words, with_setting
 from smilebench.store._records import read_record, write_record
 
 # Jobs on a cluster read the Snakefile again. They must follow the plan that was made, not make another.
 PLAN_VARIABLE = "SMILEBENCH_PLAN"
 
-_TABLE_TARGETS = {"all", "tabulate", "write_report", "table1.md", "scores.csv", "report.html"}
-
 
 @dataclass(frozen=True)
 class Launch:
-    """How the run was started. The defaults are those of plain `snakemake`."""
+    """How the run was started."""
 
-    command: str = field(default_factory=lambda: shlex.join(["snakemake", *sys.argv[1:]]))
-    retry: str = field(default_factory=lambda: with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true"))
+    command: str
+    retry: str  # the command that retries its failures
     terminal: TextIO | None = None  # where Snakemake's own talk is kept from it
     ends_with_table: bool = False  # the `smilebench` command prints that itself
+
+    @classmethod
+    def by_snakemake(cls, invocation: Invocation) -> "Launch":
+        retry = with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true", invocation.entries)
+        return cls(shlex.join(["snakemake", *sys.argv[1:]]), retry)
 
 
 class Session:
@@ -49,11 +52,10 @@ class Session:
     current: ClassVar["Session | None"] = None  # and read by it
 
     def __init__(self, invocation: Invocation) -> None:
-        self._launch = Session.launch or Launch()
+        self._launch = Session.launch or Launch.by_snakemake(invocation)
         self._progress: Progress | None = None
         self._interrupted = False
-        names = {Path(target).name for target in invocation.targets}
-        self._with_table = not names or not names.isdisjoint(_TABLE_TARGETS)
+        self._lock_file: TextIO | None = None
         if invocation.is_main_process:
             try:
                 self.plan = self._make_plan(invocation)
@@ -61,15 +63,16 @@ class Session:
                 stop(str(error))
         else:
             self.plan = read_record(Plan, Path(os.environ[PLAN_VARIABLE]))
+        # As the caller finds it: Snakemake leaves a --directory before the run's last lines are printed.
+        self.output = self.plan.output.absolute() if invocation.is_elsewhere else self.plan.output
+        self._with_table = not invocation.targets or not all(
+            is_theory(target, self.output) or is_data(target, self.output) for target in invocation.targets
+        )
         Session.current = self
 
     def _make_plan(self, invocation: Invocation) -> Plan:
         config = make_config([*map(read_layer, invocation.config_files), *invocation.overrides])
-        theory_folder = (config.output / "theory").resolve()
-        with_theory = any(
-            target in ("theory", "run_experiment") or Path(target).resolve().is_relative_to(theory_folder)
-            for target in invocation.targets
-        )
+        with_theory = any(is_theory(target, config.output) for target in invocation.targets | invocation.named)
         plan = make_plan(config, invocation.cores, self._launch.command, with_theory)
         for line in (*replaced_by_presets([DEFAULTS, *invocation.config_files]), *plan.reuse_notes):
             say(line)
@@ -86,11 +89,16 @@ class Session:
 
     def unless_sealed(self, name: str) -> list[Path]:
         """An input that is newer than any output, and so has them made again, unless they are this plan's."""
-        theory = self.plan.theory
-        if name == "theory" and (not theory or theory.batches or any(part.is_due for part in theory.experiments)):
-            return [self.plan.folder / "plan.json"]
-        stamp = theory.stamp if theory and name == "theory" else self.plan.stamp
-        return [] if is_sealed(self.plan.output, name, stamp) else [self.plan.folder / "plan.json"]
+        plan, theory = self.plan, self.plan.theory
+        if name != "theory":
+            # Snakemake would not make a missing input again for outputs that are there.
+            files = [file for source in plan.needed_sources() for file in (source.file, source.splits_file)]
+            stands = all((plan.output / file).exists() for file in files) and is_sealed(plan.output, name, plan.stamp)
+        elif theory and not any(part.is_due for part in (*theory.experiments, *theory.diagnostics)):
+            stands = is_sealed(plan.output, name, theory.stamp)
+        else:
+            stands = False
+        return [] if stands else [plan.folder / "plan.json"]
 
     def start(self, jobs_run_here: bool) -> None:
         self._lock()
@@ -106,13 +114,18 @@ class Session:
         )
 
     def end(self, succeeded: bool) -> None:
-        if self._progress:
-            self._progress.end()
-        self._lock_file.close()
+        self.close()
         if self._interrupted:
             say_error("Interrupted. The same command resumes the run.")
         if succeeded and not self._launch.ends_with_table:
             self.summarise()
+
+    def close(self) -> None:
+        """Also needed where Snakemake itself fails, and so calls no `end`."""
+        if self._progress:
+            self._progress.end()
+        if self._lock_file:
+            self._lock_file.close()
 
     def _lock(self) -> None:
         """Unlike Snakemake's lock, this one ends with the process, so a killed run resumes without --unlock."""
@@ -128,12 +141,12 @@ class Session:
         self._interrupted = True
         for process in psutil.Process().children(recursive=True):
             with suppress(psutil.NoSuchProcess):
-                process.terminate()
+                process.kill()  # a method may have taken over the gentler signals
         raise KeyboardInterrupt
 
     def summarise(self) -> None:
         """Print the tables, if they were asked for and are this plan's, and count the cells that lack results."""
-        plan, output = self.plan, self.plan.output
+        plan, output = self.plan, self.output
         lines = []
         if self._with_table and is_sealed(output, "tables", plan.stamp):
             has_controls = any(plan.methods[cell.method].role == "control" for cell in plan.cells)
@@ -147,14 +160,14 @@ class Session:
         print(*lines, sep="\n", end="\n" * bool(lines), flush=True)
 
     def _lacking(self) -> list[str]:
-        with (self.plan.output / "scores.csv").open(encoding="utf-8", newline="") as file:
+        with (self.output / "scores.csv").open(encoding="utf-8", newline="") as file:
             cells = {
                 (row["dataset"], row["method"]): row["status"] for row in csv.DictReader(file) if row["status"] != "ok"
             }
         counts = ", ".join(f"{count} {status}" for status, count in Counter(cells.values()).items())
         lines = [f"{len(cells)} of {len(self.plan.cells)} cells lack results: {counts}."] if cells else []
         if set(cells.values()) - {"skipped"}:
-            lines.append(f"Tracebacks are in {self.plan.output / 'cells'}. To retry them, run: {self._launch.retry}")
+            lines.append(f"Tracebacks are in {self.output / 'cells'}. To retry them, run: {self._launch.retry}")
         return lines
 
 

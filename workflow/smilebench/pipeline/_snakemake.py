@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,17 +17,35 @@ class Invocation:
     is_main_process: bool  # and not a job on a cluster, which reads the Snakefile again
     config_files: list[Path]
     overrides: list[Layer]
-    targets: set[str]
+    targets: set[str]  # none for the default
+    named: set[str]  # the targets, and what --forcerun adds to them
     cores: int  # or the jobs that a cluster may run at once
+    is_elsewhere: bool = False  # --directory: the working folder is not the caller's
+    entries: Sequence[str] = ()  # those of --config, which a profile may have given
 
     @classmethod
     def of(cls, workflow: Any) -> "Invocation":
         if not workflow.is_main_process:
-            return cls(False, [], [], set(), 1)
+            return cls(False, [], [], set(), set(), 1)
         config, dag, resources = workflow.config_settings, workflow.dag_settings, workflow.resource_settings
-        targets = {str(target) for target in (*dag.targets, *dag.forcerun, *dag.until)} if dag else set()
+        targets = set(map(str, dag.until or dag.targets)) if dag else set()
+        named = set(map(str, (*dag.targets, *dag.forcerun))) if dag else set()
         cores = min(filter(None, [resources.cores, resources.nodes]), default=1)
-        return cls(True, list(config.configfiles), _overrides(config), targets, cores)
+        is_elsewhere, entries = bool(workflow.overwrite_workdir), config.config_args or ()
+        return cls(True, list(config.configfiles), _overrides(config), targets, named, cores, is_elsewhere, entries)
+
+
+def is_theory(target: str, output: Path) -> bool:
+    return target in ("theory", "run_experiment") or _lies_in(target, output / "theory")
+
+
+def is_data(target: str, output: Path) -> bool:
+    is_file = _lies_in(target, output / "datasets") or _lies_in(target, output / "splits")
+    return is_file or target in ("data", "download", "read", "split")
+
+
+def _lies_in(target: str, folder: Path) -> bool:
+    return Path(target).resolve().is_relative_to(folder.resolve())
 
 
 def runs_jobs_here(workflow: Any) -> bool:
@@ -52,13 +71,16 @@ def program_words() -> list[str]:
     return [Path(program).name if on_path and Path(on_path).samefile(program) else program]
 
 
-def with_setting(words: list[str], setting: str) -> str:
-    """A command line with one more KEY=VALUE. Snakemake heeds only the last --config, so it goes into that one."""
+def with_setting(words: list[str], setting: str, entries: Sequence[str] = ()) -> str:
+    """A command line with one more KEY=VALUE. Snakemake heeds only the last --config, so it goes into that one.
+
+    Where there is none, the new one must repeat `entries`, since it replaces a profile's.
+    """
     end = words.index("--") if "--" in words else len(words)
     options, targets = [], words[end:]
     for word in words[:end]:
         options += word.split("=", 1) if word.startswith("--config=") else [word]
     options = [word for word in options if word.partition("=")[0] != setting.partition("=")[0]]
     flags = [index for index, word in enumerate(options) if word in ("--config", "-C")]
-    place, added = (flags[-1] + 1, [setting]) if flags else (len(options), ["--config", setting])
+    place, added = (flags[-1] + 1, [setting]) if flags else (len(options), ["--config", *entries, setting])
     return shlex.join([*options[:place], *added, *options[place:], *targets])
