@@ -136,12 +136,3 @@ def _is_clean(X: ArrayLike) -> TypeGuard[np.ndarray]:
 def decision_values(scores: np.ndarray) -> np.ndarray:
     """Class scores as scikit-learn shapes them: one difference for two classes."""
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
-
-
-def require_targets(shape: tuple[int, ...], classes: np.ndarray, sizes: np.ndarray, n_neighbors: int) -> None:
-    """LMNN gives each row `n_neighbors` other rows of its class."""
-    if sizes.min() <= n_neighbors:
-        raise ValueError(
-            f"LMNN with n_neighbors={n_neighbors} needs {n_neighbors + 1} samples in every class, but class "
-            f"{classes[sizes.argmin()]} has {sizes.min()} (X has n_samples={shape[0]}, n_features={shape[1]})."
-        )
