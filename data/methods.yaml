@@ -139,7 +139,7 @@ methods:
   lsml: {title: LSML, estimator: metric_learn.LSML_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
   rca:
     title: RCA
-    estimator: smilebench.learners._metric_learn.RCA
+    estimator: smilebench.learners._rca.RCA
     params: {n_chunks: 30}  # its default of 100 needs 200 training rows; it draws more where there are more features
     neighbors: 1
     keeps: [components_]
@@ -192,7 +192,7 @@ unsupported:
 guarded:
   metric_learn.ITML_Supervised: smilebench.learners._metric_learn.ITML
   metric_learn.LMNN: smilebench.learners._metric_learn.StockLMNN
-  metric_learn.RCA_Supervised: smilebench.learners._metric_learn.RCA
+  metric_learn.RCA_Supervised: smilebench.learners._rca.RCA
   metric_learn.SCML_Supervised: smilebench.learners._metric_learn.SCML
 
 # Engines that give another's results, and so may fill its column of the published table.
