@@ -14,14 +14,12 @@ import numpy as np
 from common import print_table, training_rows
 from threadpoolctl import threadpool_limits
 
-from smilebench._files import read_yaml
-from smilebench._paths import PROJECT
+from smilebench.config._config import make_config
+from smilebench.config._methods import resolve_method
 from smilebench.evaluation._estimators import build
 from smilebench.learners.kernels._compile import compile_imported
-from smilebench.planning._config import validated
-from smilebench.planning._definitions import resolve_method
 
-CONFIG = validated(read_yaml(PROJECT / "config.yaml"))
+CONFIG = make_config([])
 DEAREST = {"snc": {"ratio": 0.16}, "rvml": {"regularization": 1e-5}}  # of their grids
 
 
@@ -30,7 +28,7 @@ def fit(method: str, copies: int, params: dict[str, Any]) -> tuple[float, float,
     X, y = training_rows("twonorm")
     X, y = np.tile(X, (copies, 1)), np.tile(y, copies)
     X += np.random.default_rng(0).normal(scale=0.01, size=X.shape)
-    estimator = build(resolve_method(method, CONFIG)["settings"], 0).set_params(**params)
+    estimator = build(resolve_method(method, CONFIG).settings, 0).set_params(**params)
     compile_imported()
     warnings.simplefilter("ignore")
     with threadpool_limits(1):
@@ -49,7 +47,7 @@ def measured(method: str, copies: int = 1, **params: Any) -> tuple[float, float,
 
 def rows() -> Iterator[list[str]]:
     small = {}
-    for method in CONFIG["methods"]:
+    for method in CONFIG.methods:
         _, allocated, peak = small[method] = measured(method, **DEAREST.get(method, {}))
         yield [method, "4,440", f"{allocated:.1f} MB", f"{peak:.0f} MB", ""]
     large = measured("smile", 10)

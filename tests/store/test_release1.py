@@ -1,0 +1,73 @@
+"""A user's project, and the results that release 1 made of it, in tests/release1."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import smilebench
+from smilebench._cli import main
+from workflows import Workspace
+
+FIXTURE = Path(__file__).parents[1] / "release1"
+OLD = FIXTURE / "results"
+WITHOUT_TIMES = ["dataset", "method", "split", "status", "accuracy", "balanced_accuracy", "params", "neighbors"]
+
+
+@pytest.fixture
+def project(tmp_path):
+    shutil.copytree(FIXTURE / "project", tmp_path, dirs_exist_ok=True)
+    shutil.copytree(OLD, tmp_path / "old")
+    return Workspace(tmp_path)
+
+
+def test_the_project_gives_the_same_numbers_and_files(project):
+    project.smilebench("run", "--cores", "2")
+    new = project.folder / "results"
+    assert [name for name in (FIXTURE / "files.txt").read_text().split() if not (new / name).is_file()] == []
+    for name in ("table1.md", "table1.csv", "table1.tex", "controls.md", "statistics/focus.csv"):
+        assert (new / name).read_text(encoding="utf-8") == (OLD / name).read_text(encoding="utf-8")
+    was, now = (pd.read_csv(folder / "scores.csv") for folder in (OLD, new))
+    assert list(now) == list(was)
+    pd.testing.assert_frame_equal(now[[*WITHOUT_TIMES, "model_size"]], was[[*WITHOUT_TIMES, "model_size"]])
+
+
+def test_its_results_load_whole():
+    run, written = smilebench.load(OLD), pd.read_csv(OLD / "scores.csv")
+    pd.testing.assert_frame_equal(run.scores[WITHOUT_TIMES], written[WITHOUT_TIMES], check_dtype=False)
+    assert run.table().loc["plants", "smile"] == pytest.approx(written.query("method == 'smile'")["accuracy"].mean())
+
+
+@pytest.mark.parametrize("question", ["predictions", "tuning", "model"])
+def test_what_format_1_never_stored_is_explained(question):
+    with pytest.raises(smilebench.SetupError, match="format 1, which stored no"):
+        getattr(smilebench.load(OLD), question)("plants", "shrinking")
+
+
+def test_its_results_report_and_can_be_saved_again(tmp_path):
+    smilebench.load(OLD).save(tmp_path)
+    assert main(["report", tmp_path]) == 0
+    assert (tmp_path / "table1.md").read_bytes() == (OLD / "table1.md").read_bytes()
+    assert "Shrinking" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_its_results_supply_the_cells_of_unchanged_methods(project):
+    project.smilebench(
+        "run", "tabulate", "--config", "reuse=old", "methods=[shrinking,centroid]", "controls=[logistic]"
+    )
+    run = smilebench.load(project.folder / "results")
+    assert [cell.reused_from for cell in run.provenance.cells] == ["old"] * 3
+    assert run.table().equals(smilebench.load(OLD).table()[["shrinking", "centroid", "logistic"]])
+    project.write("scatter.py", project.read("scatter.py") + "X = 1\n")
+    assert "shrinking is fitted anew" in project.smilebench("plan", "--config", "reuse=old", "output_dir=other")
+
+
+def test_verify_passes_on_it_and_fails_once_a_score_is_altered(project):
+    assert "All 9 splits" in project.smilebench("verify", "old", "--methods", "shrinking,centroid,logistic")
+    scores = pd.read_csv(OLD / "scores.csv")
+    scores.loc[(scores["method"] == "logistic") & (scores["split"] == 1), "accuracy"] -= 0.001
+    scores.to_csv(project.folder / "old" / "scores.csv", index=False)
+    printed = project.smilebench("verify", "old", "--methods", "logistic", succeeds=False)
+    assert "logistic on plants, split 1: accuracy was" in printed
+    assert "1 of 3 splits differ" in printed
