@@ -1,6 +1,5 @@
-"""The command line, installed copies, and a cluster executor."""
+"""Installed copies."""
 
-import os
 import subprocess
 import sys
 import sysconfig
@@ -8,11 +7,8 @@ import venv
 import zipfile
 
 import pytest
-import yaml
 
-from smilebench._cli import main
-from smilebench._paths import PROJECT
-from workflows import copy_project, counting
+from workflows import copy_project
 
 
 def build_wheel(source, folder):
@@ -44,80 +40,20 @@ def test_the_wheel_runs_outside_the_checkout_without_writing_to_itself(source, w
     install = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--quiet", "--no-compile"]
     subprocess.run([*install, "--no-deps", "--no-index", build_wheel(source, folder / "dist")], check=True)
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    (packages / "smilebench/learners/__pycache__").write_text("")  # unwritable as a folder, even by root
+    for name in ("learners", "learners/kernels"):
+        (packages / "smilebench" / name / "__pycache__").write_text("")  # unwritable as a folder, even by root
     workspace.environment |= {"XDG_CACHE_HOME": str(folder / "cache"), "HOME": str(folder), "PYTHONPATH": ""}
     workspace.environment.pop("NUMBA_CACHE_DIR", None)
     command = folder / "bin/smilebench"
 
-    demo = [command, "run", "--preset", "demo", "--cores", "2", "--config", "methods=[nca]", "controls=[]"]
-    assert "| WDBC" in workspace.call([*demo, "datasets=[sklearn_wdbc]"])
+    demo = [command, "run", "--preset", "demo", "--cores", "1", "--config", "methods=[knn1]", "controls=[]"]
+    assert "| WDBC" in workspace.call([*demo, "datasets=[sklearn_wdbc]", "--printshellcmds"])
     assert (workspace.folder / "results/demo/report.html").exists()
+    assert str(packages / "smilebench/_project/workflow/job.py") in workspace.read("results/demo/logs/snakemake.log")
     compiled = {path: path.stat().st_mtime_ns for path in folder.glob("cache/numba/**/*.nbc")}
     assert compiled
 
-    output = workspace.call([command, "compare", "three.csv", "--label", "Y", "--methods", "nca", "--controls", ""])
+    output = workspace.call([command, "compare", "three.csv", "--label", "Y", "--methods", "knn1", "--controls", ""])
     assert "80 rows" in output
     assert workspace.column("status", output="results/compare") == ["ok"] * 10
     assert compiled == {path: path.stat().st_mtime_ns for path in folder.glob("cache/numba/**/*.nbc")}
-
-
-def test_settings_come_in_layers_and_the_table_is_printed_when_nothing_is_to_do(workspace):
-    workspace.define(a=counting("a"))
-    workspace.write("config.yaml", yaml.safe_dump(workspace.config | {"seed": 7, "cv_folds": 5}))
-    arguments = ["run", "tabulate", "--preset", "smoke", "--config", "datasets=[three]"]
-    workspace.smilebench(*arguments)
-    output = workspace.smilebench(*arguments)
-    assert "Nothing to be done" in output
-    assert "| three" in output
-    assert "seed is 7" in output
-    assert "cv_folds is 3" in output
-
-
-def test_compare_gives_a_spreadsheets_file_the_scores_of_a_clean_one(workspace):
-    clean = (PROJECT / "examples/plants.csv").read_text()
-    saved = "Plants of the survey\n\n" + clean.replace(",", ";").replace(".", ",")
-    (workspace.folder / "=50% & more_|<b>.csv").write_bytes(saved.replace("\n", "\r\n").encode("utf-16"))
-    options = ["--label", "species", "--drop", "id", "--methods", "knn5", "--controls", "", "--splits", "2"]
-    workspace.smilebench("compare", PROJECT / "examples/plants.csv", *options, "--output-dir", "clean")
-    workspace.smilebench("compare", "=50% & more_|<b>.csv", *options, "--output-dir", "as saved")
-    assert workspace.column("accuracy", output="as saved") == workspace.column("accuracy", output="clean")
-    assert workspace.column("dataset", output="as saved")[0] == "'=50% & more_|<b>.csv"
-    assert "more_|&lt;b&gt;" in workspace.read("as saved/report.html")
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["run", "--preset", "dmeo"], "Did you mean 'demo'?"),
-        (["compare", "three.csv", "--label", "outcome"], "outcome"),
-        (["compare", "absent.csv", "--label", "y"], "absent.csv"),
-    ],
-)
-def test_the_command_line_refuses_with_a_message(inside, capsys, arguments, message):
-    assert main(arguments) == 1
-    assert message in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("command", ["run", "compare"])
-def test_help_has_an_example(capsys, command):
-    with pytest.raises(SystemExit):
-        main([command, "--help"])
-    assert f"\n  smilebench {command} " in capsys.readouterr().out
-
-
-SUBMIT = """#!/bin/sh
-echo "$1 $2 $3 $4" >> submitted.txt
-env -u SMILEBENCH_MANIFEST sh "$5" >> cluster.log 2>&1
-echo $$
-"""
-
-
-def test_a_cluster_executor_gets_each_jobs_resources(workspace):
-    workspace.define(a=counting("a"))
-    workspace.write("submit", SUBMIT)
-    os.chmod(workspace.folder / "submit", 0o755)
-    submit = "./submit {rule} {threads} {resources.mem_mb} {resources.runtime}"
-    cluster = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", submit, "--jobs", "2"]
-    workspace.run(*cluster, "--seconds-between-status-checks", "1")
-    assert workspace.read("submitted.txt").splitlines() == ["read 1 4000 20", "fit 1 2000 30"]
-    assert workspace.column("status") == ["ok", "ok"]

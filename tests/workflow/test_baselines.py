@@ -5,13 +5,14 @@ import sys
 import yaml
 
 from smilebench._paths import PROJECT
+from smilebench.evaluation._worker import LOG_LIMIT
 
 
 def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):
     shutil.copytree(PROJECT / "examples", workspace.folder / "examples")
     workspace.config = yaml.safe_load(workspace.read("examples/baselines.yaml")) | {"n_splits": 2}
     workspace.config["methods"].remove("smile")
-    workspace.run()
+    workspace.run(cores=1)
 
     def accuracies(method):
         return list(map(float, workspace.column("accuracy", method, "results/example")))
@@ -22,7 +23,7 @@ def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):
 
     program = "examples/baselines/centroid.awk"
     workspace.write(program, workspace.read(program).replace("distance < smallest", "distance > smallest"))
-    assert "localrule fit:" not in workspace.run()
+    assert "1 of 1 cells (2 of 2 splits) done" in workspace.run()
     assert max(accuracies("centroid")) < 0.2
 
 
@@ -53,13 +54,17 @@ header, *rows = open(test)
 assert header == "x0,x1,x2\\n"
 if mode == "fails":
     sys.exit("out of ideas")
-labels = {"short": ["0"] * (len(rows) - 1), "unknown": ["cat"] * len(rows), "constant": ["1"] * len(rows)}[mode]
+if mode == "constant":
+    for _ in range(300):
+        print("chatter " * 12_500, file=sys.stderr)
+counts = {"short": len(rows) - 1, "long": 10**6}
+labels = ["cat" if mode == "unknown" else "1"] * counts.get(mode, len(rows))
 open(predictions, "w").write("\\n".join(["label", *labels]))
 """
 
 
-def test_the_scorer_rejects_bad_predictions_by_name(workspace):
-    names = {"short": "short", "unknown": "unknown", "fails": "fails", "constant": "../$(touch oops); {x} 'q'"}
+def test_bad_predictions_are_rejected_by_name_and_what_a_program_leaves_is_capped(workspace):
+    names = {mode: mode for mode in ("short", "long", "unknown", "fails")} | {"constant": "../$(touch oops); {x} 'q'"}
     workspace.write("program.py", PROGRAM)
     for mode, name in names.items():
         workspace.write(f"{mode}.smk", RULE.format(name=name, mode=mode, python=sys.executable))
@@ -67,11 +72,15 @@ def test_the_scorer_rejects_bad_predictions_by_name(workspace):
     workspace.config |= {"n_splits": 1, "output_dir": "out; $put"}
     before = set(workspace.folder.iterdir())
     workspace.run()
-    short, unknown, fails, constant = workspace.column("reason", output="out; $put")
+    short, long, unknown, fails, constant = workspace.column("reason", output="out; $put")
     assert "31 predictions for 32 rows" in short
+    assert "far too many for 32 rows" in long
     assert "unknown label 'cat'" in unknown
     assert "out of ideas" in fails
     assert constant == ""
+    sizes = sorted(path.stat().st_size for path in (workspace.folder / "out; $put").rglob("*"))
+    assert LOG_LIMIT <= sizes[-1] < 1.2 * LOG_LIMIT  # of 30 MB printed
+    assert sizes[-2] < 100_000
     assert {path.name for path in set(workspace.folder.iterdir()) - before} == {
         "out; $put",
         ".snakemake",

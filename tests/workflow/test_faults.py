@@ -2,17 +2,20 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
 import yaml
+from sklearn.neighbors import KNeighborsClassifier
 
+import smilebench
 from workflows import COUNTING, counting
 
 FAULTY = (
     COUNTING
     + """
-import ctypes, os, time
+import ctypes, os, signal
 import numpy as np
 
 
@@ -23,7 +26,10 @@ class Faulty(Counting):
             raise ValueError("the matrix is singular")
         if self.tag == "crashes":
             ctypes.string_at(0)
-        if self.tag == "hangs" or (self.tag == "stalls" and len(open("fits.txt").readlines()) == 2):
+        if self.tag == "stalls":
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.SIG_IGN)
+        if self.tag == "hangs" or (self.tag == "stalls" and len(open("fits.txt").readlines()) in (2, 3, 4, 5)):
             sum(range(10**15))  # in C, holding the GIL
         if self.tag == "imports":
             import a_missing_library
@@ -39,12 +45,13 @@ def faulty(tag, **more):
     return {"estimator": "faulty.Faulty", "params": {"tag": tag}, **more}
 
 
-@pytest.fixture(autouse=True)
-def faulty_module(workspace):
+@pytest.fixture
+def workspace(workspace):
     workspace.write("faulty.py", FAULTY)
+    return workspace
 
 
-def test_faults_give_na_with_a_reason_and_are_retried_alone(workspace):
+def test_faults_give_na_with_a_reason_and_the_hint_retries_them_alone(workspace):
     workspace.define(
         good=counting("good"),
         raises=faulty("raises"),
@@ -53,7 +60,8 @@ def test_faults_give_na_with_a_reason_and_are_retried_alone(workspace):
         hangs=faulty("hangs", time_limit=0.5),
         limited=counting("limited") | {"limits": {"features": 2}},
     )
-    output = workspace.run()
+    workspace.config["n_splits"] = 10
+    output = workspace.run("--config", "n_splits=2")
     assert workspace.column("status")[::2] == ["ok", "failed", "failed", "failed", "timeout", "skipped"]
     for reason, expected in zip(
         workspace.column("reason")[2::2],
@@ -65,26 +73,28 @@ def test_faults_give_na_with_a_reason_and_are_retried_alone(workspace):
     for method in ("raises", "crashes", "hangs"):
         (traceback,) = workspace.folder.glob(f"results/cells/three/{method}-*/split-0.traceback.txt")
         assert "faulty.py" in traceback.read_text()
-    assert "5 of 6 cells lack results" in "".join(output.splitlines()[-5:])
+    assert "6 of 6 cells (12 of 12 splits) done, 4 with failures" in output
+    assert "5 of 6 cells lack results: 3 failed, 1 timeout, 1 skipped." in output
     workspace.fits()
 
     workspace.write("mended", "")
-    workspace.run("--config", "retry_failed=true", "methods=[good,raises]")
+    workspace.write("settings.yaml", yaml.safe_dump(workspace.config | {"methods": ["good", "raises"]}))
+    workspace.follow_hint(output)
     assert workspace.fits() == ["raises:3"] * 2
     assert set(workspace.column("status")) == {"ok"}
 
 
-def test_stop_on_failure_stops_the_run(workspace):
-    workspace.define(raises=faulty("raises"))
-    assert "matrix is singular" in workspace.run("--config", "stop_on_failure=true", succeeds=False)
-    assert workspace.fits() == ["raises:3"]
-    assert not (workspace.folder / "results/table1.md").exists()
+def test_stop_on_failure_stops_the_run(finished):
+    finished.define(raises=faulty("raises"))
+    assert "matrix is singular" in finished.run("--config", "stop_on_failure=true", succeeds=False)
+    assert finished.fits() == ["raises:3"]
+    assert "raises" not in finished.column("method")
 
 
-def test_a_failed_import_within_a_fit_is_not_recorded(workspace):
-    workspace.define(imports=faulty("imports"))
-    assert "No module named 'a_missing_library'" in workspace.run(succeeds=False)
-    assert not list(workspace.folder.glob("results/cells/**/*.json"))
+def test_a_failed_import_within_a_fit_is_not_recorded(finished):
+    finished.define(imports=faulty("imports"))
+    assert "No module named 'a_missing_library'" in finished.run(succeeds=False)
+    assert not list(finished.folder.glob("results/cells/three/imports-*/*.json"))
 
 
 def test_a_misspelling_stops_before_any_job(workspace):
@@ -108,25 +118,50 @@ def has_ended(process):
         return True
 
 
-def test_a_killed_run_resumes_to_the_same_table(workspace):
-    workspace.define(a=faulty("stalls"))
-    workspace.config["n_splits"] = 3
-    run = subprocess.Popen(workspace.command(), cwd=workspace.folder, start_new_session=True)
+def stalled_and_stopped(workspace, command, n_fits, stop):
+    """The output of a run that is stopped in its n-th fit, once all of its processes have ended."""
+    fits = workspace.folder / "fits.txt"
+    with (workspace.folder / "output.txt").open("w") as file:
+        options = {"cwd": workspace.folder, "env": workspace.environment, "stdout": file, "stderr": file}
+        run = subprocess.Popen(command, start_new_session=True, **options)
+    processes = [psutil.Process(run.pid)]
     try:
-        wait_until(lambda: (workspace.folder / "fits.txt").exists() and workspace.read("fits.txt").count("\n") == 2)
-        descendants = psutil.Process(run.pid).children(recursive=True)
-        assert "Another run is writing" in workspace.run(succeeds=False)
+        wait_until(lambda: run.poll() is not None or (fits.exists() and fits.read_text().count("\n") == n_fits))
+        assert run.poll() is None, workspace.read("output.txt")
+        processes += processes[0].children(recursive=True)
+        stop(run.pid)
+        wait_until(lambda: all(map(has_ended, processes)))
     finally:
-        os.killpg(run.pid, signal.SIGKILL)
-        run.wait()
-    wait_until(lambda: all(map(has_ended, descendants)))
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+    assert run.wait() != 0
+    return workspace.read("output.txt")
 
-    workspace.run()
-    assert len(workspace.fits()) == 4  # one split was done, one was lost, and two remained
-    resumed = workspace.read("results/table1.md")
-    workspace.define(a=counting("a"))
-    workspace.run("--config", "output_dir=unbroken")
-    assert resumed == workspace.read("unbroken/table1.md")
+
+def test_jobs_end_with_their_run_however_it_is_stopped_and_it_resumes(finished):
+    finished.define(a=faulty("stalls"))
+    finished.save_config()
+    plain, ours = finished.command(), finished.smilebench_command("run", "tabulate")
+
+    def refuse_a_second_run_and_kill_all(pid):
+        assert "Another run is writing to results." in finished.call(ours, succeeds=False)
+        os.killpg(pid, signal.SIGKILL)
+
+    stalled_and_stopped(finished, plain, 2, refuse_a_second_run_and_kill_all)
+    output = stalled_and_stopped(finished, plain, 3, lambda pid: os.kill(pid, signal.SIGINT))
+    assert "Interrupted. The same command resumes the run." in output
+    finished.write("profiles/default/config.yaml", "keep-going: true")  # Snakemake takes it in place of ours
+    output = stalled_and_stopped(finished, ours, 4, lambda pid: os.kill(pid, signal.SIGINT))
+    assert output.endswith("Interrupted. The same command resumes the run.\n")
+    stalled_and_stopped(finished, ours, 5, lambda pid: os.kill(pid, signal.SIGKILL))
+
+    finished.call(ours)
+    assert len(finished.fits()) == 6  # the first split once, and the second five times
+    source = finished.config["dataset_definitions"]["three"] | {"path": str(finished.folder / "three.csv")}
+    unbroken = smilebench.evaluate({"a": KNeighborsClassifier(3)}, {"three": source}, n_splits=2, cv_folds=2)
+    assert list(map(float, finished.column("accuracy"))) == unbroken.scores["accuracy"].tolist()
+    assert [path.name for path in (finished.folder / "results/plans").iterdir()] == ["lock"]
 
 
 def test_a_failed_download_says_what_to_do(workspace):

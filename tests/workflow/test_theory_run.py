@@ -18,7 +18,8 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
             "diagnostics": {"dataset": "three", "methods": ["knn1", "centroid"], "sizes": [20], "repeats": 2},
         },
     }
-    workspace.run(target="theory")
+    assert "The experiments are in results/theory/theory.html" in workspace.run(target="theory")
+    assert not (workspace.folder / "results/scores.csv").exists()
     assert "Nothing to be done" in workspace.run(target="theory")
     folder = workspace.folder / "results/theory"
     figures = {path.stem for path in folder.glob("*.png")}
@@ -32,6 +33,16 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
         "knn1",
         "centroid",
     }
+
+    shutil.rmtree(next(workspace.folder.glob("results/cells/diagnostics/centroid-*")))
+    next(folder.glob("parts/regularization-*.json")).write_text("{")
+    output = workspace.run("--dry-run", target="results/theory/loss.csv")
+    assert [output.count(f"rule {name}:") for name in ("fit_centroid", "run_experiment", "theory", "fit")] == [
+        1,
+        1,
+        1,
+        0,
+    ]
 
     workspace.run()
     in_table = pd.read_csv(workspace.folder / "results/scores.csv")["accuracy"].mean()

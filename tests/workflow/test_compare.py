@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+
+import smilebench
+from numerics import blobs
+from smilebench._cli import _compare, main
+from smilebench._paths import PROJECT
+from smilebench.config._config import make_config
+from smilebench.config._layers import parse_override, read_layer
+from smilebench.config._methods import resolve_method
+
+PLANTS = PROJECT / "examples/plants.csv"
+
+
+@pytest.fixture
+def config_of(inside, monkeypatch):
+    """The config that `compare` hands to the workflow."""
+    made = []
+
+    def note_config(options, arguments, files, overrides, retry):
+        made.append(make_config([*map(read_layer, files), *map(parse_override, overrides)]))
+        return 0
+
+    def compare(*options, file="three.csv", label="y"):
+        assert main(["compare", file, "--label", label, *options]) == 0
+        return made.pop()
+
+    monkeypatch.setattr(_compare, "run_workflow", note_config)
+    return compare
+
+
+def test_rows_keep_their_length_by_default_and_the_hint_gives_the_papers_steps(config_of, inside, capsys):
+    assert config_of().protocol.preprocessing == ("standardize", "unit_scale")
+    message, hint = capsys.readouterr().err.split(", add ")
+    assert "Preprocessing is standardize,unit_scale" in message
+    papers = ("standardize", "unit_norm")
+    assert config_of(*hint.strip(".\n").split()).protocol.preprocessing == papers
+    assert config_of("--config", "preprocessing=[standardize,unit_norm]").protocol.preprocessing == papers
+    inside.write("config.yaml", "preprocessing: [standardize, unit_norm]")
+    assert config_of().protocol.preprocessing == papers
+    assert capsys.readouterr().err == ""
+
+
+def test_the_hint_on_more_than_two_classes_can_be_followed(config_of, capsys):
+    table = {"file": str(PLANTS), "label": "species"}
+    config_of("--drop", "id", **table)
+    hint = capsys.readouterr().err.partition(": try ")[2].strip(".\n").split()
+    config = config_of("--drop", "id", *hint, **table)
+    assert [resolve_method(name, config).name for name in config.methods] == ["smile_multiclass"]
+    assert "two classes" not in capsys.readouterr().err
+
+
+def test_methods_that_grow_as_the_square_of_the_rows_learn_from_a_sample(config_of):
+    config = config_of()
+    assert {resolve_method(name, config).settings.sample for name in ("nca", "lmnn", "rvml", "dmlmj", "snc")} == {5000}
+    assert resolve_method("smile", config).settings.sample is None
+
+
+def test_the_time_limit_reaches_every_method_however_it_is_defined(config_of):
+    definition = "method_definitions={mine: {estimator: sklearn.svm.SVC}}"
+    config = config_of("--methods", "smile,nca,mine", "--time-limit", "7.5", "--config", definition)
+    settings = {name: resolve_method(name, config).settings for name in (*config.methods, *config.controls)}
+    assert {each.time_limit for each in settings.values()} == {7.5}
+    assert settings["nca"].sample == 5000
+
+
+def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace):
+    X, y = blobs(80, 3, seed=0)
+    subjects = np.arange(80) // 4
+    np.savetxt(workspace.folder / "visits.data", np.column_stack([subjects, X, y]), "%.5g", ",")
+    workspace.write("late.py", "import os\nfrom sklearn.svm import SVC\n\n" + LATE)
+    definitions = "method_definitions={svm: {sample: 20}, late: {estimator: late.Late}}"
+    options = ["--no-header", "--label", "last", "--group", "1", "--methods", "svm,late", "--controls", ""]
+    output = workspace.smilebench("compare", "visits.data", *options, "--splits", "2", "--config", definitions)
+    assert "80 rows" in output
+    assert "Preprocessing is standardize,unit_scale" in output
+    assert "On visits it learns from a sample of 20 of the training rows." in output
+    assert "1 of 2 cells lack results: 1 failed." in output
+    split = smilebench.load(workspace.folder / "results/compare").split("visits.data", 0)
+    assert len(split.train) + len(split.test) == 80
+    assert not set(subjects[split.train]) & set(subjects[split.test])
+
+    workspace.write("mended", "")
+    assert "1 of 1 cells (2 of 2 splits) done" in workspace.follow_hint(output)
+    assert workspace.column("status", output="results/compare") == ["ok"] * 4
+
+
+LATE = """
+class Late(SVC):
+    def fit(self, X, y):
+        assert os.path.exists("mended")
+        return super().fit(X, y)
+"""
+
+
+def test_a_spreadsheets_file_with_an_awkward_name_gets_the_scores_of_a_clean_one(workspace):
+    saved = "Plants of the survey\n\n" + PLANTS.read_text().replace(",", ";").replace(".", ",")
+    (workspace.folder / "=50% & more_|<b>.csv").write_bytes(saved.replace("\n", "\r\n").encode("utf-16"))
+    options = ["--label", "species", "--drop", "id", "--methods", "logistic", "--controls", "", "--splits", "2"]
+    workspace.smilebench("compare", "=50% & more_|<b>.csv", *options, "--output-dir", "as saved")
+    table = {"clean": {"path": str(PLANTS), "label": "species", "drop": ["id"]}}
+    clean = smilebench.evaluate(["logistic"], table, n_splits=2, preprocessing=["standardize", "unit_scale"])
+    assert list(map(float, workspace.column("accuracy", output="as saved"))) == clean.scores["accuracy"].tolist()
+    assert workspace.column("dataset", output="as saved")[0] == "'=50% & more_|<b>.csv"
+    assert "more_|&lt;b&gt;" in workspace.read("as saved/report.html")

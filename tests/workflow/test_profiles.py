@@ -1,0 +1,61 @@
+"""Snakemake's profiles, and a cluster executor."""
+
+import sys
+from argparse import Namespace
+
+import pytest
+import snakemake.cli
+import yaml
+
+from smilebench._cli._snakemake_options import with_our_profiles
+from smilebench._cli._workflow import _in_full
+from smilebench._paths import PROJECT
+from workflows import counting
+
+# As on another machine, the job has only the variables that its script sets.
+SUBMIT = """
+echo "$1 $2 $3 $4" >> submitted.txt
+env -u SMILEBENCH_PLAN sh "$5" >> cluster.log 2>&1
+echo $$
+"""
+
+
+@pytest.mark.parametrize("words", [["--profile", "slurm"], ["--profile=slurm"]])
+def test_our_slurm_profile_stands_in_only_where_the_user_has_none(inside, monkeypatch, words):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(inside.folder / "home"))
+    monkeypatch.setenv("XDG_CONFIG_DIRS", str(inside.folder / "site"))
+    assert with_our_profiles(words) == ["--profile", str(PROJECT / "workflow/profiles/slurm")]
+    inside.write("home/snakemake/slurm/config.yaml", "jobs: 3")
+    assert with_our_profiles(words) == ["--profile", "slurm"]
+
+
+def test_the_working_folders_default_profile_keeps_its_say_and_ours(inside):
+    inside.write("profiles/default/config.yaml", "cores: 77\nconfig: {seed: 1}")
+    _, given = snakemake.cli.parse_args(_in_full(Namespace(), [], [], ["retry_failed=true"]))
+    assert (given.cores, given.config) == (77, ["seed=1", "retry_failed=true"])
+    assert given.nolock
+    assert given.rerun_incomplete
+
+
+def test_a_profile_without_cores_gets_all(inside):
+    inside.write("mine/config.yaml", "keep-going: true")
+    assert _in_full(Namespace(), ["--profile", "mine"], [], [])[-2:] == ["--cores", "all"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the user's profiles lie elsewhere")
+def test_the_users_own_slurm_profile_submits_each_job_with_its_resources(workspace):
+    workspace.define(a=counting("a"))
+    workspace.save_config()
+    workspace.write("submit.sh", SUBMIT)
+    profile = {
+        "executor": "cluster-generic",
+        "cluster-generic-submit-cmd": "sh submit.sh {rule} {threads} {resources.mem_mb} {resources.runtime}",
+        "jobs": 2,
+        "seconds-between-status-checks": 1,
+    }
+    workspace.write("home/snakemake/slurm/config.yaml", yaml.safe_dump(profile))
+    workspace.environment["XDG_CONFIG_HOME"] = str(workspace.folder / "home")
+    output = workspace.smilebench("run", "tabulate", "--profile=slurm")
+    assert workspace.read("submitted.txt").splitlines() == ["read 1 4000 20", "split 1 2000 10", "fit 1 2000 30"]
+    assert workspace.column("status") == ["ok", "ok"]
+    assert "1 of 1 cells (2 of 2 splits) done" in output
