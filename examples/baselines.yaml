@@ -1,4 +1,4 @@
-# Both ways of adding a baseline: snakemake --cores 2 --configfile examples/baselines.yaml
+# Both ways of adding a baseline: smilebench run --configfile examples/baselines.yaml
 datasets: [sklearn_wdbc]
 methods: [smile, fisher, centroid]
 controls: [nearest_centroid]
