@@ -4,8 +4,11 @@ CORES ?= all
 BIN := .venv/bin
 RUN := $(BIN)/smilebench run --cores $(CORES)
 PUBLISHED := results/published
+SNAPSHOT := table1.* controls.* scores.csv provenance.json run.yaml requirements.txt statistics figures
+IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
+INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo table fair theory smoke test lint benchmark publish
+.PHONY: demo table fair theory smoke test lint newest oldest benchmark publish check-published
 
 demo: .venv/installed
 	$(RUN) --preset demo --quiet rules host
@@ -20,7 +23,7 @@ theory: .venv/installed
 	$(RUN) theory
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest $(IN_PARALLEL)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -29,28 +32,65 @@ lint: .venv/installed-dev
 	$(BIN)/snakefmt --check Snakefile workflow/rules examples
 	$(BIN)/snakemake --lint
 
+# The two ends of what pyproject.toml allows, each in a new environment in build/.
+newest:
+	rm -rf build/$@
+ifeq ($(origin PYTHON),file)
+	@command -v micromamba > /dev/null || { echo "Install micromamba, or name a Python: make newest PYTHON=python3.15"; exit 1; }
+	micromamba create --yes --quiet --prefix $(CURDIR)/build/$@ --override-channels --channel conda-forge python pip
+else
+	$(PYTHON) -m venv build/$@
+endif
+	build/$@/bin/python $(INSTALL) --editable '.[dev]'
+	$(TRY_ENVIRONMENT)
+
+oldest:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11) and "This needs Python 3.11; try: make oldest PYTHON=python3.11")'
+	rm -rf build/$@
+	$(PYTHON) -m venv build/$@
+	build/$@/bin/python $(INSTALL) -r envs/oldest.txt --editable '.[dev]'
+	$(TRY_ENVIRONMENT)
+
+# A method that fails does not fail the demo, so its scores are searched.
+define TRY_ENVIRONMENT
+build/$@/bin/python --version
+build/$@/bin/python -m pip list --disable-pip-version-check --format freeze
+build/$@/bin/smilebench run --cores $(CORES) --preset demo --quiet rules host --config output_dir=build/$@/demo
+! grep -E ',(failed|timeout),' build/$@/demo/scores.csv
+build/$@/bin/pytest $(IN_PARALLEL) tests/learners tests/reporting
+endef
+
+# PENDIGITS may name UCI's pendigits.tra. Without it, peers.py generates data of that shape.
 benchmark: .venv/installed
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/peers.py $(PENDIGITS)
+	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/cores.py
+	$(BIN)/python benchmarks/workflows.py
 
 # The three runs come first, so that the snapshot is of this code. Finished cells are not fitted again.
 publish: table fair theory
 	rm -rf $(PUBLISHED)
 	mkdir -p $(PUBLISHED)/fair $(PUBLISHED)/theory
-	cd results && cp -R table1.* controls.* scores.csv provenance.json reproduction.csv statistics figures published
-	cd results/fair && cp -R table1.* controls.* scores.csv provenance.json statistics figures ../published/fair
+	cd results && cp -R $(SNAPSHOT) reproduction.csv published
+	cd results/fair && cp -R $(SNAPSHOT) ../published/fair
 	cd results/theory && cp *.csv *.png provenance.json ../published/theory
+
+# Fails if the snapshot is not of this code and config. The output folder is one that holds no stored results.
+check-published: .venv/installed
+	$(BIN)/smilebench plan --check --config reuse=$(PUBLISHED) output_dir=build/$@
+	$(BIN)/smilebench plan --check --preset fair --config reuse=$(PUBLISHED)/fair output_dir=build/$@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "smilebench needs Python 3.11 or newer; try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: envs/requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r envs/requirements.txt
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --editable .
+	$(BIN)/python $(INSTALL) -r envs/requirements.txt
+	$(BIN)/python $(INSTALL) --no-deps --editable .
 	touch $@
 
 .venv/installed-dev: envs/requirements-dev.txt .venv/installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r envs/requirements-dev.txt
+	$(BIN)/python $(INSTALL) -r envs/requirements-dev.txt
 	touch $@
