@@ -61,7 +61,7 @@ build/$@/bin/pytest $(IN_PARALLEL) tests/learners tests/reporting
 endef
 
 # PENDIGITS may name UCI's pendigits.tra. Without it, peers.py generates data of that shape.
-benchmark: .venv/installed
+benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/peers.py $(PENDIGITS)
 	$(BIN)/python benchmarks/reading.py

@@ -27,15 +27,29 @@ def test_a_guard_changes_nothing_on_ordinary_data(stock):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
-    ("stock", "size"), [(metric_learn.LMNN, 1), (metric_learn.LMNN, 3), (metric_learn.SCML_Supervised, 1)]
+    ("stock", "size", "refusal"),
+    [
+        (metric_learn.LMNN, 1, "not enough class labels"),
+        (metric_learn.LMNN, 2, "not enough class labels"),
+        (metric_learn.SCML_Supervised, 1, "neighbors"),
+    ],
 )
-def test_a_class_too_rare_for_stock_is_repeated(stock, size):
+def test_a_class_too_rare_for_stock_is_repeated(stock, size, refusal):
     X, y = blobs()
     y[:size] = 2
-    with pytest.raises(ValueError, match="neighbors"):
+    with pytest.raises(ValueError, match=refusal):
         components(stock, X, y)
     with pytest.warns(UserWarning, match="rare class are repeated"):
         assert np.isfinite(components(GUARDS[stock], X, y)).all()
+
+
+def test_lmnn_repeats_a_class_in_which_stock_makes_a_row_its_own_target():
+    X, y = blobs()
+    y[:3] = 2
+    stock = metric_learn.LMNN(n_neighbors=3, max_iter=3).fit(X, y)
+    assert 0 in stock._select_targets(X, y)[0]
+    with pytest.warns(UserWarning, match="rare class are repeated"):
+        components(StockLMNN, X, y)
 
 
 def test_rca_draws_more_chunks_than_there_are_features():
