@@ -8,6 +8,8 @@ import zipfile
 
 import pytest
 
+import smilebench
+from smilebench._paths import PROJECT
 from workflows import copy_project
 
 
@@ -46,14 +48,21 @@ def test_the_wheel_runs_outside_the_checkout_without_writing_to_itself(source, w
     workspace.environment.pop("NUMBA_CACHE_DIR", None)
     command = folder / "bin/smilebench"
 
-    demo = [command, "run", "--preset", "demo", "--cores", "1", "--config", "methods=[knn1]", "controls=[]"]
-    assert "| WDBC" in workspace.call([*demo, "datasets=[sklearn_wdbc]", "--printshellcmds"])
-    assert (workspace.folder / "results/demo/report.html").exists()
+    demo = [command, "run", "tabulate", "--preset", "demo", "--cores", "1", "--printshellcmds", "--config"]
+    assert "| WDBC" in workspace.call([*demo, "methods=[knn1]", "controls=[]", "datasets=[sklearn_wdbc]"])
     assert str(packages / "smilebench/_project/workflow/job.py") in workspace.read("results/demo/logs/snakemake.log")
     compiled = {path: path.stat().st_mtime_ns for path in folder.glob("cache/numba/**/*.nbc")}
     assert compiled
 
-    output = workspace.call([command, "compare", "three.csv", "--label", "Y", "--methods", "knn1", "--controls", ""])
-    assert "80 rows" in output
-    assert workspace.column("status", output="results/compare") == ["ok"] * 10
+    # A table as a spreadsheet saves it, under an awkward name, gets the scores of the clean one.
+    plants, name = PROJECT / "examples/plants.csv", "=50% & more_|<b>.csv"
+    saved = "Plants of the survey\n\n" + plants.read_text().replace(",", ";").replace(".", ",")
+    (workspace.folder / name).write_bytes(saved.replace("\n", "\r\n").encode("utf-16"))
+    options = ["--label", "Species", "--drop", "id", "--methods", "knn1", "--controls", "", "--cores", "1"]
+    assert "120 rows" in workspace.call([command, "compare", name, *options, "--output-dir", "as saved"])
+    table = {"clean": {"path": str(plants), "label": "species", "drop": ["id"]}}
+    clean = smilebench.evaluate(["knn1"], table, preprocessing=["standardize", "unit_scale"])
+    assert list(map(float, workspace.column("accuracy", output="as saved"))) == clean.scores["accuracy"].tolist()
+    assert workspace.column("dataset", output="as saved")[0] == f"'{name}"
+    assert "more_|&lt;b&gt;" in workspace.read("as saved/report.html")
     assert compiled == {path: path.stat().st_mtime_ns for path in folder.glob("cache/numba/**/*.nbc")}

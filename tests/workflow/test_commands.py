@@ -42,6 +42,14 @@ def test_with_nothing_to_do_the_table_is_printed_and_verbose_adds_snakemakes_tal
     assert (finished.folder / "results/scores.csv").stat().st_mtime_ns == scores
 
 
+def test_the_target_data_fits_nothing_and_prints_no_table(finished):
+    shutil.rmtree(finished.folder / "results")
+    output = finished.smilebench("run", "data")
+    assert "80 rows" in output
+    assert "cells" not in output
+    assert {path.name for path in (finished.folder / "results").iterdir()} == {"datasets", "logs", "plans"}
+
+
 def test_a_terminal_gets_one_bar_and_a_run_in_another_directory_ends_with_its_table(finished):
     elsewhere = finished.folder / "elsewhere"
     elsewhere.mkdir()
@@ -95,6 +103,9 @@ def test_list_names_what_is_built_in_and_what_the_folder_defines(inside, capsys)
         (["run", "--preset", "dmeo"], "Did you mean 'demo'?"),
         (["run", "--prest", "demo"], "Did you mean '--preset'?"),
         (["plan", "--prest", "demo"], "Did you mean '--preset'?"),
+        (["run", "--cores", "many"], "must be integer or 'all'"),
+        (["run", "--executor", "abacus"], "invalid choice: 'abacus'"),
+        (["run", "--profile", "absent"], "profile directory given (absent)"),
         (["run", "--direct", "there"], "--directory in full"),
         (["run", "--config", "seed=1", "tabulate"], "A target goes before --config."),
         (["plan", "--configfile", "three.csv", "tabulate"], "A target goes before --configfile."),

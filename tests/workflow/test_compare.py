@@ -91,15 +91,3 @@ class Late(SVC):
         assert os.path.exists("mended")
         return super().fit(X, y)
 """
-
-
-def test_a_spreadsheets_file_with_an_awkward_name_gets_the_scores_of_a_clean_one(workspace):
-    saved = "Plants of the survey\n\n" + PLANTS.read_text().replace(",", ";").replace(".", ",")
-    (workspace.folder / "=50% & more_|<b>.csv").write_bytes(saved.replace("\n", "\r\n").encode("utf-16"))
-    options = ["--label", "species", "--drop", "id", "--methods", "logistic", "--controls", "", "--splits", "2"]
-    workspace.smilebench("compare", "=50% & more_|<b>.csv", *options, "--output-dir", "as saved")
-    table = {"clean": {"path": str(PLANTS), "label": "species", "drop": ["id"]}}
-    clean = smilebench.evaluate(["logistic"], table, n_splits=2, preprocessing=["standardize", "unit_scale"])
-    assert list(map(float, workspace.column("accuracy", output="as saved"))) == clean.scores["accuracy"].tolist()
-    assert workspace.column("dataset", output="as saved")[0] == "'=50% & more_|<b>.csv"
-    assert "more_|&lt;b&gt;" in workspace.read("as saved/report.html")

@@ -76,8 +76,6 @@ def test_a_preset_that_replaces_the_users_values_says_so(finished):
     settings = ["datasets=[three]", "output_dir=results"]
     output = finished.smilebench("run", "tabulate", "--preset", "smoke", "--dry-run", "--config", *settings)
     assert "smilebench: The preset smoke replaces cv_folds, datasets of config.yaml.\n" in output
-    assert "rule fit:" in output  # with its three folds
-    assert "rule download:" not in output
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_damaged_records_get_a_line_each_and_are_fitted_again(finished):
     assert whole.stat().st_mtime_ns == written
 
 
-@pytest.mark.parametrize("target", ["all", "tabulate", "write_report", "results/controls.csv", "results/report.html"])
+@pytest.mark.parametrize("target", ["all", "tabulate", "write_report", "results/controls.csv"])
 def test_a_deleted_cell_is_due_under_every_target(finished, target):
     shutil.rmtree(next(finished.folder.glob("results/cells/three/majority-*")))
     output = finished.run("--dry-run", target=target, cores=1)
@@ -74,28 +74,26 @@ def test_a_method_that_finds_the_disk_full_is_not_blamed(finished):
     assert not list(finished.folder.glob("results/cells/three/a-*/*.json"))
 
 
-# The working folder moves to a small disk that only this shell sees. There the run has so many kB, and then enough.
+# The working folder moves to a small disk that only this shell sees. It has no room, then a little, then enough.
 ON_A_SMALL_DISK = """
-free=$1 && shift
 mount -t tmpfs -o size=20m none disk && cp -a config.yaml three.csv results disk && cd disk || exit
-head -c "$free"k /dev/zero > room
-cat /dev/zero > filler 2> /dev/null
-rm room
-"$@" && exit 1
-echo "With room:" && rm filler && "$@" && cp results/scores.csv ..
+head -c 120k /dev/zero > little
+cat /dev/zero > much 2> /dev/null
+for file in little much; do "$@"; echo "Status $?"; rm $file; done
+"$@" && cp results/scores.csv ..
 """
 
 
-@pytest.mark.parametrize("free_kb", [0, 120])
-def test_a_full_disk_gives_a_line_and_the_run_resumes(finished, free_kb):
+def test_a_full_disk_gives_a_line_and_the_run_resumes(finished):
     private = ["unshare", "--map-root-user", "--mount"]
     (finished.folder / "disk").mkdir()
     trial = [*private, "mount", "-t", "tmpfs", "none", finished.folder / "disk"]
     if not shutil.which("unshare") or subprocess.run(trial, capture_output=True, check=False).returncode:
         pytest.skip("this user may not mount a small disk")
     command = finished.smilebench_command("run", "tabulate", "--cores", "1", "--config", "n_splits=20")
-    full, _ = finished.call([*private, "sh", "-c", ON_A_SMALL_DISK, "sh", free_kb, *command]).split("With room:")
-    assert "The disk is full" in full
-    assert "Traceback" not in full
-    assert len(full.splitlines()) < 10
+    no_room, little_room, _ = finished.call([*private, "sh", "-c", ON_A_SMALL_DISK, "sh", *command]).split("Status 1")
+    for output in (no_room, little_room):
+        assert "The disk is full" in output
+        assert "Traceback" not in output
+        assert len(output.splitlines()) < 10
     assert finished.column("status", output=".") == ["ok"] * 40

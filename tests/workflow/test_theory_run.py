@@ -18,7 +18,10 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
             "diagnostics": {"dataset": "three", "methods": ["knn1", "centroid"], "sizes": [20], "repeats": 2},
         },
     }
-    assert "The experiments are in results/theory/theory.html" in workspace.run(target="theory")
+    workspace.save_config()
+    output = workspace.smilebench("run", "theory")
+    assert "6 of 6 cells" in output
+    assert output.endswith("The experiments are in results/theory/theory.html\n")
     assert not (workspace.folder / "results/scores.csv").exists()
     assert "Nothing to be done" in workspace.run(target="theory")
     folder = workspace.folder / "results/theory"

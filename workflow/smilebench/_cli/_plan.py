@@ -11,16 +11,17 @@ from smilebench._paths import use_working_folder
 from smilebench.config._config import make_config
 from smilebench.config._layers import parse_override, read_layer, replaced_by_presets
 from smilebench.pipeline._plan import Plan, make_plan
-from smilebench.pipeline._snakemake import is_theory
+from smilebench.pipeline._snakemake import is_theory, targets_in
 
 
 def main(options: Namespace) -> int:
-    targets = checked(options.for_snakemake).targets
+    checked(options.for_snakemake)
     files = [file.resolve() for file in layer_files(options)]
     os.chdir(options.directory or Path())
     use_working_folder()
     config = make_config([*map(read_layer, files), *map(parse_override, options.config)])
-    plan = make_plan(config, with_theory=any(is_theory(target, config.output) for target in targets))
+    with_theory = any(is_theory(target, config.output) for target in targets_in(options.for_snakemake))
+    plan = make_plan(config, with_theory=with_theory)
     print(*replaced_by_presets(files), *plan.reuse_notes, *_account(plan), sep="\n")
     is_stale = plan.reuses_other_code or any(cell.due for cell in plan.cells)
     return int(options.check and is_stale)

@@ -1,9 +1,12 @@
 """The arguments that `run` and `plan` pass on to Snakemake."""
 
+import io
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr
 
 import snakemake.cli
+from snakemake.exceptions import CliException
 
 from smilebench._errors import SetupError, suggest
 from smilebench._paths import PROJECT
@@ -17,8 +20,9 @@ _QUESTIONS = (
 
 
 def checked(words: Sequence[str]) -> Namespace:
-    """Snakemake would answer a misspelt option with its whole usage, and take a shortened one of ours for its own."""
-    given, unknown = snakemake.cli.get_argument_parser().parse_known_args(list(words))
+    """Snakemake would take a shortened option of ours for its own, whose value we would then replace."""
+    with _briefly():
+        given, unknown = snakemake.cli.get_argument_parser().parse_known_args(list(words))
     if unknown and unknown[0].startswith("-"):
         hint = suggest(unknown[0].partition("=")[0], ["--preset", "--config", "--configfile", "--cores", "--verbose"])
         raise SetupError(f"Unknown option {unknown[0]}. {hint} `snakemake --help` lists the others.")
@@ -27,6 +31,28 @@ def checked(words: Sequence[str]) -> Namespace:
     if given.config or given.configfile or given.directory:
         raise SetupError("Write --config, --configfile and --directory in full.")
     return given
+
+
+def with_profiles_applied(words: Sequence[str]) -> Namespace:
+    with _briefly():
+        return snakemake.cli.parse_args(list(words))[1]
+
+
+@contextmanager
+def _briefly() -> Iterator[None]:
+    """Snakemake's parser puts its whole usage before the line that names a fault."""
+    try:
+        with redirect_stderr(io.StringIO()) as printed:
+            yield
+    except CliException as error:
+        raise SetupError(str(error).strip()) from error
+    except SystemExit as stopped:
+        if not stopped.code:  # --version
+            raise
+        fault = printed.getvalue().rpartition(": error: ")[2].strip()
+        if "invalid choice: 'slurm'" in fault:
+            fault = "Slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm"
+        raise SetupError(fault) from stopped
 
 
 def only_asks(given: Namespace) -> bool:

@@ -18,7 +18,13 @@ from typing import TextIO
 import snakemake.cli
 from tqdm import tqdm
 
-from smilebench._cli._snakemake_options import before_targets, checked, only_asks, with_our_profiles
+from smilebench._cli._snakemake_options import (
+    before_targets,
+    checked,
+    only_asks,
+    with_our_profiles,
+    with_profiles_applied,
+)
 from smilebench._errors import ERROR_PREFIX, PREFIX, say_error
 from smilebench._files import write_text
 from smilebench._paths import PROJECT
@@ -44,15 +50,15 @@ def run_workflow(
     for entry in overrides:
         parse_override(entry)
     is_question = only_asks(checked(arguments))
+    words = _in_full(options, arguments, files, overrides)
     with ExitStack() as stack:
         talk = None if options.verbose or is_question else stack.enter_context(_kept_from_terminal())
         retry_command = shlex.join([*program_words(), *before_targets(options.words, retry)])
-        Session.launch = Launch(
-            shlex.join(["smilebench", *options.words]), retry_command, talk.terminal if talk else None, True
-        )
+        command = shlex.join(["smilebench", *options.words])
+        Session.launch = Launch(command, words, retry_command, talk.terminal if talk else None, ends_with_table=True)
         Session.current = None
         try:
-            snakemake.cli.main(_in_full(options, arguments, files, overrides))
+            snakemake.cli.main(words)
         except SystemExit as stopped:
             status = 1 if stopped.code else 0
         finally:
@@ -77,7 +83,7 @@ def _in_full(options: Namespace, arguments: list[str], files: Sequence[Path], ov
     ours = ["--snakefile", str(PROJECT / "Snakefile"), "--nolock", "--rerun-incomplete", "--rerun-triggers", "mtime"]
     ours += ["--directory", str(options.directory)] if getattr(options, "directory", None) else []
     words = before_targets(with_our_profiles(arguments), ours)
-    _, given = snakemake.cli.parse_args(words)  # with the profiles' values, which an option of ours would replace
+    given = with_profiles_applied(words)  # since an option of ours would replace a profile's value
     files, overrides = [*(given.configfile or []), *files], [*(given.config or []), *overrides]
     more = ["--configfile", *map(str, files)] if files else []
     more += ["--config", *overrides] if overrides else []

@@ -9,6 +9,7 @@ import shutil
 import signal
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +26,7 @@ from smilebench.pipeline._plan import Plan, make_plan
 from smilebench.pipeline._progress import Progress
 from smilebench.pipeline._repair import clear_damage, refuse_edited_downloads
 from smilebench.pipeline._seals import is_sealed
-from smilebench.pipeline._snakemake import Invocation, is_data, is_theory, program_words, with_setting
+from smilebench.pipeline._snakemake import Invocation, is_data, is_theory, program_words, targets_in, with_setting
 from smilebench.store._records import read_record, write_record
 
 # Jobs on a cluster read the Snakefile again. They must follow the plan that was made, not make another.
@@ -37,6 +38,7 @@ class Launch:
     """How the run was started."""
 
     command: str
+    arguments: Sequence[str]  # Snakemake's
     retry: str  # the command that retries its failures
     terminal: TextIO | None = None  # where Snakemake's own talk is kept from it
     ends_with_table: bool = False  # the `smilebench` command prints that itself
@@ -44,7 +46,8 @@ class Launch:
     @classmethod
     def by_snakemake(cls, invocation: Invocation) -> "Launch":
         retry = with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true", invocation.entries)
-        return cls(shlex.join(["snakemake", *sys.argv[1:]]), retry)
+        is_command = "snakemake" in Path(sys.argv[0]).parts[-2:]  # its Python API could ask for any target
+        return cls(shlex.join(["snakemake", *sys.argv[1:]]), sys.argv[1:] if is_command else ["all", "theory"], retry)
 
 
 class Session:
@@ -56,23 +59,22 @@ class Session:
         self._progress: Progress | None = None
         self._interrupted = False
         self._lock_file: TextIO | None = None
+        targets = targets_in(self._launch.arguments) if invocation.is_main_process else set()
         if invocation.is_main_process:
             try:
-                self.plan = self._make_plan(invocation)
+                self.plan = self._make_plan(invocation, targets)
             except (SetupError, OSError) as error:
                 stop(str(error))
         else:
             self.plan = read_record(Plan, Path(os.environ[PLAN_VARIABLE]))
         # As the caller finds it: Snakemake leaves a --directory before the run's last lines are printed.
         self.output = self.plan.output.absolute() if invocation.is_elsewhere else self.plan.output
-        self._with_table = not invocation.targets or not all(
-            is_theory(target, self.output) or is_data(target, self.output) for target in invocation.targets
-        )
+        self._with_table = not all(is_theory(target, self.output) or is_data(target, self.output) for target in targets)
         Session.current = self
 
-    def _make_plan(self, invocation: Invocation) -> Plan:
+    def _make_plan(self, invocation: Invocation, targets: set[str]) -> Plan:
         config = make_config([*map(read_layer, invocation.config_files), *invocation.overrides])
-        with_theory = any(is_theory(target, config.output) for target in invocation.targets | invocation.named)
+        with_theory = any(is_theory(target, config.output) for target in targets)
         plan = make_plan(config, invocation.cores, self._launch.command, with_theory)
         for line in (*replaced_by_presets([DEFAULTS, *invocation.config_files]), *plan.reuse_notes):
             say(line)

@@ -17,8 +17,6 @@ class Invocation:
     is_main_process: bool  # and not a job on a cluster, which reads the Snakefile again
     config_files: list[Path]
     overrides: list[Layer]
-    targets: set[str]  # none for the default
-    named: set[str]  # the targets, and what --forcerun adds to them
     cores: int  # or the jobs that a cluster may run at once
     is_elsewhere: bool = False  # --directory: the working folder is not the caller's
     entries: Sequence[str] = ()  # those of --config, which a profile may have given
@@ -26,13 +24,19 @@ class Invocation:
     @classmethod
     def of(cls, workflow: Any) -> "Invocation":
         if not workflow.is_main_process:
-            return cls(False, [], [], set(), set(), 1)
-        config, dag, resources = workflow.config_settings, workflow.dag_settings, workflow.resource_settings
-        targets = set(map(str, dag.until or dag.targets)) if dag else set()
-        named = set(map(str, (*dag.targets, *dag.forcerun))) if dag else set()
+            return cls(False, [], [], 1)
+        config, resources = workflow.config_settings, workflow.resource_settings
         cores = min(filter(None, [resources.cores, resources.nodes]), default=1)
         is_elsewhere, entries = bool(workflow.overwrite_workdir), config.config_args or ()
-        return cls(True, list(config.configfiles), _overrides(config), targets, named, cores, is_elsewhere, entries)
+        return cls(True, list(config.configfiles), _overrides(config), cores, is_elsewhere, entries)
+
+
+def targets_in(arguments: Sequence[str]) -> set[str]:
+    """From Snakemake's command line: `workflow` learns its targets only after the Snakefile has been read."""
+    from snakemake.cli import get_argument_parser
+
+    given, _ = get_argument_parser().parse_known_args(list(arguments))
+    return set(map(str, [*(given.targets or ["all"]), *(given.forcerun or []), *(given.until or [])]))
 
 
 def is_theory(target: str, output: Path) -> bool:
