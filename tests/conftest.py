@@ -20,6 +20,21 @@ def one_thread():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def deprecations_fail_in_subprocesses(pytestconfig):
+    """pytest's filters end at its own process, and this variable takes no patterns, so it names every module."""
+    source = pytestconfig.rootpath / "workflow"
+    modules = [".".join(file.relative_to(source).with_suffix("").parts) for file in source.glob("smilebench/**/*.py")]
+    filters = [
+        f"error::{category}:{module.removesuffix('.__init__')}"
+        for category in ("DeprecationWarning", "FutureWarning")
+        for module in modules
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONWARNINGS", ",".join(filters))
+        yield
+
+
 def outside_folder(variable):
     """Skip if the variable is unset. If it is set, missing files fail the test."""
     if not os.environ.get(variable):

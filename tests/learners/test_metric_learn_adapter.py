@@ -1,5 +1,7 @@
 """Our guards around metric-learn, and the shims that let it run on current scikit-learn."""
 
+from importlib.metadata import version
+
 import numpy as np
 import pytest
 from sklearn.utils import extmath
@@ -76,3 +78,15 @@ def test_the_old_keyword_reaches_a_check_that_knows_only_the_new(monkeypatch):
     for _ in range(2):
         _metric_learn_shims.after_import()
     assert metric_learn._util.check_array([], force_all_finite=False) is False
+
+
+def test_a_run_fits_smile_though_metric_learn_cannot_be_imported(workspace):
+    workspace.write("shadow/metric_learn/__init__.py", "from sklearn.utils.extmath import a_dropped_name")
+    workspace.environment["PYTHONPATH"] = str(workspace.folder / "shadow")
+    workspace.config |= {"methods": ["itml", "lfda", "smile"], "n_splits": 1}
+    workspace.run(cores=1)
+    itml, lfda, smile = workspace.scores()
+    assert [row["status"] for row in (itml, lfda, smile)] == ["failed", "failed", "ok"]
+    versions = f"metric-learn {version('metric-learn')} does not work with scikit-learn {version('scikit-learn')}."
+    for row in (itml, lfda):
+        assert row["reason"].startswith(f"{versions} ImportError: cannot import name 'a_dropped_name'")
