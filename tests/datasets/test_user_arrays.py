@@ -35,6 +35,11 @@ def test_the_features_are_the_one_matrix_with_a_row_per_label(read, labels):
     assert (dataset.labels.tolist(), dataset.columns) == ([1, 0, 1], ("1", "2"))
 
 
+def test_a_matrix_of_booleans_is_zeros_and_ones(read):
+    dataset = read({"X": X > 1.4, "y": Y})
+    assert (dataset.features.tolist(), dataset.text_columns) == ([[1, 1], [0, 1], [1, 0]], ())
+
+
 def test_options_name_arrays(read):
     arrays = {"A": X, "B": X + 1, "y": Y, "who": [9, 9, 4], "part": ["train", "train", "test"]}
     dataset = read(arrays, features="b", group="who", split_column="part", drop=["1"], missing=["5"])
@@ -80,6 +85,12 @@ def test_matlab_has_sparse_matrices_and_cell_arrays(tmp_path):
     io.savemat(tmp_path / "mine.mat", {"X": sparse.csc_array(np.eye(3)), "y": Y.astype(object), "about": {"a": 1}})
     dataset = read_user_file(tmp_path / "mine.mat", "y")
     assert (dataset.features.tolist(), dataset.classes) == (np.eye(3).tolist(), ("ash", "flint"))
+
+
+def test_a_matlab_file_of_one_struct_says_how_to_save_its_fields(tmp_path):
+    io.savemat(tmp_path / "mine.mat", {"data": {"X": X, "y": Y}})
+    with pytest.raises(SetupError, match=r"a struct is not read.*'-struct'"):
+        read_user_file(tmp_path / "mine.mat", "y")
 
 
 def test_matlabs_hdf5_files_are_refused_by_version(tmp_path):

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
+from smilebench.config._sources import built_in_datasets
 from smilebench.datasets._dataset import Dataset
+from smilebench.datasets._published import read_raw_file
 from smilebench.datasets._user import leak_warnings, read_user_file
 
 
@@ -39,6 +41,11 @@ def test_in_a_given_split_only_copies_across_it_count():
 @pytest.mark.parametrize("name", ["iris", "wine", "digits", "breast_cancer"])
 def test_well_known_tables_are_quiet(name):
     assert leak_warnings(dataset(*getattr(datasets, f"load_{name}")(return_X_y=True))) == []
+
+
+def test_heart_is_quiet(mirror):
+    heart = built_in_datasets()["heart"]
+    assert leak_warnings(read_raw_file(mirror / "heart" / heart.file, heart)) == []
 
 
 @pytest.mark.parametrize("rows", [30, 100, 1000])

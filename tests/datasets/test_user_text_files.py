@@ -67,6 +67,12 @@ def test_the_encoding_is_found(path, encoding):
     assert read_user_file(path, "soil").classes == ("argilé", "sand")
 
 
+@pytest.mark.parametrize("text", ["x,kind\n1,a\n2,b\n", "shade,kind\n" + "red,flint\ngrey,chalk\n" * 12])
+def test_plain_ascii_is_called_so(path, text):
+    path.write_text(text)
+    assert read_user_file(path, "kind").notes[0] == "Read mine.csv as CSV in ascii."
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32"])
 def test_decode_gives_the_text_without_a_mark(encoding):
     assert decode(CLEAN.encode(encoding)) == decode(CLEAN.encode(encoding), encoding) == CLEAN
@@ -157,7 +163,9 @@ def test_total_is_a_category_where_the_column_has_used_it(path):
         (b"x,kind\n1,a\0\n", "binary data.*`encoding`.*utf-16-le"),
         pytest.param(b"1," * 600_000 + b"kind", "599,999 columns", id="wide"),
         (b"\x1f\x8b\x08", "Compressed file ended"),
-        (b"\x1f\x9d\x90", "a .Z file"),
+        (b"\x1f\x9d\x90", "a .Z file.*Unpack it"),
+        (b"\x93NUMPY\x01\x00", "a .npy file.*np.savez"),
+        (b"\x80\x04K\x01.", "a pickle file.*np.savez"),
     ],
 )
 def test_a_broken_file_is_refused_by_name_and_cause(path, content, message):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import smilebench
 from configs import settings_of, task_of
 from numerics import blobs
 from smilebench.config._config import Protocol
@@ -38,6 +39,17 @@ def run(settings, X, y):
     assert set(answer.predictions) <= set(task.y_train)
     assert "could not be fitted" not in answer.warnings
     return answer.predictions, truth
+
+
+def test_the_flow_takes_any_label_names_and_predicts_in_them(settings):
+    definition = {"estimator": build(settings, 0), "grid": settings.grid, "neighbors": settings.neighbors or None}
+    X, y = blobs(80)
+    spellings = {"codes": [0, 1], "signs": [-1, 1], "words": ["no", "yes"]}
+    datasets = {name: (X, np.array(names)[y]) for name, names in spellings.items()}
+    stored = smilebench.evaluate({"mine": definition}, datasets, n_splits=1, cv_folds=2)
+    codes = stored.predictions("codes", "mine", 0)["predicted"]
+    for name, names in spellings.items():
+        assert list(stored.predictions(name, "mine", 0)["predicted"]) == [names[code] for code in codes]
 
 
 # These take a negative label for "unlabelled", and refuse text. The benchmark hands them the codes 0 to C - 1.

@@ -1,6 +1,7 @@
 import html
 import math
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import pandas as pd
@@ -107,7 +108,7 @@ def test_labels_of_crowded_points_do_not_overlap_and_mark_footnotes():
     ("cells", "drawn", "expected"),
     [
         ({"heart": {"smile": [80]}}, FIGURES[::2], "smile averages 80.0% accuracy on heart."),
-        ({"heart": {"a": [70], "smile": [80]}}, FIGURES[::2], "One split cannot show"),
+        ({"heart": {"a": [70], "smile": [80]}}, FIGURES[::2], "cannot show whether a difference on heart is"),
         ({"d": {"smile": [80, 82]}, "e": {"smile": [70, 72]}}, FIGURES[:1], "need at least two methods"),
         ({name: {"a": [5, 5], "b": [5, 5], "smile": [5, 5]} for name in "de"}, FIGURES[:2], "p = 1.000"),
         ({name: {"a": [5], "b": [6], "smile": ["x"]} for name in "de"}, FIGURES[:2], "NA cells: smile."),
@@ -181,7 +182,8 @@ def test_another_page_can_use_the_style(tmp_path):
 def given_split(tmp_path):
     (tmp_path / "own.csv").touch()
     definition = {"path": str(tmp_path / "own.csv"), "label": "y", "split_column": "part"}
-    return resolve_source("own", config(dataset_definitions={"own": definition}))
+    unread = resolve_source("own", config(dataset_definitions={"own": definition}))
+    return replace(unread, summary=dataset("own").summary)
 
 
 def test_a_given_split_has_its_caption_footnote_and_finding(tmp_path):

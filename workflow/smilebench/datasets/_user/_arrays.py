@@ -34,6 +34,8 @@ def read_mat(path: Path, reading: Reading) -> Table:
     if matfile_version(str(path))[0] == 2:
         raise SetupError("it is a MATLAB file of version 7.3, which is not read. Save it with the option -v7.")
     shapes = {name: shape for name, shape, kind in whosmat(str(path)) if kind not in ("struct", "object")}
+    if not shapes:
+        raise SetupError("it holds no array, and a struct is not read. Save its fields: save(file, '-struct', 'name').")
     _limits.check(8 * sum(map(math.prod, shapes.values())), _limits.MAX_FILE_BYTES, "unpacked bytes")
     stored = loadmat(str(path), variable_names=list(shapes), squeeze_me=True)
     dense = {name: stored[name].toarray() if hasattr(stored[name], "toarray") else stored[name] for name in shapes}
@@ -60,7 +62,7 @@ def _from_arrays(arrays: dict[str, np.ndarray], reading: Reading) -> Table:
     only = matrices[0] if len(matrices) == 1 else None
     name, matrix = find(reading.features or only, "`features` (--features)", len(labels), axes=2)
     reading.notes.append(f"The features are the array {quoted(name)}.")
-    matrix = np.atleast_2d(matrix.T)
+    matrix = np.atleast_2d(matrix.T.astype(np.uint8) if matrix.dtype == bool else matrix.T)
     _limits.check_shape(len(labels), len(matrix) + 1)
     columns = [Column(str(index + 1), [values]) for index, values in enumerate(matrix)]
     columns += [Column(name, [values]) for name, values in vectors.items()]

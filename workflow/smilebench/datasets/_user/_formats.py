@@ -34,7 +34,13 @@ _STARTS = {
     rb"PAR1\x15": "parquet",
 }
 _PACKED = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
-_REFUSED = {rb"\x1f\x9d": ".Z", rb"\x28\xb5\x2f\xfd": ".zst", rb".{257}ustar(\0| +\0)": ".tar"}
+_REFUSED = {
+    rb"\x1f\x9d": ".Z",
+    rb"\x28\xb5\x2f\xfd": ".zst",
+    rb".{257}ustar(\0| +\0)": ".tar",
+    rb"\x93NUMPY": ".npy",
+    rb"\x80[\x02-\x05]": "pickle",
+}
 _USED_BY = {"sheet": ["excel"], "separator": ["csv", "tsv"], "encoding": list(_TEXT), "features": ["npz", "mat"]}
 _TYPICAL_LINES = {"arff": r"(?i)\s*@relation\s", "libsvm": r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"}
 
@@ -68,8 +74,9 @@ def _unpacked(path: Path, copy: Path) -> Path:
             while target.write(source.read(1_000_000)):
                 _limits.check(target.tell(), _limits.MAX_FILE_BYTES, "or more unpacked bytes")
         path = copy
-    if suffix := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
-        raise SetupError(f"it is a {suffix} file, which is not read. Unpack it first.")
+    if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
+        advice = "Save the data with np.savez(file, X=X, y=y)" if kind in (".npy", "pickle") else "Unpack it first"
+        raise SetupError(f"it is a {kind} file, which is not read. {advice}.")
     return path
 
 
