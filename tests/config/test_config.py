@@ -12,6 +12,7 @@ from smilebench._paths import PRESETS
 from smilebench.config._config import make_config
 from smilebench.config._layers import merge, parse_override, read_layer, replaced_by_presets
 from smilebench.config._methods import catalogue, resolve_method
+from smilebench.config._sources import resolve_source
 from smilebench.evaluation._checks import check_estimator
 from smilebench.pipeline._plan import make_plan
 
@@ -95,6 +96,13 @@ def test_a_datasets_options_stay_text():
     assert config(dataset_definitions={1: definition}).dataset_definitions == {
         "1": {"path": "a.csv", "label": "2024", "missing": ["-999", "1e3"]}
     }
+
+
+def test_a_dataset_may_have_its_own_preprocessing_and_says_so():
+    settings = config(dataset_definitions={"small": {"extends": "heart", "preprocessing": ["minmax", "pca_2"]}})
+    own, plain = resolve_source("small", settings), resolve_source("heart", settings)
+    assert (own.protocol.preprocessing, own.notes[-1]) == (("minmax", "pca_2"), "Its preprocessing is [minmax, pca_2].")
+    assert plain.protocol.preprocessing == ("standardize", "unit_norm")
 
 
 def test_an_entry_replaces_a_definition_unless_it_extends_it():

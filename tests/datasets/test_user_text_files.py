@@ -75,14 +75,13 @@ def test_plain_ascii_is_called_so(path, text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32"])
 def test_decode_gives_the_text_without_a_mark(encoding):
-    assert decode(CLEAN.encode(encoding)) == decode(CLEAN.encode(encoding), encoding) == CLEAN
+    assert decode(CLEAN.encode(encoding)) == CLEAN
 
 
 def test_decode_takes_no_bytes_and_names_the_option_for_bad_ones():
     assert decode(b"") == ""
-    for data, encoding in [(b"\0\1\2", None), (b"\xe9", "utf-8"), (b"a", "klingon")]:
-        with pytest.raises(SetupError, match="`encoding`"):
-            decode(data, encoding)
+    with pytest.raises(SetupError, match="`encoding`"):
+        decode(b"\0\1\2")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

@@ -121,3 +121,25 @@ def test_time_in_worker_processes_counts_once(workers_live_on):
         seconds = stopwatch.lap()
     assert seconds >= reported - 0.05  # the system counts in hundredths
     assert seconds + stopwatch.lap() - (time.process_time() - started) < 2 * reported
+
+
+DEVICE_BOUND = """
+import os
+from sklearn.dummy import DummyClassifier
+
+IMPORTED_IN = os.getpid()
+
+
+class Bound(DummyClassifier):
+    def fit(self, X, y):
+        if os.getpid() != IMPORTED_IN:
+            raise RuntimeError("The device cannot be used after a fork.")
+        return super().fit(X, y)
+"""
+
+
+def test_a_users_module_is_fitted_in_the_process_that_imported_it(workspace):
+    workspace.write("device.py", DEVICE_BOUND)
+    workspace.define(bound={"estimator": "device.Bound"})
+    workspace.run(cores=1)
+    assert workspace.column("status") == ["ok", "ok"]

@@ -5,8 +5,7 @@ a table gives the same dataset in every format. Libraries other than NumPy are i
 """
 
 from smilebench.datasets._user._encoding import decode
-from smilebench.datasets._user._formats import FORMATS
 from smilebench.datasets._user._leaks import leak_warnings
 from smilebench.datasets._user._read import read_user_file
 
-__all__ = ["FORMATS", "decode", "leak_warnings", "read_user_file"]
+__all__ = ["decode", "leak_warnings", "read_user_file"]

@@ -13,9 +13,9 @@ _BLOCK_BYTES = 2_000_000
 _ADVICE = "Save it as UTF-8, or set `encoding`. UTF-16 without a byte-order mark is utf-16-le or utf-16-be."
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text, without a byte-order mark. The encoding is detected unless it is given."""
-    encoding = encoding or _detect(data)
+def decode(data: bytes) -> str:
+    """The text, without a byte-order mark."""
+    encoding = _detect(data)
     with _decoding(encoding):
         return data.decode(encoding).removeprefix("\ufeff")
 

@@ -24,7 +24,7 @@ from smilebench.datasets._user._table import Table
 
 _TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_arff, "libsvm": read_libsvm}
 _BINARY = {"excel": read_excel, "npz": read_npz, "mat": read_mat, "parquet": read_parquet}
-FORMATS = (*_TEXT, *_BINARY)
+_FORMATS = (*_TEXT, *_BINARY)
 _TITLES = {"excel": "Excel workbook", "npz": "NumPy archive", "mat": "MATLAB file", "parquet": "Parquet file"}
 _SUFFIXES = {"tab": "tsv", "svm": "libsvm", "svmlight": "libsvm"} | {name: name for name in _TEXT}
 _STARTS = {
@@ -46,8 +46,8 @@ _TYPICAL_LINES = {"arff": r"(?i)\s*@relation\s", "libsvm": r"\s*[-+.\d]+(\s+(\d+
 
 
 def read_table(path: Path, reading: Reading) -> Table:
-    if reading.format and reading.format not in FORMATS:
-        raise SetupError(f"`format` is {reading.format!r}, which is not known. {suggest(reading.format, FORMATS)}")
+    if reading.format and reading.format not in _FORMATS:
+        raise SetupError(f"`format` is {reading.format!r}, which is not known. {suggest(reading.format, _FORMATS)}")
     if path.exists() and not path.is_file():
         raise SetupError("it is a folder or a stream, not a file.")
     try:
