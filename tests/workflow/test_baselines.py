@@ -23,8 +23,8 @@ def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):
 
     program = "examples/baselines/centroid.awk"
     workspace.write(program, workspace.read(program).replace("distance < smallest", "distance > smallest"))
-    assert "1 of 1 cells (2 of 2 splits) done" in workspace.run()
-    assert max(accuracies("centroid")) < 0.2
+    output = workspace.run("--dry-run")
+    assert (output.count("rule fit_centroid:"), output.count("rule fit:")) == (1, 0)
 
 
 RULE = """

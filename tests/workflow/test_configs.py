@@ -31,22 +31,32 @@ def accuracies(case, method):
     return [np.mean(solve(settings, task).predictions == truth) for task, truth in tasks]
 
 
-def test_every_repeated_configfile_and_config_counts(cases):
-    names = ("class_weight", "tuple_param", "step_param", "one_bad_candidate")
-    files = [word for name in names for word in ("--configfile", f"{name}.yaml")]
-    settings = ["--config", "methods=[weighted,scaled,chain,nu]", "--config", "output_dir=all"]
-    cases.smilebench("run", "tabulate", "--cores", "1", *files, *settings)
-    right = {"weighted": [0.925, 0.825], "scaled": [0.85, 0.8], "chain": [0.825, 0.85], "nu": [0.825, 0.875]}
-    assert {name: list(map(float, cases.column("accuracy", name, "all"))) for name in right} == right
-    assert all("0.9" in warning for warning in cases.column("warnings", "nu", "all"))
-
-
 @pytest.mark.parametrize(
-    "later", [["--configfile", "one_split.yaml"], ["--config", "n_splits=1", "--config", "retry_failed=true"]]
+    ("case", "method", "right"),
+    [
+        ("class_weight", "weighted", [0.925, 0.825]),
+        ("tuple_param", "scaled", [0.85, 0.8]),
+        ("step_param", "chain", [0.825, 0.85]),
+    ],
 )
-def test_a_later_layer_keeps_the_earlier(cases, capsys, later):
-    assert main(["plan", "--configfile", "class_weight.yaml", *later]) == 0
-    assert "1 cells in out/class_weight: 0 splits are stored, 0 reused, 1 to fit." in capsys.readouterr().out
+def test_a_definition_as_users_write_it_gives_the_right_accuracies(cases, case, method, right):
+    assert accuracies(case, method) == right
+
+
+def test_every_repeated_configfile_and_config_counts(cases):
+    files = ["--configfile", "one_bad_candidate.yaml", "--configfile", "one_split.yaml"]
+    settings = ["--config", "output_dir=there", "--config", "controls=[majority]"]
+    cases.smilebench("run", "tabulate", "--cores", "1", *files, *settings)
+    nu, control = cases.scores("there")
+    assert (nu["accuracy"], control["method"]) == ("0.825", "majority")
+    assert "0.9" in nu["warnings"]
+    assert accuracies("one_bad_candidate", "nu") == [0.825, 0.875]
+
+
+def test_plan_takes_the_same_layers(cases, capsys):
+    files = ["--configfile", "no_column.yaml", "--configfile", "one_split.yaml"]
+    assert main(["plan", *files, "--config", "output_dir=there", "--config", "retry_failed=true"]) == 0
+    assert "1 cells in there: 0 splits are stored, 0 reused, 1 to fit." in capsys.readouterr().out
 
 
 def test_every_fold_sees_consecutive_labels(cases):

@@ -16,7 +16,7 @@ def cut(path):
 def test_a_cut_scores_file_is_made_again_from_the_cells(finished):
     scores, table = finished.read("results/scores.csv"), finished.read("results/table1.md")
     finished.write("results/scores.csv", "".join(scores.splitlines(keepends=True)[:-1]))
-    assert "splits) done" not in finished.smilebench("run")
+    assert "splits) done" not in finished.smilebench("run", "tabulate")
     assert (finished.read("results/scores.csv"), finished.read("results/table1.md")) == (scores, table)
 
 

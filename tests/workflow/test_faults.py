@@ -10,6 +10,8 @@ import yaml
 from sklearn.neighbors import KNeighborsClassifier
 
 import smilebench
+from smilebench._errors import SetupError
+from stages import run_stages
 from workflows import COUNTING, counting
 
 FAULTY = (
@@ -84,17 +86,18 @@ def test_faults_give_na_with_a_reason_and_the_hint_retries_them_alone(workspace)
     assert set(workspace.column("status")) == {"ok"}
 
 
-def test_stop_on_failure_stops_the_run(finished):
-    finished.define(raises=faulty("raises"))
-    assert "matrix is singular" in finished.run("--config", "stop_on_failure=true", succeeds=False)
-    assert finished.fits() == ["raises:3"]
-    assert "raises" not in finished.column("method")
+def test_stop_on_failure_stops_the_run(inside):
+    inside.define(raises=faulty("raises"))
+    with pytest.raises(SetupError, match="matrix is singular"):
+        run_stages(inside, stop_on_failure=True)
+    assert inside.fits() == ["raises:3"]
 
 
-def test_a_failed_import_within_a_fit_is_not_recorded(finished):
-    finished.define(imports=faulty("imports"))
-    assert "No module named 'a_missing_library'" in finished.run(succeeds=False)
-    assert not list(finished.folder.glob("results/cells/three/imports-*/*.json"))
+def test_a_failed_import_within_a_fit_is_not_recorded(inside):
+    inside.define(imports=faulty("imports"))
+    with pytest.raises(SetupError, match="No module named 'a_missing_library'"):
+        run_stages(inside)
+    assert not list(inside.folder.glob("results/cells/**/*.json"))
 
 
 def test_a_misspelling_stops_before_any_job(workspace):

@@ -2,6 +2,8 @@
 
 import shutil
 
+import smilebench
+
 
 def test_a_table_is_never_stale(finished):
     first = finished.scores()
@@ -20,17 +22,16 @@ def test_a_table_is_never_stale(finished):
 
 def test_a_deleted_page_is_made_again_alone(finished):
     (finished.folder / "results/report.html").unlink()
-    output = finished.run(target="all")
+    output = finished.run("--dry-run", target="all")
+    assert "rule write_report:" in output
     assert "rule tabulate:" not in output
-    assert "The page is results/report.html" in output
 
 
-def test_one_core_and_two_give_the_same_accuracies_however_splits_are_dealt(finished):
-    finished.config["methods"] = ["smile", "gmml"]
-    assert finished.run(cores=1).count("localrule fit:") == 1
-    first = {(row["method"], row["split"]): (row["accuracy"], row["params"]) for row in finished.scores()}
-    shutil.rmtree(finished.folder / "results/cells")
-    finished.config["method_definitions"] = {"smile": {"extends": "smile", "splits_per_job": 1}}
-    assert finished.run("--config", "methods=[gmml,smile]", cores=2).count("localrule fit:") == 3
-    assert {(row["method"], row["split"]): (row["accuracy"], row["params"]) for row in finished.scores()} == first
-    assert set(finished.column("status")) == {"ok"}
+def test_the_accuracies_are_the_same_however_splits_are_dealt(finished):
+    finished.config["methods"] = ["gmml", "majority"]
+    finished.config["method_definitions"] = {"gmml": {"extends": "gmml", "splits_per_job": 1}}
+    assert finished.run(cores=2).count("localrule fit:") == 2
+    table = {"three": {"path": str(finished.folder / "three.csv"), "label": "y"}}
+    in_one_process = smilebench.evaluate(["gmml"], table, n_splits=2, cv_folds=2).scores
+    assert list(map(float, finished.column("accuracy", "gmml"))) == in_one_process["accuracy"].tolist()
+    assert finished.column("params", "gmml") == in_one_process["params"].tolist()

@@ -3,6 +3,7 @@ import shutil
 import pandas as pd
 import pytest
 
+import smilebench
 from smilebench._paths import PROJECT
 
 
@@ -47,7 +48,7 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
         0,
     ]
 
-    workspace.run()
-    in_table = pd.read_csv(workspace.folder / "results/scores.csv")["accuracy"].mean()
+    table = {"three": {"path": str(workspace.folder / "three.csv"), "label": "y"}}
+    in_table = smilebench.evaluate(["smile"], table, n_splits=2, cv_folds=2).scores["accuracy"].mean()
     assert pd.read_csv(folder / "stopping_stages.csv")["chosen"].item() == pytest.approx(in_table)
     assert pd.read_csv(folder / "regularization.csv")["test_accuracy"].iloc[1] == pytest.approx(in_table)
