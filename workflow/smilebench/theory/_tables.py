@@ -44,7 +44,7 @@ def gather(theory: TheoryPlan, output: Path) -> dict[str, pd.DataFrame]:
 def _over_splits(rows: pd.DataFrame, key: str) -> pd.DataFrame:
     """The mean of each number, and beside it the sample standard deviation."""
     groups = rows.drop(columns="split").groupby(key, sort=False)
-    return groups.mean(numeric_only=True).join(groups.std(numeric_only=True), rsuffix="_std").reset_index()
+    return groups.mean(numeric_only=True).join(groups.std(numeric_only=True).add_suffix("_std")).reset_index()
 
 
 def _bound(measured: pd.DataFrame, constants: pd.Series) -> pd.DataFrame:
