@@ -39,6 +39,10 @@ def test_every_dependency_is_pinned_within_its_bounds():
     assert [each.name for each in filter(applies, NEEDED) if pinned.get(each.name, "0") not in each.specifier] == []
 
 
+def test_no_package_is_pinned_in_both_files():
+    assert not {pin.name for pin in pins("requirements.txt")} & {pin.name for pin in pins("requirements-dev.txt")}
+
+
 def applies(requirement):
     return not requirement.marker or requirement.marker.evaluate()
 
