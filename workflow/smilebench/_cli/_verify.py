@@ -28,12 +28,9 @@ def main(options: Namespace) -> int:
             return 1
         again = load(folder)
         differences = list(_differences(stored, again))
-    print(
-        *differences[:_DIFFERENCES_SHOWN],
-        *["..."] * (len(differences) > _DIFFERENCES_SHOWN),
-        *_changes(stored, again),
-        sep="\n",
-    )
+    cut = ["..."] if len(differences) > _DIFFERENCES_SHOWN else []
+    for line in (*differences[:_DIFFERENCES_SHOWN], *cut, *_changes(stored, again)):
+        print(line)
     if differences:
         print(f"{len(differences)} of {len(again.scores)} splits differ from {options.folder}.")
     else:
@@ -98,10 +95,9 @@ def _changes(stored: Run, again: Run) -> list[str]:
         for name, method in plan.methods.items()
         if (text := method_difference(method, plan.code[name], old))
     ]
+    libraries = {name: version for code in plan.code.values() for name, version in code.versions.items()}
     for origin in old.origins:
-        lines += [
-            f"The stored run: {text}." for text in origin_differences(origin, plan.evaluation_code, plan.versions)
-        ]
+        lines += [f"The stored run: {text}." for text in origin_differences(origin, plan.evaluation_code, libraries)]
     was, now = (run.provenance.hardware.get("processor") for run in (stored, again))
     lines += [f"The processor was {was} and is {now}, which may round otherwise."] if was != now else []
     return [f"Note: {line}" for line in dict.fromkeys(lines)]
