@@ -2,12 +2,16 @@
 #   values     pins the dataset: a hash of its parsed values, so other line ends or a compressed copy do as well
 #   sha256     of the publisher's file, not of an archive around it
 #   addresses  the publisher's, then public copies at fixed commits
-#   layout     blanks separate cells unless it names a separator, and the label is last
+#   layout     blanks separate cells unless it names a separator, and the label is last unless it has label_first;
+#              header_lines does not count blank lines
+#   published  true if it is a row of the paper's Table 1
+#   parts      several files, whose rows are pooled in this order; the dataset's sha256 is then of the files end to end
 #   rows       after those with a missing value are left out
 
 australian:
   title: Australian
   credit: UCI Machine Learning Repository, doi:10.24432/C59012, CC BY 4.0
+  published: true
   file: australian.dat
   sha256: 3abe5af151afa50b999a9ba21cbc884e80d80a4050b716cf88b34a2e6ecb731c
   values: 24ad3f43b7d3fdc3a9a37054fe8d35f2741533c7482f138abf4684095765795e
@@ -22,6 +26,7 @@ australian:
 cancer:
   title: Cancer
   credit: UCI Machine Learning Repository, doi:10.24432/C5HP4Z, CC BY 4.0
+  published: true
   file: breast-cancer-wisconsin.data
   sha256: 402c585309c399237740f635ef9919dc512cca12cbeb20de5e563a4593f22b64
   values: b2d8ea295012682e31eb0054d792f4bf118d8c98248df1871720a8977262b4aa
@@ -36,6 +41,7 @@ cancer:
 climate:
   title: Climate
   credit: UCI Machine Learning Repository, doi:10.24432/C5HG71, CC BY 4.0
+  published: true
   file: pop_failures.dat
   sha256: 8a892cbb056072e84749aed7409d6f17c7b4a1c899fc98ce52dc2af8b727ff9c
   values: 161fd9d8ea84364f15b3124a028876f3a90da0431a3c5cbfdf9602a40815646a
@@ -44,12 +50,13 @@ climate:
     - https://archive.ics.uci.edu/static/public/252/climate+model+simulation+crashes.zip
     - https://raw.githubusercontent.com/faddyai/Climate-model-simulation-crash-analysis/c79a1ba4220ce0c716f2c10a4cc4e1a8fd068dcd/pop_failures.dat
     - https://raw.githubusercontent.com/addmao/Climate_Model/b2926792818a4ea7cf45adac10dcd726c1569270/pop_failures.dat
-  layout: {header: true, leading_columns: 2}  # Study and Run
+  layout: {header_lines: 1, leading_columns: 2}  # Study and Run
   rows: 540
 
 credit:
   title: Credit
   credit: UCI Machine Learning Repository, doi:10.24432/C5FS30, CC BY 4.0
+  published: true
   file: crx.data
   sha256: fff49bc186cbddb3ace7371d40d9fbbb3af4f126019c13ff3f562249b1454f4d
   values: 4f6144a015afade9665d007fe763141dc573d83511e58b543a9c82a53b6f26de
@@ -64,6 +71,7 @@ credit:
 german:
   title: German
   credit: UCI Machine Learning Repository, doi:10.24432/C5NC77, CC BY 4.0
+  published: true
   file: german.data-numeric
   sha256: 2752b044394958ab6dd193a0b56ca0f0b3a2d8bc7cb8c008e35a5e84bbec02f8
   values: 6ed6828f9db154586862210123e33bb134b3c359f7b1eb11549016a03c750f4a
@@ -78,6 +86,7 @@ german:
 haberman:
   title: Haberman
   credit: UCI Machine Learning Repository, doi:10.24432/C5XK51, CC BY 4.0
+  published: true
   file: haberman.data
   sha256: b4b7a32586a5668f9f4d6dc8be9d1bc8cd4822523affb1f6b5bfc350681ef3e2
   values: f8b567c0b5cd7c75ddb0b790a80edfe7f1b951689bc52a2d8b04f4151ad3c9ce
@@ -92,6 +101,7 @@ haberman:
 heart:
   title: Heart
   credit: UCI Machine Learning Repository, doi:10.24432/C57303, CC BY 4.0
+  published: true
   file: heart.dat
   sha256: f5f3b4204c285bafadd85cb735f38b47689f2be7047feb172dcbeab648110bf9
   values: 2e58217997248f1405e2d4870ee50191666a3151c24e70260bf0147b4dac78b5
@@ -106,6 +116,7 @@ heart:
 ilpd:
   title: ILPD
   credit: UCI Machine Learning Repository, doi:10.24432/C5D02C, CC BY 4.0
+  published: true
   file: Indian Liver Patient Dataset (ILPD).csv
   sha256: 84feac16488de5cf89bd22bd802c77f25841fe93e9ddd32355683e94d46c3425
   values: e63d8547e409f792a4b0dcc8262e5b52eef249e2a106ceca9a971df02f56afbe
@@ -120,6 +131,7 @@ ilpd:
 liver:
   title: Liver
   credit: UCI Machine Learning Repository, doi:10.24432/C54G67, CC BY 4.0
+  published: true
   file: bupa.data
   sha256: a166a3e7a6f4dc41aaaedc59a107e57d8adcaeb8821f0873d756982f1ea74c92
   values: 57b4ba3d916452ffee880fd3a7f09c67e4f4fb36ae17309a3d2468d5f715c26c
@@ -136,6 +148,7 @@ liver:
 pima:
   title: Pima
   credit: Smith et al. (1988), OpenML dataset 37
+  published: true
   file: diabetes.arff
   sha256: 4eddd5b2b64679e8888348e306520a393d6a28e1ddc9643cfb76fc5d912d6d40
   values: 1ebaeec547338e9c29d63feac7c60919549370505843c47a632aca04b3c234fe
@@ -150,6 +163,7 @@ pima:
 ringnorm:
   title: Ringnorm
   credit: Breiman (1996), from Delve, which states no licence
+  published: true
   file: Dataset.data.gz
   sha256: 97116fd466ab1000b5bd4e6338e841a2bd953bebe37883bb898696542222bc7c
   values: e932e74b27fe6213b133b9dd72c7920f8ee53ac990fca52682768836743bfadb
@@ -164,6 +178,7 @@ ringnorm:
 twonorm:
   title: Twonorm
   credit: Breiman (1996), from Delve, which states no licence
+  published: true
   file: Dataset.data.gz
   sha256: 46f27f76e4c8d21c3f8262c6c41a39291d89df2e37a68f21e12222b2a80a18be
   values: f30acb9fc2295f5cd63f593656a2881abd03f2a064c065be6b8e5834046ecdd2
@@ -174,6 +189,304 @@ twonorm:
     - https://raw.githubusercontent.com/theogf/BayesianSVM/d1629faa237ec65c5f8bf648157193e2db99d990/data/twonorm.data
   layout: {}
   rows: 7400
+
+# The usual multi-class datasets of metric-learning papers; not in the paper.
+iris:
+  title: Iris
+  credit: UCI Machine Learning Repository, doi:10.24432/C56C76, CC BY 4.0
+  file: bezdekIris.data
+  sha256: 0fed2a99db77ec533a62dc66894d3ec6df3b58b6a8f3cf4a6b47e4086b7f97dc
+  values: 0969cd11e452ee740ff862827eda005bdd2b907a1432ba227fafd1c6e7aa10c8
+  addresses:
+    - https://archive.ics.uci.edu/ml/machine-learning-databases/iris/bezdekIris.data
+    - https://archive.ics.uci.edu/static/public/53/iris.zip
+    - https://raw.githubusercontent.com/LucasCoelho09/dadosiris/f4ae75772351cccfc69b8188df90de95d37f2a63/bezdekIris.data
+    - https://raw.githubusercontent.com/ShubhoAcharya/Iris-Flowers/f5e7d6e14e329fd49301e53872f3a29758c1e93e/bezdekIris.data
+  layout: {separator: ","}
+  rows: 150
+
+wine:
+  title: Wine
+  credit: UCI Machine Learning Repository, doi:10.24432/C5PC7J, CC BY 4.0
+  file: wine.data
+  sha256: 6be6b1203f3d51df0b553a70e57b8a723cd405683958204f96d23d7cd6aea659
+  values: d2c5e12b2ed7b860c0183579c921a7974b746a2e358666b3703f90c703775455
+  addresses:
+    - https://archive.ics.uci.edu/ml/machine-learning-databases/wine/wine.data
+    - https://archive.ics.uci.edu/static/public/109/wine.zip
+    - https://raw.githubusercontent.com/mikeizbicki/datasets/36409d65cf1853d6934fd3ab5ad11c03aa1c7957/uci/wine.data
+    - https://raw.githubusercontent.com/jlsuarezdiaz/pyDML/0e066d9f9ba017d517dd712f9d0a95b766973764/data/wine.data
+  layout: {separator: ",", label_first: true}
+  rows: 178
+
+glass:
+  title: Glass
+  credit: UCI Machine Learning Repository, doi:10.24432/C5WW2P, CC BY 4.0
+  file: glass.data
+  sha256: dd67373f4baf2807345df02cbfef2093d342e61ad0d82a4fb79af43ef8ce449d
+  values: 398680d3b7827bd88af3c384d2947e297662dfc9adfbbdcc228e2f3475f0725a
+  addresses:
+    - https://archive.ics.uci.edu/ml/machine-learning-databases/glass/glass.data
+    - https://archive.ics.uci.edu/static/public/42/glass+identification.zip
+    - https://raw.githubusercontent.com/jbrownlee/Datasets/d20fcb6402ae34e653d4513b00f39257bb37ed7f/glass.data
+    - https://raw.githubusercontent.com/mikeizbicki/datasets/36409d65cf1853d6934fd3ab5ad11c03aa1c7957/uci/glass.data
+  layout: {separator: ",", leading_columns: 1}  # an id
+  rows: 214
+  notes:
+    - The id column, which gives the label away, is left out. The smallest class has 9 rows.
+
+libras:
+  title: Libras
+  credit: UCI Machine Learning Repository, doi:10.24432/C5GC82, CC BY 4.0
+  file: movement_libras.data
+  sha256: 97ebdaa6a9b28ab4a2cdd84b14f19a95a7456a46137c362b65a0669eca3c3c4d
+  values: a15c2b27e595cdc4f0d0498c23b59674690ec89f1681e15777c6fd4d1eff82c4
+  addresses:
+    - https://archive.ics.uci.edu/ml/machine-learning-databases/libras/movement_libras.data
+    - https://archive.ics.uci.edu/static/public/181/libras+movement.zip
+    - https://raw.githubusercontent.com/dirichletcal/experiments_neurips/54989edf11995f7f0f8390766e51133373044db2/datasets/movement_libras.data
+    - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/movement_libras.data
+  layout: {separator: ","}
+  rows: 360
+  notes:
+    - 30 rows repeat an earlier one, so a test row may have a copy in training.
+
+balance:
+  title: Balance
+  credit: UCI Machine Learning Repository, doi:10.24432/C5488X, CC BY 4.0
+  file: balance-scale.data
+  sha256: 5611187ef7345d807aa8ae22615945ade52a190537c0b1434bd44c3e877c5bb4
+  values: f64307698caf5f198e6b628361a40d5e832464f7bb38c3246d7d2de69df05982
+  addresses:
+    - https://archive.ics.uci.edu/ml/machine-learning-databases/balance-scale/balance-scale.data
+    - https://archive.ics.uci.edu/static/public/12/balance+scale.zip
+    - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/balance-scale.data
+    - https://raw.githubusercontent.com/jlsuarezdiaz/pyDML/0e066d9f9ba017d517dd712f9d0a95b766973764/data/balance-scale.data
+  layout: {separator: ",", label_first: true}
+  rows: 625
+  notes:
+    - Its rows are a full grid, so many distances tie.
+
+vehicle:
+  title: Vehicle
+  credit: UCI Machine Learning Repository, doi:10.24432/C5HG6N, CC BY 4.0
+  sha256: 51322ad269d09bc0e36daeaa69f67855cee173443877570398f998637a373d7c
+  values: 5ab11935b03a61b585d37c99794b24e77ac7d7de0906fb0004ced5947d726d57
+  parts:
+    - file: xaa.dat
+      sha256: 091ec73ae54031aea8432d00caaef101a445eae13196039db9079b0eac13331d
+      values: 574b4487b5b8d9a5c77982b69aeca2f710fee94df482db22c15b9d6393f34bee
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xaa.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/0ce6678c7d5dd7a197ed6a751746b4bbd62556f0/Ensemble%20learning/data%20in%20.dat/xaa.dat
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xaa.dat~
+    - file: xab.dat
+      sha256: 3fbc55ac03592425521df18d59ba2ed7ddca626b22f84f5fc3253ebda6b82145
+      values: cfc8a40f013e92645a5f1dcde2313d8ab99e1d1bfbfaf47e1bec487ac878af25
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xab.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xab.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xab.dat
+    - file: xac.dat
+      sha256: 43536f3aadb2a285fa2ba6e13dacc7013c2298fbd728f011e88669bb44856b8d
+      values: 0160cfd70031d4ad188588b4e92293b955759f81ef37a90ce411ef5fce168e2d
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xac.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xac.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xac.dat
+    - file: xad.dat
+      sha256: 371b0de9ba3564d8220d8ad17c5f2f886bafebd2c486de1b0273ceb0c24d3035
+      values: 06e60d7ed080767fdb88eb11f39fdea002f578ca23c57d496c579c02f5b3cbb4
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xad.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xad.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xad.dat
+    - file: xae.dat
+      sha256: 503f9c87feb46dfaab6e3c4275e121640a39c0b30b29f120e679ce8e3fbc7be2
+      values: d4605ae4cfad10bc3b6c86c04fbec0e5dde85be14c00a9b495ca489be4a5ed03
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xae.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xae.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xae.dat
+    - file: xaf.dat
+      sha256: 460e14ec4746a1464d7a03671e09310695c348d6831452cb53172734a6a70531
+      values: 681ce1760d1524f0439c0c8dfd76bbdb501e70ba894bcd3c6bc21dc856ca59d8
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xaf.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xaf.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xaf.dat
+    - file: xag.dat
+      sha256: c279f285c353beaa661168e68feeac726cd446f076f717662635267d89006601
+      values: 165d0e01e50dc610489baeb2e842da477964cd4aeec95782efb271e79a6703d1
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xag.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xag.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xag.dat
+    - file: xah.dat
+      sha256: 467735394d1a058e15da81d51fd8e1147d425e7f53392ac6b8e730a34a02049e
+      values: 533ec04f90062dbcc4de1da3827ade8960bacb2bcaa8ee21c53f9af82fc527a3
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xah.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xah.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xah.dat
+    - file: xai.dat
+      sha256: feba2f3aad6db050bc7acbd224cd4e0d32846865ab5cfc53cc59baea2e1ff484
+      values: f4711e27d115c5f18b15ae91011a2e3915220409080f7b7a1f0b73ef348defcc
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/vehicle/xai.dat
+        - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
+        - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xai.dat
+        - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xai.dat
+  layout: {}
+  rows: 846
+
+vowel:
+  title: Vowel
+  credit: UCI Machine Learning Repository, doi:10.24432/C58P4S, CC BY 4.0
+  file: vowel-context.data
+  sha256: 1e5c40bdd0b6705c75586eb23f5d9c3078e9588f48bc5c2c98da219fe83fff29
+  values: dceaf1835c5b81a2b14e1099815e99607af2d1bb5bfd513fcb05ef2572a27ad6
+  addresses:
+    - https://archive.ics.uci.edu/ml/machine-learning-databases/undocumented/connectionist-bench/vowel/vowel-context.data
+    - https://raw.githubusercontent.com/genzen2103/Multi-class-to-Binary-Reduction-of-cost-sensitive-classification/13cf7eb9814fa24621dbff572be1710f4203e701/vowel-context.data
+    - https://raw.githubusercontent.com/loremo/AdaBoost/734ce16880d83fe293720e0e401642019448db8e/data/vowel-context.data
+  layout: {leading_columns: 3}  # the publisher's split, the speaker and their sex
+  rows: 990
+  notes:
+    - Random splits put each speaker on both sides, which is easier than the publisher's split by speaker.
+
+segment:
+  title: Segment
+  credit: UCI Machine Learning Repository, doi:10.24432/C5GP4N, CC BY 4.0
+  sha256: 510c6bd0f9d904c2fe326e9cbfccc8e47d402693c4b903b9b2c18ee051478edb
+  values: f71d1caeea0f39df659c2dd5a6989f469f6ee9484590b8440fc1d2b96b3530ed
+  parts:
+    - file: segmentation.data
+      sha256: ed5b5aee8081bbe875357149f73f50d7085e22cc0897f5b52eb7b52fea969a5b
+      values: 70b6ed5fe871eafa355376ffdb6a9bdd7337149165d046a89eade859f711221e
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/image/segmentation.data
+        - https://archive.ics.uci.edu/static/public/50/image+segmentation.zip
+        - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/segmentation.data~
+        - https://raw.githubusercontent.com/SinghGauravKumar/Image-Segmentation/d6e33017ca6eb54ecb83c8637be03fda5e2303bc/segmentation.data
+    - file: segmentation.test
+      sha256: 2e9e966479d54c6aaec309059376dd9c89c1b46bf3a23aceeefb36d20d93a189
+      values: 0dad9541ccab100e3f546b23be6159817aecfe8504d92e4013cc432e511a923e
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/image/segmentation.test
+        - https://archive.ics.uci.edu/static/public/50/image+segmentation.zip
+        - https://raw.githubusercontent.com/Ivesf1m/kcm_f_gh/15e4d86ee47480d953706d32bc8f688a191dad2f/segmentation.test
+        - https://raw.githubusercontent.com/Fillipedem/AM2019.2/8c95ece08d8d2fe56c843feec7229e2cfa06207d/data/segmentation.test
+  layout: {separator: ",", label_first: true, header_lines: 3}
+  rows: 2310
+  notes:
+    - The publisher's training and test files are pooled and split anew.
+    - 224 rows repeat an earlier one, so a test row may have a copy in training.
+
+optdigits:
+  title: Optdigits
+  credit: UCI Machine Learning Repository, doi:10.24432/C50P49, CC BY 4.0
+  sha256: ff5bdca1a597fde4361854eeec741dc671a97633a1de46f1ac23fc173f95306b
+  values: 9c676469d6acdaf868ab803bfa19a772096c770b53fe967642e05ec468c44dbc
+  parts:
+    - file: optdigits.tra
+      sha256: e1b683cc211604fe8fd8c4417e6a69f31380e0c61d4af22e93cc21e9257ffedd
+      values: d179f0ff84337edd0c0feac4855adbc181d5896c48ddbbdd7f214583ac65c0c6
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/optdigits/optdigits.tra
+        - https://archive.ics.uci.edu/static/public/80/optical+recognition+of+handwritten+digits.zip
+        - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/optdigits.train.data
+        - https://raw.githubusercontent.com/dmallon/net/aa7addb57ea2c164ec1bcd1c166cb769773c76b2/data/optdigits.tra
+    - file: optdigits.tes
+      sha256: 6ebb3d2fee246a4e99363262ddf8a00a3c41bee6014c373ed9d9216ba7f651b8
+      values: 697011380b62ce437493acd61c6137c6b62f15ba83af848f99219289cdcbc803
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/optdigits/optdigits.tes
+        - https://archive.ics.uci.edu/static/public/80/optical+recognition+of+handwritten+digits.zip
+        - https://raw.githubusercontent.com/shogun-toolbox/shogun-data/8b407372f396a95f4b8fafdbee5e7b7755fddef9/uci/optdigits/optdigits.tes
+        - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/optdigits.test.data
+  layout: {separator: ","}
+  rows: 5620
+  notes:
+    - The publisher's training and test files are pooled and split anew, which puts each writer on both sides.
+
+satimage:
+  title: Satimage
+  credit: UCI Machine Learning Repository, doi:10.24432/C55887, CC BY 4.0
+  sha256: 87fe62294d7f3e772421d84c1e0514cc71c59f3d045b12faf77440b25502f8bd
+  values: c7ebc7d9f787e1107eadeec113b2f063019ea84b287e1b05a807cce530c9de16
+  parts:
+    - file: sat.trn
+      sha256: e896dc88a960fa2404160fc4c3cb3dc53fcf4afd80ba920bf2d261bd42d12613
+      values: a2f6d399863de252e34d615c4d58895e1d1f3c8d9da044c909de3fcad64d98ee
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.trn
+        - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip
+        - https://raw.githubusercontent.com/betacal/aistats2017/8a3971f61ca70604d446cd398a2ebe2599ca03b8/experiments/datasets/sat.trn
+        - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/sat.trn
+    - file: sat.tst
+      sha256: 4b9167b8a92baafafed7c8809aef86d0683a5e685c19d98d119fa6974f0f2479
+      values: 6fba98bf892391e665aac00b7328a47c37169c06e336a1c906015d5d2e148478
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/satimage/sat.tst
+        - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip
+        - https://raw.githubusercontent.com/betacal/aistats2017/8a3971f61ca70604d446cd398a2ebe2599ca03b8/experiments/datasets/sat.tst
+        - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/sat.tst
+  layout: {}
+  rows: 6435
+  notes:
+    - The publisher's training and test files are pooled and split anew.
+
+pendigits:
+  title: Pendigits
+  credit: UCI Machine Learning Repository, doi:10.24432/C5MG6K, CC BY 4.0
+  sha256: e9a6af17a84b09dee8d5c0b2b1fc3df5aaceab3c6fa188ec935984bd733f2d68
+  values: d20b7bda17ffd6ba2ea1924db47dba6164d645ccfe33640461ecc45869fca7e2
+  parts:
+    - file: pendigits.tra
+      sha256: e2b9eb9f0d0467e2b64a4816a3420edf2b8043447576f4b84337aba44a9f97d3
+      values: f9e7757e2332ac9b7ec2d7adf5830bd7f61d916a78d48ea01ad1704299b87efa
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/pendigits/pendigits.tra
+        - https://archive.ics.uci.edu/static/public/81/pen+based+recognition+of+handwritten+digits.zip
+        - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/pendigits.train.data
+        - https://raw.githubusercontent.com/dmallon/net/aa7addb57ea2c164ec1bcd1c166cb769773c76b2/data/pendigits.tra
+    - file: pendigits.tes
+      sha256: 8bd03229c5c5291fefe43e45465dd948d2645bf23328b9d993e0b777666b2015
+      values: 63799b2de7bf6761a4d8d3fd11db01fb367374c4b69ea8e3b3e321c412b78b88
+      addresses:
+        - https://archive.ics.uci.edu/ml/machine-learning-databases/pendigits/pendigits.tes
+        - https://archive.ics.uci.edu/static/public/81/pen+based+recognition+of+handwritten+digits.zip
+        - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/pendigits.test.data
+        - https://raw.githubusercontent.com/Xammed/ECOC-Correlation-Testing/912b76bf4b41568ffc5e6d537e1e665bd4a6be0c/pendigits.csv
+  layout: {separator: ","}
+  rows: 10992
+  notes:
+    - The publisher's training and test files are pooled and split anew, which puts each writer on both sides.
+
+letter:
+  title: Letter
+  credit: UCI Machine Learning Repository, doi:10.24432/C5ZP40, CC BY 4.0
+  file: letter-recognition.data
+  sha256: 2b89f3602cf768d3c8355267d2f13f2417809e101fc2b5ceee10db19a60de6e2
+  values: cc0963162a772327ba5d41575de80cc9b09938d115d8e66340194111ff1269d8
+  addresses:
+    - https://archive.ics.uci.edu/ml/machine-learning-databases/letter-recognition/letter-recognition.data
+    - https://archive.ics.uci.edu/static/public/59/letter+recognition.zip
+    - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/letter-recognition.data
+    - https://raw.githubusercontent.com/jlsuarezdiaz/pyDML/0e066d9f9ba017d517dd712f9d0a95b766973764/data/letter-recognition.data
+  layout: {separator: ",", label_first: true}
+  rows: 20000
+  notes:
+    - 1,332 rows repeat an earlier one, so a test row may have a copy in training.
 
 # For the demo: no download, and not the paper's data.
 sklearn_wdbc:

@@ -8,7 +8,7 @@ from smilebench.config._sources import built_in_datasets
 from smilebench.datasets._generated import generate
 from smilebench.datasets._published import parse, read_raw_file
 
-PUBLISHED = {name: entry for name, entry in built_in_datasets().items() if entry.file}
+PUBLISHED = {name: entry for name, entry in built_in_datasets().items() if entry.published}
 
 # The number of features, and the class sizes in the order of the raw labels
 SIZES = {
@@ -42,9 +42,10 @@ def test_each_file_has_its_hash_and_parses_to_its_pinned_values(mirror, name):
     assert np.isfinite(dataset.features).all()
 
 
-@pytest.mark.parametrize("name", PUBLISHED)
-def test_copies_come_after_the_publishers_addresses_and_name_a_commit(name):
-    addresses = PUBLISHED[name].addresses
+@pytest.mark.parametrize(
+    "addresses", [part.addresses for entry in built_in_datasets().values() for part in entry.files if part.file]
+)
+def test_copies_come_after_the_publishers_addresses_and_name_a_commit(addresses):
     copies = [address for address in addresses if "githubusercontent" in address]
     assert 0 < len(copies) < len(addresses)
     assert addresses[-len(copies) :] == copies

@@ -103,8 +103,7 @@ AWKWARD = {
 
 # The errors that are allowed, by case and estimator. Everything else must give a result.
 REFUSALS = {
-    "a constant column": {"LFDA|RCA": "span only 5 of 6 dimensions"},
-    "more features than rows": {"LFDA": "span only 17 of 35 dimensions", "RCA": "more chunks than features"},
+    "more features than rows": {"RCA": "more chunks than features"},
     "a single class": {".": "hold a single class"},
 }
 

@@ -26,6 +26,7 @@ class BuiltIn:
     title: str
     credit: str
     notes: list[str] = field(default_factory=list)
+    published: bool = False
     generator: str | None = None
     file: str = ""
     sha256: str = ""
@@ -33,6 +34,12 @@ class BuiltIn:
     addresses: list[str] = field(default_factory=list)
     layout: dict[str, Any] = field(default_factory=dict)
     rows: int = 600
+    parts: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def files(self) -> list["BuiltIn"]:
+        """An entry for each of the dataset's files, in the order of their rows."""
+        return [replace(self, parts=[], **part) for part in self.parts] or [self]
 
 
 @dataclass(frozen=True)
@@ -116,7 +123,9 @@ def _built_in_source(name: str, original: str, protocol: Protocol, config: Confi
         identity = {"generator": entry.generator, "reader": READER_VERSION}
         return Source(name, label, False, identity, entry.notes, protocol, "generated", options)
     identity = {"sha256": entry.sha256, "values": entry.values}
-    return Source(name, label, name == original, identity, entry.notes, protocol, "download", options)
+    return Source(
+        name, label, entry.published and name == original, identity, entry.notes, protocol, "download", options
+    )
 
 
 def _users_source(name: str, options: dict[str, Any], protocol: Protocol) -> Source:

@@ -1,4 +1,4 @@
-"""Get one of the paper's datasets: from data/raw, else the mirror, else each address in turn."""
+"""Get a built-in dataset: from data/raw, else the mirror, else each address in turn."""
 
 import fcntl
 import gzip
@@ -19,11 +19,16 @@ from smilebench._files import digest, replacing
 from smilebench.config._sources import BuiltIn
 from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._http import HostDown, Unusable, download
-from smilebench.datasets._published import GZIP_MARK, pinned, read_raw_file
+from smilebench.datasets._published import GZIP_MARK, pinned, pooled, read_raw_file
 
 
 def fetch(name: str, entry: BuiltIn, raw_folder: Path, mirror: str | None, hosts_folder: Path) -> Dataset:
-    """The dataset, whose file is then in `raw_folder`. A run's jobs note in `hosts_folder` which hosts are down."""
+    """The dataset, whose files are then in `raw_folder`. A run's jobs note in `hosts_folder` which hosts are down."""
+    datasets = [_fetch_file(name, part, raw_folder, mirror, hosts_folder) for part in entry.files]
+    return pooled(raw_folder / name, entry) if entry.parts else datasets[0]
+
+
+def _fetch_file(name: str, entry: BuiltIn, raw_folder: Path, mirror: str | None, hosts_folder: Path) -> Dataset:
     target = raw_folder / name / entry.file
     if target.exists():
         return read_raw_file(target, entry)

@@ -1,4 +1,4 @@
-"""Parse the paper's datasets as their publishers wrote them, and check their values against the catalogue."""
+"""Parse the built-in datasets as their publishers wrote them, and check their values against the catalogue."""
 
 import gzip
 import hashlib
@@ -37,11 +37,24 @@ def read_raw_file(path: Path, entry: BuiltIn) -> Dataset:
     )
 
 
+def pooled(folder: Path, entry: BuiltIn) -> Dataset:
+    """The rows of all the dataset's files, with the classes coded over all of them."""
+    cells = [row for part in entry.files for row in _cells((folder / part.file).read_bytes(), entry.layout)]
+    dataset, values = _from_cells(cells, entry.layout)
+    if values != entry.values:
+        raise SetupError(f"The files in {folder} do not add up to the catalogue's values; they give {values}.")
+    return dataset
+
+
 def parse(content: bytes, layout: dict[str, Any]) -> tuple[Dataset, str]:
     """The dataset, and a hash of it and of every cell that it was made from."""
-    cells = _cells(content, layout)
+    return _from_cells(_cells(content, layout), layout)
+
+
+def _from_cells(cells: list[list[Cell]], layout: dict[str, Any]) -> tuple[Dataset, str]:
     rows = [row[layout.get("leading_columns", 0) :] for row in cells if None not in row]
-    *columns, label_column = map(np.array, zip(*rows, strict=True))
+    columns = list(map(np.array, zip(*rows, strict=True)))
+    label_column = columns.pop(0 if layout.get("label_first") else -1)
     n_text = sum(column.dtype.kind == "U" for column in columns)
     coded = [np.unique(column, return_inverse=True)[1] if column.dtype.kind == "U" else column for column in columns]
     features = np.column_stack(coded).astype(np.float64)
@@ -59,7 +72,7 @@ def parse(content: bytes, layout: dict[str, Any]) -> tuple[Dataset, str]:
 def _cells(content: bytes, layout: dict[str, Any]) -> list[list[Cell]]:
     text = (gzip.decompress(content) if content.startswith(GZIP_MARK) else content).decode("utf-8-sig")
     lines = [line for line in text.splitlines() if not re.match(r"\s*([%@]|$)", line)]  # ARFF's comments and header
-    first = 1 if layout.get("header") else 0
+    first = layout.get("header_lines", 0)
     return [[_value(cell.strip()) for cell in line.split(layout.get("separator"))] for line in lines[first:]]
 
 

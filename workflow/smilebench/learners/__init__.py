@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from smilebench.learners._rvml import RVML
     from smilebench.learners._smile import SMILE
     from smilebench.learners._snc import SNC
+    from smilebench.learners._softmaxsmile import SoftmaxSMILE
 
-__all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN"]
+__all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN", "SoftmaxSMILE"]
 
 
 def __getattr__(name: str) -> Any:

@@ -26,12 +26,12 @@ def clear_damage(plan: Plan) -> None:
 def refuse_edited_downloads(plan: Plan) -> None:
     """A run would go on with its parsed copy, while the user believed that the edit counts."""
     for source in (source for source in plan.sources.values() if source.kind == "download"):
-        entry = source.built_in
-        path = RAW_DATA / source.options["built_in"] / entry.file
-        if path.exists() and (plan.output / source.file).exists() and file_sha256(path) != entry.sha256:
-            from smilebench.datasets._published import read_raw_file
+        for entry in source.built_in.files:
+            path = RAW_DATA / source.options["built_in"] / entry.file
+            if path.exists() and (plan.output / source.file).exists() and file_sha256(path) != entry.sha256:
+                from smilebench.datasets._published import read_raw_file
 
-            read_raw_file(path, entry)
+                read_raw_file(path, entry)
 
 
 def _is_whole(path: Path) -> bool:

@@ -1,0 +1,76 @@
+"""Local Fisher discriminant analysis, as its paper defines it."""
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.spatial.distance import cdist
+
+from smilebench.learners._base import LinearMap
+from smilebench.learners._full_rank import varying_directions, warn_of_dropped
+
+
+class LFDA(LinearMap):
+    """Fisher's discriminant, in which only the near pairs of a class are drawn together.
+
+    Sugiyama, JMLR 2007. metric-learn 0.7.0 departs from it in three ways. It takes the local scales from column k of
+    the partly sorted distances, not row k, so they depend on the order of the rows. It adds the within-class scatter
+    to the between-class one where it should subtract it, which raises each eigenvalue by 2. And it keeps k below the
+    number of features.
+
+    Parameters
+    ----------
+    n_components : int, default=None
+        The most rows of `components_`; None keeps every direction in which the rows of a class vary.
+    k : int, default=7
+        A row's local scale is its distance to the k-th nearest row of its class, or to the farthest in a small class.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, n_features)
+        The generalised eigenvectors, each times the root of its eigenvalue, the largest first.
+    """
+
+    def __init__(self, n_components: int | None = None, *, k: int = 7) -> None:
+        self.n_components = n_components
+        self.k = k
+
+    def _check_parameters(self) -> None:
+        self._require_counts("k")
+        self._require_counts("n_components", optional=True)
+
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
+        size = self._output_size(self.n_components)
+        basis = varying_directions(X, codes)
+        warn_of_dropped(basis, "LFDA", "class")
+        between, within = local_scatters((X - X.mean(axis=0)) @ basis.T, codes, self.k)
+        try:
+            values, vectors = eigh(between, within)
+        except np.linalg.LinAlgError as error:
+            raise ValueError(
+                f"LFDA's local scatter has no inverse: in some direction no near rows of a class differ. "
+                f"Rows with k={self.k} or more copies have no near rows; raise k."
+            ) from error
+        self.components_ = (vectors * np.sqrt(np.maximum(values, 0))).T[::-1][:size] @ basis
+
+
+def local_scatters(X: np.ndarray, codes: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The local scatter between classes and within them, of centred rows.
+
+    Each is ½ Σ_ij W_ij (x_i - x_j)(x_i - x_j)ᵀ. For a pair of class c with affinity A_ij, W_ij is A_ij (1/n - 1/n_c)
+    between and A_ij / n_c within. For a pair of two classes it is 1/n between and 0 within.
+    """
+    between, within = X.T @ X, np.zeros((X.shape[1], X.shape[1]))  # at first every pair weighs 1/n
+    for code in np.unique(codes):
+        rows = X[codes == code] - X[codes == code].mean(axis=0)
+        affinities = _affinities(rows, min(k, len(rows) - 1))
+        local = (rows.T * affinities.sum(axis=1)) @ rows - rows.T @ affinities @ rows
+        between += local * (1 / len(X) - 1 / len(rows)) - len(rows) / len(X) * rows.T @ rows
+        within += local / len(rows)
+    return between, within
+
+
+def _affinities(rows: np.ndarray, k: int) -> np.ndarray:
+    """exp(-|x_i - x_j|² / (σ_i σ_j)), and 0 where a local scale σ is 0."""
+    distances = cdist(rows, rows, "sqeuclidean")
+    scales = np.sqrt(np.partition(distances, k, axis=1)[:, k])
+    products = np.outer(scales, scales)
+    return np.exp(-np.divide(distances, products, out=np.full_like(distances, np.inf), where=products > 0))
