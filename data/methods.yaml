@@ -157,7 +157,7 @@ methods:
     limits: *stock_limits
     notes:
       - "metric-learn's own engine. It takes its local scales from a column of the sorted distances where it needs a row, so its metric depends on the order of the rows; lfda_corrected does not."
-      - &within_classes "Directions in which no class's rows vary, as with constant or one-hot columns, are dropped first."
+      - &within_classes "Directions in which no near rows of a class differ, as with constant or one-hot columns, are dropped first."
   lfda_corrected:
     title: LFDA (corrected)
     estimator: smilebench.learners._lfda.LFDA
@@ -183,7 +183,7 @@ methods:
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
-    notes: ["Directions in which no chunk's rows vary, as with constant or one-hot columns, are dropped first."]
+    notes: ["Directions in which no rows of a chunk differ, as with constant or one-hot columns, are dropped first."]
   scml:
     title: SCML
     estimator: smilebench.learners._metric_learn.SCML

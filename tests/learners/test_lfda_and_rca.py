@@ -81,11 +81,11 @@ def test_one_hot_columns_with_rare_categories_give_a_real_map(model):
 @pytest.mark.parametrize("model", GUARDED, ids=repr)
 def test_classes_of_identical_rows_are_refused(model):
     y = np.arange(80) % 2
-    with pytest.raises(ValueError, match="No two rows of one class differ"):
+    with pytest.raises(ValueError, match="No two rows of one class differ|a class of copies"):
         clone(model).fit(np.eye(2)[y], y)
 
 
 def test_lfda_names_the_cause_when_every_row_has_k_copies():
     X, y = blobs(10, 2)
-    with pytest.raises(ValueError, match="k=7 or more copies"):
+    with pytest.raises(ValueError, match="k=7 copies"):
         LFDA().fit(np.repeat(X, 8, axis=0), np.repeat(y, 8))

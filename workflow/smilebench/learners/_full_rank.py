@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-_FLAT = 1e-6  # of the widest spread: a scatter matrix squares it, and must stay clear of rounding error
+FLAT = 1e-6  # of the widest spread: a scatter matrix squares it, and must stay clear of rounding error
 
 
 def varying_directions(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -13,14 +13,14 @@ def varying_directions(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
     It is the identity if they differ in all. Rows of group -1 are ignored.
     """
     members = [X[groups == group] for group in np.unique(groups[groups >= 0])]
-    differences = np.vstack([rows - rows[0] for rows in members])
+    differences = np.vstack([np.zeros(X.shape[1]), *(rows - rows[0] for rows in members)])
     _, spreads, directions = np.linalg.svd(differences, full_matrices=False)
-    rank = np.count_nonzero(spreads > _FLAT * spreads[0])
+    rank = np.count_nonzero(spreads > FLAT * spreads[0])
     if not rank:
         raise ValueError("No two rows of one class differ, so there is no scatter within classes to learn from.")
     return np.eye(rank) if rank == X.shape[1] else directions[:rank]
 
 
-def warn_of_dropped(basis: np.ndarray, method: str, group: str) -> None:
+def warn_of_dropped(basis: np.ndarray, method: str, rows: str) -> None:
     if len(basis) < basis.shape[1]:  # without the numbers, which differ between splits and would multiply the footnote
-        warnings.warn(f"{method} dropped the directions in which no {group}'s rows vary.", stacklevel=3)
+        warnings.warn(f"{method} dropped the directions in which no {rows} differ.", stacklevel=3)

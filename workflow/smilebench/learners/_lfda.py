@@ -5,7 +5,7 @@ from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
 from smilebench.learners._base import LinearMap
-from smilebench.learners._full_rank import varying_directions, warn_of_dropped
+from smilebench.learners._full_rank import FLAT, warn_of_dropped
 
 
 class LFDA(LinearMap):
@@ -19,7 +19,7 @@ class LFDA(LinearMap):
     Parameters
     ----------
     n_components : int, default=None
-        The most rows of `components_`; None keeps every direction in which the rows of a class vary.
+        The most rows of `components_`; None keeps every direction in which near rows of a class differ.
     k : int, default=7
         A row's local scale is its distance to the k-th nearest row of its class, or to the farthest in a small class.
 
@@ -39,16 +39,13 @@ class LFDA(LinearMap):
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         size = self._output_size(self.n_components)
-        basis = varying_directions(X, codes)
-        warn_of_dropped(basis, "LFDA", "class")
-        between, within = local_scatters((X - X.mean(axis=0)) @ basis.T, codes, self.k)
-        try:
-            values, vectors = eigh(between, within)
-        except np.linalg.LinAlgError as error:
-            raise ValueError(
-                f"LFDA's local scatter has no inverse: in some direction no near rows of a class differ. "
-                f"Rows with k={self.k} or more copies have no near rows; raise k."
-            ) from error
+        between, within = local_scatters(X - X.mean(axis=0), codes, self.k)
+        spreads, directions = eigh(within)
+        basis = directions.T[spreads > FLAT**2 * spreads[-1]]
+        if not len(basis):
+            raise ValueError(f"LFDA has no local scatter: each row has k={self.k} copies, or a class of copies alone.")
+        warn_of_dropped(basis, "LFDA", "near rows of a class")
+        values, vectors = eigh(basis @ between @ basis.T, basis @ within @ basis.T)
         self.components_ = (vectors * np.sqrt(np.maximum(values, 0))).T[::-1][:size] @ basis
 
 

@@ -20,7 +20,7 @@ class RCA(metric_learn.RCA_Supervised):
         constraints = metric_learn.Constraints(codes)
         chunks = constraints.chunks(n_chunks=n_chunks, chunk_size=self.chunk_size, random_state=self.random_state)
         basis = varying_directions(X, chunks)  # a rare category can vary within a class, yet in no chunk
-        warn_of_dropped(basis, "RCA", "chunk")
+        warn_of_dropped(basis, "RCA", "rows of a chunk")
         stock = metric_learn.RCA(self.n_components).fit(X @ basis.T, chunks)
         self.components_ = stock.components_ @ basis
         return self
