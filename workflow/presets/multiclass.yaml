@@ -13,4 +13,9 @@ method_definitions:
   knn: {extends: knn1, title: k-NN}
   logistic: {extends: logistic, grid: {C: [1, 10, 100]}}
   svm: {extends: svm, grid: {C: [1, 10, 100]}}
+  # On the four largest datasets these learn from a sample, to save time. It would not speed up ITML or R2LML.
+  lmnn: {extends: lmnn, sample: 3000}
+  rvml: {extends: rvml, sample: 3000}
+  smile: {extends: smile, sample: 3000}
+  smile_multiclass: {extends: smile_multiclass, sample: 3000}
 output_dir: results/multiclass

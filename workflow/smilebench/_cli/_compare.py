@@ -23,15 +23,22 @@ def main(options: Namespace) -> int:
     dataset = read_file(resolve_source(config.datasets[0], config))  # here, so that a refusal comes at once and alone
 
     own = [read_layer(file) for file in own_config() if not file.samefile(DEFAULTS)]
-    was_chosen = any("preprocessing" in given for given in (*own, layer, *overrides))
+    chosen = [*own, layer, *overrides]
+    was_chosen = any("preprocessing" in given for given in chosen)
     if not was_chosen and config.protocol.preprocessing == Protocol().preprocessing:
         layer["preprocessing"] = ["standardize", "unit_scale"]
         say("Preprocessing is standardize,unit_scale. For the paper's, add --preprocessing standardize,unit_norm.")
+    if len(dataset.classes) > 2 and "smile_softmax" not in (*config.methods, *config.controls):
+        weakness = "With more than two classes SMILE learns little at the paper's settings"
+        if config.methods == read_layer(DEFAULTS)["methods"] and not any("methods" in given for given in chosen):
+            layer["methods"] = [*config.methods, "smile_softmax"]
+            config = make_config([*map(read_layer, files), layer, *overrides])
+            say(f"{weakness}, so our extension smile_softmax runs too.")
+        elif "smile" in config.methods:
+            say(f"{weakness}: try --methods smile_softmax.")
     entries = list(options.config)
     if options.time_limit is not None:  # last, since a whole definition in --config would replace it
         entries.append(f"method_definitions={json.dumps(_time_limits(config, options.time_limit), ensure_ascii=False)}")
-    if len(dataset.classes) > 2 and "smile" in config.methods:
-        say("With more than two classes SMILE learns little at the paper's settings: try --methods smile_multiclass.")
     with as_file(layer) as file:
         return run_workflow(options, ["--cores", options.cores], [*files, file], entries, ["--retry-failed"])
 
