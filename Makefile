@@ -8,7 +8,7 @@ SNAPSHOT := table1.* controls.* scores.csv provenance.json run.yaml requirements
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo table fair theory smoke test lint newest oldest benchmark publish check-published
+.PHONY: demo table fair multiclass theory smoke test lint newest oldest benchmark publish check-published
 
 demo: .venv/installed
 	$(RUN) --preset demo --quiet rules host
@@ -16,7 +16,7 @@ demo: .venv/installed
 table: .venv/installed
 	$(RUN)
 
-fair smoke: .venv/installed
+fair multiclass smoke: .venv/installed
 	$(RUN) --preset $@
 
 theory: .venv/installed
@@ -63,24 +63,27 @@ endef
 # PENDIGITS may name UCI's pendigits.tra. Without it, peers.py generates data of that shape.
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/softmax.py
 	$(BIN)/python benchmarks/peers.py $(PENDIGITS)
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/cores.py
 	$(BIN)/python benchmarks/workflows.py
 
-# The three runs come first, so that the snapshot is of this code. Finished cells are not fitted again.
-publish: table fair theory
+# The four runs come first, so that the snapshot is of this code. Finished cells are not fitted again.
+publish: table fair multiclass theory
 	rm -rf $(PUBLISHED)
-	mkdir -p $(PUBLISHED)/fair $(PUBLISHED)/theory
+	mkdir -p $(PUBLISHED)/fair $(PUBLISHED)/multiclass $(PUBLISHED)/theory
 	cd results && cp -R $(SNAPSHOT) reproduction.csv published
 	cd results/fair && cp -R $(SNAPSHOT) ../published/fair
+	cd results/multiclass && cp -R $(SNAPSHOT) ../published/multiclass
 	cd results/theory && cp *.csv *.png provenance.json ../published/theory
 
 # Fails if the snapshot is not of this code and config. The output folder is one that holds no stored results.
 check-published: .venv/installed
 	$(BIN)/smilebench plan --check --config reuse=$(PUBLISHED) output_dir=build/$@
 	$(BIN)/smilebench plan --check --preset fair --config reuse=$(PUBLISHED)/fair output_dir=build/$@
+	$(BIN)/smilebench plan --check --preset multiclass --config reuse=$(PUBLISHED)/multiclass output_dir=build/$@
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "smilebench needs Python 3.11 or newer; try: make PYTHON=python3.11")'

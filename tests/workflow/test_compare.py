@@ -41,12 +41,22 @@ def test_rows_keep_their_length_by_default_and_the_hint_gives_the_papers_steps(c
     assert capsys.readouterr().err == ""
 
 
+def test_more_than_two_classes_add_the_softmax_smile_unless_the_methods_were_chosen(config_of, inside):
+    options, table = ["--drop", "id", "--time-limit", "9"], {"file": str(PLANTS), "label": "species"}
+    config = config_of(*options, **table)
+    assert config.methods == [*config_of().methods, "smile_softmax"]
+    assert resolve_method("smile_softmax", config).settings.time_limit == 9
+    assert config_of(*options, "--config", "methods=[nca]", **table).methods == ["nca"]
+    inside.write("config.yaml", "methods: [lmnn]")
+    assert config_of(*options, **table).methods == ["lmnn"]
+
+
 def test_the_hint_on_more_than_two_classes_can_be_followed(config_of, capsys):
     table = {"file": str(PLANTS), "label": "species"}
-    config_of("--drop", "id", **table)
+    assert config_of("--drop", "id", "--methods", "smile", **table).methods == ["smile"]
     hint = capsys.readouterr().err.partition(": try ")[2].strip(".\n").split()
     config = config_of("--drop", "id", *hint, **table)
-    assert [resolve_method(name, config).name for name in config.methods] == ["smile_multiclass"]
+    assert [resolve_method(name, config).name for name in config.methods] == ["smile_softmax"]
     assert "two classes" not in capsys.readouterr().err
 
 

@@ -30,7 +30,7 @@ def main(options: Namespace) -> int:
         say("Preprocessing is standardize,unit_scale. For the paper's, add --preprocessing standardize,unit_norm.")
     if len(dataset.classes) > 2 and "smile_softmax" not in (*config.methods, *config.controls):
         weakness = "With more than two classes SMILE learns little at the paper's settings"
-        if config.methods == read_layer(DEFAULTS)["methods"] and not any("methods" in given for given in chosen):
+        if not any("methods" in given for given in chosen):
             layer["methods"] = [*config.methods, "smile_softmax"]
             config = make_config([*map(read_layer, files), layer, *overrides])
             say(f"{weakness}, so our extension smile_softmax runs too.")
