@@ -81,7 +81,7 @@ def test_one_hot_columns_with_rare_categories_give_a_real_map(model):
 @pytest.mark.parametrize("model", GUARDED, ids=repr)
 def test_classes_of_identical_rows_are_refused(model):
     y = np.arange(80) % 2
-    with pytest.raises(ValueError, match="No two rows of one class differ|a class of copies"):
+    with pytest.raises(ValueError, match=r"No two rows of one class differ|a class of copies"):
         clone(model).fit(np.eye(2)[y], y)
 
 
