@@ -186,7 +186,7 @@ methods:
     notes: ["Directions in which no rows of a chunk differ, as with constant or one-hot columns, are dropped first."]
   scml:
     title: SCML
-    estimator: smilebench.learners._metric_learn.SCML
+    estimator: smilebench.learners._scml.SCML
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
@@ -234,7 +234,7 @@ guarded:
   metric_learn.LFDA: smilebench.learners._stock_lfda.StockLFDA
   metric_learn.LMNN: smilebench.learners._metric_learn.StockLMNN
   metric_learn.RCA_Supervised: smilebench.learners._rca.RCA
-  metric_learn.SCML_Supervised: smilebench.learners._metric_learn.SCML
+  metric_learn.SCML_Supervised: smilebench.learners._scml.SCML
 
 # Engines that give another's results, and so may fill its column of the published table.
 same_results:

@@ -66,7 +66,8 @@ def test_the_same_seed_gives_the_same_result_whatever_the_labels_are_called(sett
         return estimator.transform(X) if hasattr(estimator, "transform") else estimator.kneighbors(X)[1]
 
     first = outcome(np.array([0, 1]))
-    for names in ([3, 7],) if settings.estimator in NEED_CODES else ([-1, 1], ["no", "yes"]):
+    others = ([3, 7],) if settings.estimator in NEED_CODES else ([-1, 1], ["no", "yes"])
+    for names in ([0, 1],) if settings.estimator == "metric_learn.MLKR" else others:  # it regresses on the labels
         np.testing.assert_array_equal(outcome(np.array(names)), first)
 
 

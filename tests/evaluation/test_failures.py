@@ -50,9 +50,8 @@ def test_a_failure_blames_no_class_of_ordinary_size():
 
 
 def break_the_import(monkeypatch):
-    for name in [
-        name for name in sys.modules if name.startswith(("metric_learn", "smilebench.learners._metric_learn"))
-    ]:
+    importers = ("metric_learn", "smilebench.learners._metric_learn", "smilebench.learners._stock_lfda")
+    for name in [name for name in sys.modules if name.startswith(importers)]:
         if not name.endswith("shims"):
             monkeypatch.delitem(sys.modules, name)
     monkeypatch.delattr("sklearn.metrics.roc_curve")

@@ -15,7 +15,7 @@ def varying_directions(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
     members = [X[groups == group] for group in np.unique(groups[groups >= 0])]
     differences = np.vstack([np.zeros(X.shape[1]), *(rows - rows[0] for rows in members)])
     _, spreads, directions = np.linalg.svd(differences, full_matrices=False)
-    rank = np.count_nonzero(spreads > FLAT * spreads[0])
+    rank = int(np.count_nonzero(spreads > FLAT * spreads[0]))
     if not rank:
         raise ValueError("No two rows of one class differ, so there is no scatter within classes to learn from.")
     return np.eye(rank) if rank == X.shape[1] else directions[:rank]
