@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from smilebench.learners._rvml import RVML
     from smilebench.learners._smile import SMILE
     from smilebench.learners._snc import SNC
-    from smilebench.learners._softmaxsmile import SoftmaxSMILE
+
+    # Not SoftmaxSMILE: the key of metric-learn's stored results hashes every file that is imported here.
 
 __all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN", "SoftmaxSMILE"]
 
