@@ -493,16 +493,19 @@ sklearn_wdbc:
   title: WDBC (scikit-learn)
   credit: Wolberg, Mangasarian, Street and Street, Wisconsin diagnostic breast cancer, as bundled with scikit-learn
   generator: wdbc
+  rows: 569
   notes: [Bundled with scikit-learn; not the paper's Cancer dataset.]
 
 simulated_twonorm:
   title: Simulated twonorm
   credit: Drawn from the definition of Breiman (1996)
   generator: twonorm
+  rows: 600
   notes: [600 rows drawn from its definition; not the paper's dataset.]
 
 simulated_ringnorm:
   title: Simulated ringnorm
   credit: Drawn from the definition of Breiman (1996)
   generator: ringnorm
+  rows: 600
   notes: [600 rows drawn from its definition; not the paper's dataset.]

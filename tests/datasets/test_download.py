@@ -21,7 +21,7 @@ from smilebench.datasets._published import parse
 
 DATA = b"1 2 3\n4 5 6\n" * 250
 NAME = "the data (1).dat"
-ENTRY = BuiltIn("Toy", "Invented", file=NAME, values=parse(DATA, {})[1])
+ENTRY = BuiltIn("Toy", "Invented", rows=0, file=NAME, values=parse(DATA, {})[1])
 
 
 def zipped(name=NAME):

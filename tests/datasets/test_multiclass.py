@@ -67,7 +67,7 @@ def fetch_toy(tmp_path):
 
     def call(step=1):
         values = parse(b"".join(FILES.values()), layout)[1]
-        entry = BuiltIn("Toy", "Invented", values=values, layout=layout, parts=parts[::step])
+        entry = BuiltIn("Toy", "Invented", rows=0, values=values, layout=layout, parts=parts[::step])
         return fetch("toy", entry, tmp_path / "raw", str(tmp_path / "mirror"), tmp_path / "hosts")
 
     return call

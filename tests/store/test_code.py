@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smilebench.config._methods import Settings
+from configs import settings_of
+from smilebench.config._methods import Settings, catalogue
 from smilebench.store._code import method_code
 from smilebench.store._code_text import bare_python
 
@@ -69,6 +70,11 @@ def test_a_learner_depends_on_its_kernels_and_on_no_other_learner(inside):
     files = {Path(file).name for file in code().files}
     assert {"_smile.py", "_simd.py", "_base.py"} <= files
     assert "_lmnn.py" not in files
+
+
+@pytest.mark.parametrize("name", sorted(catalogue()["methods"].keys() - {"gmml"}))
+def test_an_edit_to_one_learner_leaves_the_others_alone(name):
+    assert "_gmml.py" not in {Path(file).name for file in method_code(settings_of(name)).files}
 
 
 def test_libraries_count_by_version(inside):

@@ -25,6 +25,7 @@ class BuiltIn:
 
     title: str
     credit: str
+    rows: int
     notes: list[str] = field(default_factory=list)
     published: bool = False
     generator: str | None = None
@@ -33,7 +34,6 @@ class BuiltIn:
     values: str = ""
     addresses: list[str] = field(default_factory=list)
     layout: dict[str, Any] = field(default_factory=dict)
-    rows: int = 600
     parts: list[dict[str, Any]] = field(default_factory=list)
 
     @property

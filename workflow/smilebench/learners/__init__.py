@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from smilebench.learners._rvml import RVML
     from smilebench.learners._smile import SMILE
     from smilebench.learners._snc import SNC
-
-    # Not SoftmaxSMILE: the key of metric-learn's stored results hashes every file that is imported here.
+    from smilebench.learners._softmaxsmile import SoftmaxSMILE
 
 __all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN", "SoftmaxSMILE"]
 

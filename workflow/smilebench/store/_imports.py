@@ -106,5 +106,7 @@ def _imported_by(node: ast.AST, package: str) -> Iterator[str]:
         for name in (alias.name for alias in node.names):
             if module in _LAZY_PACKAGES and name[0].isupper():
                 yield module_of(f"{module}.{name}")
+            elif module in _LAZY_PACKAGES and name.startswith("_"):  # one module, not all that the package lists
+                yield f"{module}.{name}"
             else:
                 yield from (module, f"{module}.{name}")
