@@ -49,7 +49,8 @@ def _briefly() -> Iterator[None]:
     except SystemExit as stopped:
         if not stopped.code:  # --version
             raise
-        fault = printed.getvalue().rpartition(": error: ")[2].strip()
+        lines = [line for line in printed.getvalue().splitlines() if not line.startswith("Using ")]
+        fault = "\n".join(lines).rpartition(": error: ")[2].removeprefix("Error: ").strip()
         if "invalid choice: 'slurm'" in fault:
             fault = "Slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm"
         raise SetupError(fault) from stopped
