@@ -14,6 +14,9 @@ from smilebench.pipeline._plan import Plan
 _POLL_SECONDS = 0.5
 _SECONDS_BETWEEN_LINES = 20  # where there is no bar; a tenth of the time so far, once that is more
 
+# From Python 3.14 on, tqdm's own lock starts a helper process, which complains when an interrupt ends it.
+tqdm.set_lock(threading.RLock())
+
 
 def report_done(plan: Plan, cell: str, status: str) -> None:
     with (plan.folder / "progress").open("a") as file:
