@@ -16,7 +16,9 @@ seed: 0
 stratify: false
 preprocessing: [standardize, unit_norm]
 neighbors: null  # a k, or a list to tune, in place of every k-NN method's own
+tuning_metric: accuracy  # what cross-validation maximises
 
+metrics: [accuracy, balanced_accuracy]  # the first leads the table and the statistics; see `smilebench list metrics`
 focus: smile  # the method that the statistics compare with the rest
 reuse: null  # an earlier run, or a list of them, whose matching splits are taken instead of fitted, such as results/published
 output_dir: results

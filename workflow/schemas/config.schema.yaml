@@ -13,6 +13,8 @@ properties:
   stratify: {type: boolean}
   preprocessing: {$ref: "#/$defs/steps"}
   neighbors: {$ref: "#/$defs/neighbors"}
+  metrics: {type: array, minItems: 1, items: {$ref: "#/$defs/metric"}}
+  tuning_metric: {$ref: "#/$defs/metric"}
   focus: {$ref: "#/$defs/text"}
   reuse: {type: [string, array, "null"], minLength: 1, items: {$ref: "#/$defs/text"}}
   refit: {$ref: "#/$defs/names"}
@@ -59,6 +61,7 @@ $defs:
   names: {type: array, items: {$ref: "#/$defs/text"}}
   neighbors: {type: [integer, array, "null"], minimum: 1, minItems: 1, items: {$ref: "#/$defs/count"}}
   steps: {type: array, items: {type: string}, uniqueItems: true}
+  metric: {enum: [accuracy, balanced_accuracy, macro_f1, recall_at_1, r_precision, map_at_r]}
   grid: {additionalProperties: {type: array, minItems: 1}}
   method:
     type: object

@@ -47,7 +47,7 @@ def _presets(_: Config) -> Iterator[list[str]]:
 
 
 def _metrics(_: Config) -> Iterator[list[str]]:
-    from smilebench.evaluation._scoring import METRICS
+    from smilebench.config._metrics import METRICS
 
     yield ["metric", "meaning"]
     yield from ([name, metric.meaning] for name, metric in METRICS.items())

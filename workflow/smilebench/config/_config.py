@@ -65,6 +65,8 @@ class Config:
     controls: list[str]
     protocol: Protocol
     neighbors: int | list[int] | None
+    metrics: list[str]
+    tuning_metric: str
     focus: str
     reuse: list[str]
     output_dir: str
@@ -97,6 +99,8 @@ class Config:
         ]
         if self.neighbors is not None:
             notes.append(f"neighbors is {shown(self.neighbors)}; the paper has one fixed k per method.")
+        if self.tuning_metric != "accuracy":
+            notes.append(f"tuning_metric is {self.tuning_metric}; the paper tunes by accuracy.")
         if self.protocol.seed != 0:
             notes.append(f"seed is {self.protocol.seed}; the benchmark's splits are those of seed 0.")
         return notes
@@ -115,7 +119,7 @@ def make_config(layers: Iterable[Layer]) -> Config:
     written = {key: value for key, value in values.items() if key not in _RUN_CONTROL}
     protocol = {field.name: values.pop(field.name) for field in fields(Protocol)}
     reuse = values["reuse"] or []
-    values |= {key: list(dict.fromkeys(values[key])) for key in ("datasets", "methods", "controls")}
+    values |= {key: list(dict.fromkeys(values[key])) for key in ("datasets", "methods", "controls", "metrics")}
     values |= {"reuse": [reuse] if isinstance(reuse, str) else reuse, "theory": _sorted_grids(values["theory"])}
     return TypeAdapter(Config).validate_python(values | {"protocol": protocol, "written": written})
 

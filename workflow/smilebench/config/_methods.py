@@ -10,12 +10,13 @@ from smilebench._errors import SetupError, suggest
 from smilebench._files import read_yaml
 from smilebench._paths import PROJECT
 from smilebench.config._config import Config
+from smilebench.config._metrics import METRICS
 from smilebench.config._values import LivePath, estimators_in
 
 Grid = dict[str, list[Any]]
 
 # What a finished split depends on
-RESULT_SETTINGS = ("estimator", "rule", "params", "grid", "neighbors", "keeps", "sample")
+RESULT_SETTINGS = ("estimator", "rule", "params", "grid", "neighbors", "keeps", "sample", "tuning_metric")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Settings:
     keeps: list[str] | None = None
     sources: list[str] = field(default_factory=list)
     sample: int | None = None
+    tuning_metric: str = "accuracy"  # the config's, if there is anything to tune
+    retrieval: bool = False  # whether a metric needs the mapped test rows
 
     @property
     def grids(self) -> list[Grid]:
@@ -101,7 +104,11 @@ def resolve_method(name: str, config: Config) -> Method:
         neighbors=ks,
         notes=list(dict.fromkeys(notes)),
         inferred=built_in.get("inferred", []) if published else [],
-        settings=settings,
+        settings=replace(
+            settings,
+            tuning_metric=config.tuning_metric if settings.is_tuned else settings.tuning_metric,
+            retrieval=any(METRICS[metric].needs_map for metric in config.metrics) and not settings.rule,
+        ),
         splits_per_job=definition.get("splits_per_job"),
     )
 

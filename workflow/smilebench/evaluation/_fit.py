@@ -11,6 +11,7 @@ from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._splits import Split, Task, make_task
 from smilebench.evaluation._failures import Failure
 from smilebench.evaluation._in_process import InProcess
+from smilebench.evaluation._scoring import map_scores
 from smilebench.evaluation._worker import Worker
 from smilebench.store._records import Fit, Predictions, Sizes
 
@@ -43,6 +44,8 @@ def fit(dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, 
     result = record(
         "ok",
         predictions=Predictions(split.test.tolist(), dataset.labels[split.test].tolist(), outcome.predictions.tolist()),
+        scores=map_scores(outcome.mapped, dataset.labels[split.test]),
+        retrieval=settings.retrieval,
         choice=outcome.choice,
         trials=outcome.trials,
         costs=outcome.costs,

@@ -48,7 +48,8 @@ def fit_estimator(settings: Settings, seed: int, training: Training, params: dic
 class Model:
     def __init__(self, estimator: Any, training: Training, votes: bool) -> None:
         self.estimator, self._training = estimator, training
-        self.references = self.embed(training.X) if votes and hasattr(estimator, "transform") else None
+        self.has_map = hasattr(estimator, "transform")
+        self.references = self.embed(training.X) if votes and self.has_map else None
 
     def predict(self, X: np.ndarray, ks: list[int]) -> list[np.ndarray]:
         """The labels for each k, from one search; or a classifier's own labels, once, if there is no k."""

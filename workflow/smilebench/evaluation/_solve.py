@@ -23,6 +23,7 @@ class Answer:
     trials: list[Trial] = field(default_factory=list)
     warnings: str = ""
     loaded: dict[str, str] = field(default_factory=dict)  # see Fit
+    mapped: np.ndarray | None = None  # the test rows, if a metric needs them and the method has a map
 
 
 def seed_global_generators(task: Task) -> None:
@@ -59,7 +60,8 @@ def solve(settings: Settings, task: Task) -> Answer:
     messages = [*search.warnings(), *(str(warning.message) for warning in caught)]
     distinct = dict.fromkeys(" ".join(message.split())[:300] for message in messages)
     choice = Choice(_tuned(settings, candidate, k), k, candidate.number)
-    return Answer(predictions, costs, choice, trials, " | ".join(distinct))
+    mapped = model.embed(task.X_test) if settings.retrieval and model.has_map else None
+    return Answer(predictions, costs, choice, trials, " | ".join(distinct), mapped=mapped)
 
 
 def _best_model(settings: Settings, task: Task, search: Search) -> tuple[Model, Candidate, int | None]:

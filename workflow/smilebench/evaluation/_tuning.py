@@ -16,9 +16,12 @@ from sklearn.model_selection import ParameterGrid
 from smilebench._errors import is_setup_fault, one_line_reason
 from smilebench.config._config import shown
 from smilebench.config._methods import Settings
+from smilebench.config._metrics import METRICS
 from smilebench.datasets._splits import Purpose, Task
 from smilebench.evaluation._estimators import arguments, build
 from smilebench.evaluation._model import Model, Training, fit_estimator
+from smilebench.evaluation._retrieval import retrieval_scores
+from smilebench.evaluation._scoring import label_score
 
 
 @dataclass
@@ -29,7 +32,8 @@ class Candidate:
     params: dict[str, Any]
     ks: list[int]  # those that every fold so far had enough rows for; empty for a classifier
     constants: dict[str, Any] = field(default_factory=dict)
-    right: dict[int | None, int] = field(default_factory=dict)  # held-out rows, by k
+    predicted: dict[int | None, list[np.ndarray]] = field(default_factory=dict)  # by k, an array for each fold
+    retrieved: list[float] = field(default_factory=list)  # the tuning metric of each query, if it judges the map
     failure: Exception | None = None
 
     @contextmanager
@@ -52,21 +56,25 @@ class Search:
     def __init__(self, settings: Settings, task: Task) -> None:
         self._settings, self._task = settings, task
         self.candidates = [Candidate(*entry, settings.neighbors) for entry in enumerate(candidates(settings))]
-        self._n_held_out = 0
+        self._held_labels: list[np.ndarray] = []
         self._remarks: list[str] = []
         if settings.is_tuned:
             self._take_constants()
             for fold in np.unique(task.folds).tolist():
                 self._run_fold(fold)
+            if self._judges_map and not any(candidate.retrieved for candidate in self.candidates):
+                self._remarks.append(
+                    f"Tuned by accuracy: {settings.tuning_metric} needs a map, and two rows of a class."
+                )
 
     def ranked(self) -> list[tuple[Candidate, int | None]]:
-        """Most held-out rows right first. Ties go to the earlier candidate, then the smaller k."""
+        """The best first. Ties go to the earlier candidate, then the smaller k."""
         choices = [(candidate, k) for candidate in self._standing() for k in candidate.ks or (None,)]
-        return sorted(choices, key=lambda choice: -choice[0].right.get(choice[1], 0))
+        return sorted(choices, key=lambda choice: self._merit(*choice), reverse=True)
 
     def score(self, candidate: Candidate, k: int | None) -> float | None:
         has_lost = candidate.failure or (k and k not in candidate.ks)
-        return None if has_lost or not self._n_held_out else candidate.right[k] / self._n_held_out
+        return None if has_lost or not self._held_labels else self._merit(candidate, k)[0]
 
     def warnings(self) -> list[str]:
         losses = [
@@ -76,6 +84,18 @@ class Search:
             if candidate.failure
         ]
         return [*losses, *self._remarks]
+
+    @property
+    def _judges_map(self) -> bool:
+        return METRICS[self._settings.tuning_metric].needs_map
+
+    def _merit(self, candidate: Candidate, k: int | None) -> tuple[float, ...]:
+        """Over the held-out rows of all folds together. A map scores alike at every k, so accuracy comes second."""
+        if not self._held_labels:
+            return ()
+        metric = "accuracy" if self._judges_map else self._settings.tuning_metric
+        of_labels = label_score(metric, np.concatenate(self._held_labels), np.concatenate(candidate.predicted[k]))
+        return (float(np.mean(candidate.retrieved)), of_labels) if candidate.retrieved else (of_labels,)
 
     def _standing(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if not candidate.failure]
@@ -107,13 +127,17 @@ class Search:
         for candidate, estimator in zip(standing, fitted, strict=True):
             if not candidate.failure:
                 with candidate.losing_on_failure():
-                    model = Model(estimator, training, votes=bool(candidate.ks))
-                    predictions = model.predict(task.X_train[held], candidate.ks)
-                    for k, predicted in zip(candidate.ks or (None,), predictions, strict=True):
-                        candidate.right[k] = candidate.right.get(k, 0) + int((predicted == task.y_train[held]).sum())
+                    self._try(candidate, Model(estimator, training, votes=bool(candidate.ks)), held)
             if candidate.failure:
                 candidate.failure.add_note(f"(In cross-validation, on {len(training.y)} rows.)")
-        self._n_held_out += int(held.sum())
+        self._held_labels.append(task.y_train[held])
+
+    def _try(self, candidate: Candidate, model: Model, held: np.ndarray) -> None:
+        X, y = self._task.X_train[held], self._task.y_train[held]
+        for k, predicted in zip(candidate.ks or (None,), model.predict(X, candidate.ks), strict=True):
+            candidate.predicted.setdefault(k, []).append(predicted)
+        if self._judges_map and model.has_map:
+            candidate.retrieved += retrieval_scores(model.embed(X), y)[self._settings.tuning_metric].tolist()
 
     def _drop_large_ks(self, n_rows: int) -> None:
         """The smallest k stays in any case, to fail with its own message."""

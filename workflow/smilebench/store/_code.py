@@ -20,6 +20,7 @@ SPLITTING = ["datasets/_splits.py"]
 _PREPARING = [*SPLITTING, "datasets/_preprocess.py", "evaluation/_labels.py"]
 _FITTING = ["evaluation/_estimators.py", "evaluation/_model.py", "evaluation/_solve.py"]
 _TUNING = ["evaluation/_tuning.py"]
+_TUNING_BY_METRIC = ["evaluation/_retrieval.py", "evaluation/_scoring.py"]
 _RUNNING_PROGRAMS = ["evaluation/_program.py"]
 
 _ONLY_FOR_DISPLAY = {"pandas", "matplotlib"}  # unless a method's own files import them
@@ -65,6 +66,7 @@ def evaluation_code(settings: Settings | None = None) -> str:
         return package_hash(*_PREPARING, *_RUNNING_PROGRAMS)
     names = [*_PREPARING, *_FITTING]
     names += _TUNING if not settings or settings.is_tuned else []
+    names += _TUNING_BY_METRIC if settings and settings.tuning_metric != "accuracy" else []
     names += [] if settings else _RUNNING_PROGRAMS
     voting = _voting_code() if not settings or settings.neighbors else ""
     return digest([package_hash(*names), voting])

@@ -71,7 +71,7 @@ class Choice:
 @dataclass(frozen=True)
 class Trial:
     params: dict[str, Any]
-    score: float | None  # the share of held-out rows right; None if it could not be fitted
+    score: float | None  # the tuning metric on the held-out rows; None if it could not be fitted
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ class Fit:
     status: Status
     reason: str = ""  # why the status is not ok
     predictions: Predictions | None = None
-    scores: dict[str, float] = field(default_factory=dict)  # of a reused result that came without predictions
+    scores: dict[str, float] = field(default_factory=dict)  # those that the predictions do not give
+    retrieval: bool = False  # whether its map, if it has one, was scored
     choice: Choice = field(default_factory=Choice)
     trials: list[Trial] = field(default_factory=list)
     costs: Costs = field(default_factory=Costs)

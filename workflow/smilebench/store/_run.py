@@ -157,7 +157,8 @@ def scores_with(run: Run, metric: str) -> pd.DataFrame:
     """The run's scores, with a column for `metric`. One that scores.csv lacks comes from the predictions."""
     if metric in SCORES:
         return run.scores
-    from smilebench.evaluation._scoring import METRICS, score
+    from smilebench.config._metrics import METRICS
+    from smilebench.evaluation._scoring import score
 
     if metric not in METRICS:
         raise SetupError(f"Unknown metric {metric!r}. {suggest(metric, METRICS)}")
