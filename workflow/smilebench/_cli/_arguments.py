@@ -98,6 +98,7 @@ def _add_compare(commands: Any) -> None:
     compare.add_argument("--controls", metavar="A,B", type=_names, help="default: six plain classifiers; '' for none")
     compare.add_argument("--splits", metavar="N", type=int, help="random 60/40 splits (default: 10)")
     compare.add_argument("--preprocessing", metavar="A,B", type=_names, help="default: standardize,unit_scale")
+    compare.add_argument("--metric", metavar="NAME", help="what leads the table; see `smilebench list metrics`")
     compare.add_argument("--seed", metavar="N", type=int, help="default: 0")
     compare.add_argument("--time-limit", metavar="SECONDS", type=float, help="for each split of each method")
     compare.add_argument("--output-dir", metavar="DIR", default="results/compare", help="default: %(default)s")
@@ -136,8 +137,8 @@ def _add_report(commands: Any) -> None:
     )
     report.add_argument("--focus", metavar="NAME", help="the method that the statistics compare with the rest")
     report.add_argument("--methods", metavar="A,B", type=_names, help="the columns of Table 1")
-    report.add_argument("--metric", metavar="NAME", default="accuracy", help="what leads the tables and the statistics")
-    _add_config(report, "datasets, methods, controls, focus, or a definition's title and notes")
+    report.add_argument("--metric", metavar="NAME", help="what leads the tables and the statistics")
+    _add_config(report, "datasets, methods, controls, focus, metrics, latex, or a definition's titles and notes")
 
 
 def _add_verify(commands: Any) -> None:

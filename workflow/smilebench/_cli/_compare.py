@@ -28,6 +28,8 @@ def main(options: Namespace) -> int:
     if not was_chosen and config.protocol.preprocessing == Protocol().preprocessing:
         layer["preprocessing"] = ["standardize", "unit_scale"]
         say("Preprocessing is standardize,unit_scale. For the paper's, add --preprocessing standardize,unit_norm.")
+    if options.metric:
+        layer["metrics"] = list(dict.fromkeys([options.metric, *config.metrics]))
     if len(dataset.classes) > 2 and "smile_softmax" not in (*config.methods, *config.controls):
         weakness = "With more than two classes SMILE learns little at the paper's settings"
         if not any("methods" in given for given in chosen):

@@ -11,11 +11,11 @@ import numpy as np
 from smilebench._cli._workflow import as_file, run_workflow
 from smilebench._errors import SetupError
 from smilebench.config._layers import Layer
+from smilebench.config._metrics import METRICS
 from smilebench.pipeline._session import Session
 from smilebench.store._records import Fit
 from smilebench.store._reuse import method_difference, origin_differences, source_difference
 from smilebench.store._run import Run, load, named, stored_fits
-from smilebench.store._scores import SCORES
 
 _ROUNDING = 1e-12  # far below one test row
 _DIFFERENCES_SHOWN = 40
@@ -70,8 +70,8 @@ def _differences(stored: Run, again: Run) -> Iterator[str]:
 def _in_rows(old: Any, new: Any) -> str:
     if old.status != new.status:
         return f"the status was {old.status} and is {new.status}. {new.reason}"
-    for name in (*SCORES, "neighbors"):
-        was, now = getattr(old, name), getattr(new, name)
+    for name in (*METRICS, "neighbors"):
+        was, now = getattr(old, name, np.nan), getattr(new, name, np.nan)
         if not np.isclose(was, now, rtol=0, atol=_ROUNDING, equal_nan=True):
             return f"{name} was {was:.6g} and is {now:.6g}"
     if json.loads(old.params or "{}") != json.loads(new.params):

@@ -1,5 +1,6 @@
 """The metrics by name. evaluation/_scoring.py computes them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -18,3 +19,13 @@ METRICS = {
     "r_precision": Metric("R-precision", "That share among the R nearest, where R others are of the class", True),
     "map_at_r": Metric("MAP@R", "Mean average precision over the R nearest", True),
 }
+OF_MAPS = [name for name, metric in METRICS.items() if metric.needs_map]
+ALWAYS_SCORED = ["accuracy", "balanced_accuracy"]
+
+
+def scored(metrics: Iterable[str]) -> list[str]:
+    """The metrics that a run stores when it asks for these. Those of a map come together."""
+    wanted = {*ALWAYS_SCORED, *metrics}
+    if wanted.intersection(OF_MAPS):
+        wanted.update(OF_MAPS)
+    return [name for name in METRICS if name in wanted]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from smilebench._files import file_sha256, slug
 from smilebench.config._config import Config
 from smilebench.config._methods import Method, Settings
+from smilebench.config._metrics import METRICS
 from smilebench.config._sources import Source
 from smilebench.store._code import Code, evaluation_code
 from smilebench.store._code_text import code_hash
@@ -85,7 +86,11 @@ class CellPlanner:
                 usable = {fit.split: (folder, fit) for fit in fits if fit.status == "ok" and not _edited_file(fit)}
                 if len(usable) < len(fits):
                     self._note(folder, f"splits of {method.name} on {source.name} have no valid result there")
-                offered = usable | offered
+                for split, (_, fit) in usable.items():
+                    if metric := _lacking_metric(fit, method.settings, self._config):
+                        self._note(folder, f"it holds nothing to compute {metric} from, so splits are fitted anew")
+                    else:
+                        offered.setdefault(split, (folder, fit))
         return offered
 
     def _take(self, folder: str, fit: Fit, code: Code) -> str:
@@ -132,8 +137,20 @@ def _why_again(fit: Fit, settings: Settings, config: Config) -> str:
         return "it timed out under another time_limit"
     if fit.is_passing or (fit.status != "ok" and (config.retry_failed or config.stop_on_failure)):
         return "its failure is retried"
+    if fit.status == "ok" and (metric := _lacking_metric(fit, settings, config)):
+        return f"{metric} was not computed as its fit ended"
     edited = _edited_file(fit)
     return f"{edited} differs" if edited else ""
+
+
+def _lacking_metric(fit: Fit, settings: Settings, config: Config) -> str | None:
+    for name in config.metrics:
+        if METRICS[name].needs_map:
+            if settings.retrieval and not fit.retrieval:
+                return name
+        elif not fit.predictions and name not in fit.scores:
+            return name
+    return None
 
 
 def _edited_file(fit: Fit) -> str | None:

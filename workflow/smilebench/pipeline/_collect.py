@@ -29,7 +29,7 @@ def collect(plan: Plan) -> Run:
     for cell in plan.cells:
         settings = plan.methods[cell.method].settings
         fits = [fit.under(settings) for fit in _fits(plan, cell, earlier)]
-        rows += [row_of(cell.dataset, cell.method, fit) for fit in fits]
+        rows += [row_of(cell.dataset, cell.method, fit, config.metrics) for fit in fits]
         cells.append(_cell_info(cell, fits, origins))
         if any(fit.sizes and fit.sizes.rows > (settings.sample or fit.sizes.rows) for fit in fits):
             sampled[cell.method].append(plan.sources[cell.dataset].label)
@@ -52,7 +52,7 @@ def collect(plan: Plan) -> Run:
         command=plan.command,
         smilebench_commit=plan.smilebench_commit,
     )
-    return Run(score_table(rows), provenance, plan.output)
+    return Run(score_table(rows, config.metrics), provenance, plan.output)
 
 
 def _fits(plan: Plan, cell: Cell, earlier: dict[str, Run]) -> list[Fit]:

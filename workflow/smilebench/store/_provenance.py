@@ -10,6 +10,7 @@ import yaml
 from smilebench._files import write_text
 from smilebench.config._config import Protocol
 from smilebench.config._methods import Method
+from smilebench.config._metrics import ALWAYS_SCORED
 from smilebench.config._sources import Source
 from smilebench.store._format1 import migrated
 from smilebench.store._records import FORMAT_VERSION, Damaged, Origin, read_fields, typed, write_record
@@ -46,6 +47,11 @@ class Provenance:
     command: str = ""
     smilebench_commit: str | None = None
     format_version: int = FORMAT_VERSION  # that it was made in
+
+    @property
+    def metrics(self) -> list[str]:
+        """The first leads the tables and the statistics."""
+        return self.config.get("metrics", ALWAYS_SCORED)
 
     def save(self, folder: Path) -> None:
         write_text(folder / "run.yaml", self.config_text())

@@ -13,10 +13,11 @@ import pandas as pd
 from smilebench._errors import SetupError, suggest
 from smilebench._paths import use_working_folder
 from smilebench.config._methods import Method
+from smilebench.config._metrics import METRICS
 from smilebench.config._sources import Source
 from smilebench.store._provenance import CellInfo, Provenance
 from smilebench.store._records import Damaged, Fit, fit_path, read_record
-from smilebench.store._scores import SCORES, fit_of, read_scores, row_of, score_table, write_scores
+from smilebench.store._scores import fit_of, read_scores, row_of, score_table, write_scores
 
 if TYPE_CHECKING:
     from smilebench.datasets._splits import Split
@@ -113,7 +114,8 @@ class Run:
         self.provenance.save(target)
 
     def __repr__(self) -> str:
-        return f"Run with these mean accuracies:\n{self.table().round(3)}"
+        metric = self.provenance.metrics[0]
+        return f"Run with this mean {METRICS[metric].title}:\n{self.table(metric).round(3)}"
 
     def _source_with(self, dataset: str, split: int) -> Source:
         source = named(dataset, self.provenance.datasets, "dataset")
@@ -155,13 +157,16 @@ def load(folder: str | os.PathLike[str]) -> Run:
 
 def scores_with(run: Run, metric: str) -> pd.DataFrame:
     """The run's scores, with a column for `metric`. One that scores.csv lacks comes from the predictions."""
-    if metric in SCORES:
-        return run.scores
-    from smilebench.config._metrics import METRICS
-    from smilebench.evaluation._scoring import score
-
     if metric not in METRICS:
         raise SetupError(f"Unknown metric {metric!r}. {suggest(metric, METRICS)}")
+    if metric in run.scores:
+        return run.scores
+    if METRICS[metric].needs_map:
+        raise SetupError(
+            f"{metric} is computed as a fit ends, and this run lacks it. Add it to `metrics`, and run again."
+        )
+    from smilebench.evaluation._scoring import score
+
     results = run.scores.loc[run.scores["status"] == "ok", ["dataset", "method", "split"]]
     wanted = f"predictions to compute {metric} from"
     fits = (run._result(row.dataset, row.method, row.split, wanted) for row in results.itertuples())
@@ -208,7 +213,7 @@ def _scores(folder: Path, provenance: Provenance) -> pd.DataFrame:
             raise
         warnings.warn(f"{damage} The scores are taken from the cells.", stacklevel=3)
         fits = ((cell, read_record(Fit, path).under(settings[cell.method])) for cell, path in paths)
-        return score_table(row_of(cell.dataset, cell.method, fit) for cell, fit in fits)
+        return score_table((row_of(cell.dataset, cell.method, fit) for cell, fit in fits), provenance.metrics)
 
 
 def named(name: str, entries: list[Named], kind: str) -> Named:
