@@ -5,7 +5,10 @@ import math
 import numpy as np
 
 from smilebench.learners.kernels._compile import Matrix, OutMatrix, OutVector, Vector, kernel
-from smilebench.learners.kernels._simd import LANES, entry, fma, lane_sum, load, pad_last_axis, repeat, store
+from smilebench.learners.kernels._simd import LANES, entry, fma, lane_sum, load, pad_last_axis, padded, repeat, store
+from smilebench.learners.kernels._tiles import aligned
+
+_ROWS = 4  # summed apart, so that no multiply-add waits for the one before
 
 
 def project(
@@ -18,12 +21,14 @@ def project(
     tol: float,
 ) -> tuple[np.ndarray, int, bool]:
     """The metric, the number of sweeps, and whether they converged."""
-    metric = pad_last_axis(prior)
-    duals, image = np.zeros(len(signs)), np.zeros((1, metric.shape[1]))
+    size = len(prior)
+    metric = aligned((padded(size, _ROWS), padded(size)))
+    metric[:size, :size] = prior
+    duals, image = np.zeros(len(signs)), aligned((1, padded(size)))
     sweeps, converged = _sweep(
         metric, pad_last_axis(differences), signs, 1 / bounds, duals, image, gamma, max_iter, tol
     )
-    return metric[:, : len(metric)], sweeps, converged
+    return metric[:size, :size], sweeps, converged
 
 
 @kernel
@@ -47,9 +52,13 @@ def _sweep(
         for pair in range(len(differences)):
             products = repeat(0.0)
             for column in range(0, width, LANES):
-                total = repeat(0.0)
-                for row in range(size):
-                    total = fma(entry(differences, pair, row), load(metric, row, column), total)
+                a = b = c = d = repeat(0.0)
+                for row in range(0, size, _ROWS):
+                    a = fma(entry(differences, pair, row), load(metric, row, column), a)
+                    b = fma(entry(differences, pair, row + 1), load(metric, row + 1, column), b)
+                    c = fma(entry(differences, pair, row + 2), load(metric, row + 2, column), c)
+                    d = fma(entry(differences, pair, row + 3), load(metric, row + 3, column), d)
+                total = (a + b) + (c + d)
                 store(image, 0, column, total)
                 products = fma(total, load(differences, pair, column), products)
             distance, sign = lane_sum(products), signs[pair]
@@ -62,8 +71,9 @@ def _sweep(
                 scale = sign * step / (1 - sign * step * distance)
                 for column in range(0, width, LANES):
                     scaled = load(image, 0, column) * scale
-                    for row in range(size):
-                        store(metric, row, column, fma(entry(image, 0, row), scaled, load(metric, row, column)))
+                    for first in range(0, size, _ROWS):
+                        for row in range(first, first + _ROWS):
+                            store(metric, row, column, fma(entry(image, 0, row), scaled, load(metric, row, column)))
             change += abs(step)
             squares += duals[pair] * duals[pair]
         norm = math.sqrt(squares)
