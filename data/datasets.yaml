@@ -5,6 +5,8 @@
 #   layout     blanks separate cells unless it names a separator, and the label is last unless it has label_first;
 #              header_lines does not count blank lines
 #   published  true if it is a row of the paper's Table 1
+#   same_cases_as     another dataset with the same cases, so that the two are not independent
+#   signal_in_length  true if scaling rows to unit length is known to cost much accuracy; see docs/results.md
 #   parts      several files, whose rows are pooled in this order; the dataset's sha256 is then of the files end to end
 #   rows       after those with a missing value are left out
 
@@ -55,6 +57,7 @@ climate:
 
 credit:
   title: Credit
+  same_cases_as: australian
   credit: UCI Machine Learning Repository, doi:10.24432/C5FS30, CC BY 4.0
   published: true
   file: crx.data
@@ -143,7 +146,7 @@ liver:
   layout: {separator: ","}
   rows: 345
   notes:
-    - The usual label, which the paper seems to use too, is a train/test selector and not a diagnosis.
+    - The usual label, which Dong et al. seem to use too, is a train/test selector and not a diagnosis.
 
 pima:
   title: Pima
@@ -162,6 +165,7 @@ pima:
 
 ringnorm:
   title: Ringnorm
+  signal_in_length: true
   credit: Breiman (1996), from Delve, which states no licence
   published: true
   file: Dataset.data.gz
@@ -193,6 +197,7 @@ twonorm:
 # The usual multi-class datasets of metric-learning papers; not in the paper.
 iris:
   title: Iris
+  signal_in_length: true
   credit: UCI Machine Learning Repository, doi:10.24432/C56C76, CC BY 4.0
   file: bezdekIris.data
   sha256: 0fed2a99db77ec533a62dc66894d3ec6df3b58b6a8f3cf4a6b47e4086b7f97dc
@@ -494,18 +499,18 @@ sklearn_wdbc:
   credit: Wolberg, Mangasarian, Street and Street, Wisconsin diagnostic breast cancer, as bundled with scikit-learn
   generator: wdbc
   rows: 569
-  notes: [Bundled with scikit-learn; not the paper's Cancer dataset.]
+  notes: [Bundled with scikit-learn; not the Cancer dataset of Dong et al.]
 
 simulated_twonorm:
   title: Simulated twonorm
   credit: Drawn from the definition of Breiman (1996)
   generator: twonorm
   rows: 600
-  notes: [600 rows drawn from its definition; not the paper's dataset.]
+  notes: [600 rows drawn from its definition; not the dataset of Dong et al.]
 
 simulated_ringnorm:
   title: Simulated ringnorm
   credit: Drawn from the definition of Breiman (1996)
   generator: ringnorm
   rows: 600
-  notes: [600 rows drawn from its definition; not the paper's dataset.]
+  notes: [600 rows drawn from its definition; not the dataset of Dong et al.]

@@ -10,7 +10,7 @@ methods:
     limits: {rows: 50000, features: 1000}
     published: true
     inferred: [k = 1]
-    notes: ["Our compiled engine for metric-learn's objective and defaults; the paper used a MATLAB toolbox."]
+    notes: ["smilebench's engine, with metric-learn's objective and defaults; Dong et al. used a MATLAB toolbox."]
   lmnn:
     title: LMNN
     estimator: smilebench.learners.LMNN
@@ -20,7 +20,7 @@ methods:
     limits: {rows: 50000, features: 1000}
     published: true
     inferred: [k = 1]
-    notes: ["Our compiled engine: metric-learn's objective, minimised by L-BFGS in place of its gradient descent."]
+    notes: ["metric-learn's objective, minimised by L-BFGS in smilebench's engine."]
   itml:
     title: ITML
     estimator: smilebench.learners._metric_learn.ITML
@@ -31,7 +31,7 @@ methods:
     limits: {rows: 200000, features: 500, classes: 12}
     published: true
     inferred: [k = 1]
-    notes: ["metric-learn's own engine, with pairs of identical rows left out."]
+    notes: ["metric-learn's engine, without pairs of identical rows."]
   r2lml:
     title: R2LML
     estimator: smilebench.learners.R2LML
@@ -73,7 +73,7 @@ methods:
     keeps: [components_, prototypes_, prototype_codes_]
     limits: {features: 1000, classes: 200}
     published: true
-    notes: ["A reconstruction: neither its paper nor its code was available, so it may not be the algorithm that Table 1 ran."]
+    notes: ["A reconstruction, made without its paper or code, so it may differ from the original."]
   snc:
     title: SNC
     estimator: smilebench.learners.SNC
@@ -82,7 +82,7 @@ methods:
     limits: {rows: 50000, features: 1000}
     published: true
     inferred: [the cap of 20 iterations]
-    notes: ["Its unpublished defaults (iteration cap, candidate scales, rounding) are our choices."]
+    notes: ["Its unpublished defaults (iteration cap, candidate scales, rounding) are smilebench's choices."]
   smile:
     title: SMILE
     estimator: smilebench.learners.SMILE
@@ -98,7 +98,7 @@ methods:
     neighbors: 1
     keeps: [components_]
     limits: {rows: 200000, features: 500, classes: 40}
-    notes: ["Our compiled engine, which gives metric-learn's matrix; pairs of identical rows are left out."]
+    notes: ["smilebench's engine, which gives metric-learn's matrix, without pairs of identical rows."]
   itml_legacy:
     title: ITML (0.3.0's map)
     estimator: smilebench.learners._legacyitml.LegacyITML
@@ -106,21 +106,21 @@ methods:
     neighbors: 1
     keeps: [components_]
     limits: {rows: 200000, features: 500, classes: 40}
-    notes: ["Wrong on purpose: the map of metric-learn 0.3.0, which inverts the learned metric. It was tried with the paper's ITML column in view."]
+    notes: ["Wrong on purpose: the map of metric-learn 0.3.0, which inverts the learned metric. It was tried with the ITML column of Dong et al. in view."]
   smile_softmax:
     title: SMILE (softmax)
     estimator: smilebench.learners.SoftmaxSMILE
     grid: {n_prototypes: [2, 8, 16]}
     keeps: [components_, prototypes_, prototype_codes_]
     limits: {features: 500, classes: 200}
-    notes: ["Our extension, not the paper's: SMILE's model with the loss of Robust Soft LVQ. The loss and the defaults were chosen with test accuracies on the 12 multi-class datasets in view."]
+    notes: ["smilebench's extension: SMILE's model with the loss of Robust Soft LVQ. The loss and the defaults were chosen with test accuracies on the 12 multi-class datasets in view."]
   smile_multiclass:
     title: SMILE (multi-class settings)
     estimator: smilebench.learners.SMILE
     params: {regularization: 0.01, learning_rate: 0.05}
     keeps: [components_, prototypes_]
     limits: {features: 500, classes: 100}
-    notes: ["Less weight decay and a longer step than the paper's, so that it learns with more than two classes."]
+    notes: ["Less weight decay and a longer step than in Dong et al., so that it learns with more than two classes."]
   rvml_linear:
     title: RVML (linear)
     estimator: smilebench.learners.RVML
@@ -165,7 +165,7 @@ methods:
     keeps: [components_]
     limits: {rows: 5000, features: 1000}
     notes:
-      - "Our engine, after Sugiyama (2007). Unlike metric-learn's, it scales each row by that row's own 7th neighbour, and does not add 2 to the eigenvalues."
+      - "smilebench's engine, after Sugiyama (2007). Unlike metric-learn's, it scales each row by that row's own 7th neighbour, and does not add 2 to the eigenvalues."
       - *within_classes
   mlkr:
     title: MLKR

@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from smilebench._files import slug
+from smilebench._files import digest, slug
 from smilebench._paths import PROJECT
 from smilebench.config._config import Protocol
 from smilebench.config._methods import Method, Settings
 from smilebench.config._sources import Source, Summary
+from smilebench.reporting._analysis import analyse
+from smilebench.reporting._findings import findings
 from smilebench.store._provenance import CellInfo, Provenance
 from smilebench.store._records import Origin
 from smilebench.store._run import Run
@@ -25,7 +27,7 @@ def method(name, **changes):
 
 def dataset(name, **changes):
     summary = Summary(270, 13, {"no": 150, "yes": 120}, [], [])
-    return replace(Source(name, name, False, {"sha256": "ab" * 32}, [], Protocol(), summary=summary), **changes)
+    return replace(Source(name, name, False, {"sha256": digest(name)}, [], Protocol(), summary=summary), **changes)
 
 
 def make_run(cells, methods=(), datasets=(), train_fraction=0.6, **changes):
@@ -62,6 +64,17 @@ def make_run(cells, methods=(), datasets=(), train_fraction=0.6, **changes):
         origins=[Origin()],
     )
     return Run(score_table(rows), replace(provenance, **changes))
+
+
+def ladder(n_datasets, **levels):
+    """Cells in which each method keeps its level on every dataset."""
+    return {
+        f"d{row}": {name: [level + row, level + row + 1] for name, level in levels.items()} for row in range(n_datasets)
+    }
+
+
+def findings_of(run):
+    return " ".join(paragraph.text for paragraph in findings(analyse(run)))
 
 
 def _outcome(value, position):

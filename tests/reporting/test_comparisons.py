@@ -2,20 +2,13 @@ import math
 
 import pytest
 
-from reporting.synthetic import dataset, make_run, method, paper_run
-from smilebench.reporting._cost import mean_costs
-from smilebench.reporting._findings import findings
+from reporting.synthetic import dataset, findings_of, ladder, make_run, method, paper_run
+from smilebench.reporting._analysis import analyse
+from smilebench.reporting._cost import median_costs
 from smilebench.reporting._focus import compare_focus
 from smilebench.reporting._ranking import rank_methods
 from smilebench.reporting._reproduction import reproduce
 from smilebench.reporting._results import Results
-
-
-def ladder(n_datasets, **levels):
-    """Cells in which each method keeps its level on every dataset."""
-    return {
-        f"d{row}": {name: [level + row, level + row + 1] for name, level in levels.items()} for row in range(n_datasets)
-    }
 
 
 def ranking_of(cells, *infos):
@@ -23,23 +16,17 @@ def ranking_of(cells, *infos):
 
 
 def focus_of(run):
-    results = Results(run)
-    return compare_focus(results, rank_methods(results))
+    return compare_focus(Results(run))
 
 
-def findings_of(run):
-    results = Results(run)
-    ranking = rank_methods(results)
-    paragraphs = findings(results, ranking, compare_focus(results, ranking), reproduce(results))
-    return " ".join(paragraph.text for paragraph in paragraphs)
-
-
-def test_controls_are_not_ranked_and_form_their_own_family():
+def test_rivals_controls_and_all_pairs_are_three_families():
     run = make_run(ladder(8, a=60, b=65, smile=70, x=50, y=75), [method(name, role="control") for name in "xy"])
     assert rank_methods(Results(run)).ranks.to_dict() == {"smile": 1, "b": 2, "a": 3}
-    rivals = focus_of(run).by_rival.set_index("rival")
-    # Eight wins of eight have p = 2/256; there are three ranked pairs and two controls.
-    assert list(rivals["p_holm"]) == pytest.approx([6 / 256, 6 / 256, 4 / 256, 4 / 256])
+    rivals = analyse(run).rivals().set_index("rival")
+    # Eight wins of eight have p = 2/256; there are two rivals, two controls and three ranked pairs.
+    assert list(rivals["p_holm"]) == pytest.approx([4 / 256] * 4)
+    assert list(rivals["p_holm_all_pairs"]) == pytest.approx([6 / 256, 6 / 256, math.nan, math.nan], nan_ok=True)
+    assert list(rivals["family"]) == ["methods", "methods", "controls", "controls"]
     assert list(rivals["wins"]) == [8, 8, 8, 0]
 
 
@@ -105,6 +92,7 @@ def test_only_published_rows_and_columns_are_compared():
         {"heart": row, "liver": row},
         [method("mine", published="smile"), method("nca", published="nca")],
         [dataset("heart", published=True)],
+        focus="mine",
     )
     reproduction = reproduce(Results(run))
     assert reproduction.grid("published_mean").to_dict("index") == {"heart": {"mine": 84.0, "nca": 75.6}}
@@ -112,40 +100,15 @@ def test_only_published_rows_and_columns_are_compared():
     assert "tests only in part" in findings_of(run)
 
 
-def test_findings_report_claims_that_hold_and_controls_that_match():
-    text = findings_of(paper_run())
-    assert "SMILE has the highest average accuracy over 12 datasets: 81.3%" in text
-    assert "the first claim holds and the second holds: it is best on 8" in text
-    assert "2 average at least as high as SMILE: Logistic" in text
-    assert "Majority, matches or beats SMILE on Haberman and Ilpd" in text
-
-
-def test_findings_report_claims_that_fail():
-    text = findings_of(paper_run({"smile": -20}))
-    assert "SMILE is in place 10" in text
-    assert "SMILE is significantly worse than NCA" in text
-    assert "the first claim does not hold and the second does not hold: it is best on 0" in text
-
-
-def test_findings_say_when_no_control_comes_close():
-    text = findings_of(make_run(ladder(2, smile=70, x=50), [method("x", role="control")]))
-    assert "No control averages as high as smile; the best is x (51.0% against 71.0%)." in text
-    assert "No control matches smile on any dataset." in text
-
-
-def test_findings_follow_the_ranks_when_one_loss_outweighs_many_wins():
-    cells = ladder(14, a=60, smile=61)
-    cells["d0"]["smile"] = [1, 2]
-    assert "smile is significantly better than a" in findings_of(make_run(cells))
-
-
-def test_findings_say_that_the_focus_is_absent():
-    assert "The focus method, smile, is not in this run" in findings_of(make_run(ladder(2, a=60, b=70)))
+def test_two_large_datasets_do_not_decide_a_cost():
+    run = make_run(ladder(5, a=60))
+    run.scores.loc[run.scores["dataset"].isin(["d0", "d1"]), ["model_size", "fit_seconds"]] = 1e6
+    assert list(median_costs(Results(run)).loc["a", ["model_size", "total_seconds"]]) == pytest.approx([50, 0.012])
 
 
 def test_a_cost_that_is_unknown_on_one_dataset_is_unknown():
     run = make_run(ladder(2, a=60, b=70))
     run.scores.loc[(run.scores["method"] == "a") & (run.scores["dataset"] == "d0"), "model_size"] = math.nan
-    costs = mean_costs(Results(run))
+    costs = median_costs(Results(run))
     assert list(costs["model_size"]) == pytest.approx([math.nan, 200], nan_ok=True)
     assert costs.at["b", "total_seconds"] == pytest.approx(6 + 0.03 + 0.002)

@@ -3,6 +3,7 @@ import math
 import re
 from dataclasses import replace
 from itertools import combinations
+from urllib.parse import unquote
 
 import pandas as pd
 import pytest
@@ -11,6 +12,7 @@ from matplotlib.figure import Figure
 import smilebench
 from configs import config
 from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
+from smilebench._files import digest
 from smilebench.config._sources import resolve_source
 from smilebench.reporting import _figures
 from smilebench.reporting._cost import COST_COLUMNS
@@ -43,31 +45,60 @@ def figures(folder):
 def paper(tmp_path_factory):
     folder = tmp_path_factory.mktemp("paper")
     paper_run().save(folder)
+    write_tables(smilebench.load(folder), folder)
     write_report(smilebench.load(folder), folder)
     return folder
 
 
-def test_the_page_needs_no_other_file(paper):
-    addresses = re.findall(r'(?:src|href)="([^"]*)"', source(paper))
-    assert sum(address.startswith("data:image/png") for address in addresses) == 3
-    assert all(address.startswith(("#", "data:")) for address in addresses)
+def follow_links(folder):
+    """The files that the page links to. Each of them, and each anchor, must exist."""
+    addresses = {html.unescape(address) for address in re.findall(r'href="([^"]*)"', source(folder))}
+    anchors = {address for address in addresses if address.startswith("#")}
+    assert anchors == {f"#{name}" for name in re.findall(r' id="([^"]*)"', source(folder))}
+    files = {unquote(address) for address in addresses - anchors}
+    assert [name for name in files if not (folder / name).read_bytes()] == []
+    return files
+
+
+def test_the_page_shows_without_any_other_file(paper):
+    assert [address[:14] for address in re.findall(r'src="([^"]*)"', source(paper))] == ["data:image/png"] * 3
     assert not re.search(r"<script|<link|url\(|@import", source(paper))
 
 
 def test_every_link_has_its_target(paper):
-    assert set(re.findall(r'href="#([^"]*)"', source(paper))) == set(re.findall(r' id="([^"]*)"', source(paper)))
+    assert follow_links(paper) >= {"table1.tex", "scores.csv", *(f"figures/{name}.pdf" for name in FIGURES)}
+
+
+def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
+    stored, page = tmp_path / "a run #1", tmp_path / "page"
+    run = replace(make_run({"d": {"smile": [80, "singular"], "a": ["x", "x"]}}), folder=stored)
+    run.provenance.config.update(output_dir="a run #1", notice="Only <a> demo.")
+    run.scores.loc[0, ["params", "neighbors", "warnings"]] = ['{"C": 0.1}', 3, "slow"]
+    traceback = stored / "cells/d/smile-0123/split-1.traceback.txt"
+    traceback.parent.mkdir(parents=True)
+    traceback.write_text("LinAlgError")
+    run.save(stored)
+    write_report(run, page)
+    assert follow_links(page) >= {"../a run #1/scores.csv", f"../{traceback.relative_to(tmp_path)}"}
+    expected = [
+        "Only <a> demo. Findings",
+        "0 80.0 C = 0.1, neighbors = 3 slow 1 NA Failed: singular Traceback The mean of the other splits counts",
+        "The ranks leave out the method or the dataset",
+        "smilebench run --configfile 'a run #1/run.yaml' --config retry_failed=true",
+    ]
+    assert [part for part in expected if part not in words(page)] == []
 
 
 def test_the_page_opens_with_findings_and_ends_with_provenance(paper):
     headings = re.findall(r'<h2 id="(\w+)"', source(paper))
     assert (headings[0], headings[-1]) == ("findings", "provenance")
-    expected = ["c0ffee0", "Abacus", "ab" * 32, "numpy 2.0.0", "train_fraction: 0.6", "NCA k = 1", "8 of 12"]
+    expected = ["c0ffee0", "Abacus", digest("heart"), "numpy 2.0.0", "train_fraction: 0.6", "NCA k = 1", "8 of 12"]
     assert [part for part in expected if part not in words(paper)] == []
 
 
 def test_every_section_with_a_methods_numbers_links_its_footnote(paper):
     mark = re.search(r'id="note-(\w+)"><b>\w+</b>DMPL: A reconstruction', source(paper))[1]
-    sections = source(paper).split("<h2 ")[1:6]
+    sections = source(paper).split("<h2 ")[1:7]
     assert all(f'href="#note-{mark}"' in section for section in sections)
 
 
@@ -78,7 +109,8 @@ def test_figures_are_saved_in_both_formats(paper):
 
 def test_the_numbers_behind_the_page_are_saved(paper):
     lengths = {path.stem: len(pd.read_csv(path)) for path in paper.glob("statistics/*.csv")}
-    assert lengths == {"cells": 192, "ranks": 10, "friedman": 1, "pairs": 45, "focus": 15, "focus_by_dataset": 180}
+    expected = {"cells": 192, "ranks": 10, "friedman": 1, "pairs": 45, "focus": 15, "focus_by_dataset": 180}
+    assert lengths == expected | {"euclidean": 0, "choices": 0}
     first = pd.read_csv(paper / "reproduction.csv").iloc[0]
     assert list(first[["dataset", "method", "mean", "published_mean"]]) == ["australian", "nca", 80, 80]
 
@@ -93,14 +125,14 @@ def test_the_diagram_draws_one_bar_for_each_group():
     assert len({bar.get_xdata()[0] for bar in lanes.lines}) == 2
 
 
-def test_labels_of_crowded_points_do_not_overlap_and_mark_footnotes():
+def test_labels_of_crowded_points_do_not_overlap_or_refer_to_the_page():
     run = paper_run()
     run.scores["model_size"] = run.scores["model_size"].clip(upper=800)
     results = Results(run)
     for axes in _figures.draw_accuracy_cost(results, _figures.cost_points(results)).axes:
         boxes = [text.get_window_extent() for text in axes.texts]
         assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
-        assert {text.get_text() for text in axes.texts if "†" in text.get_text()} == {"DMPL†", "R2LML†"}
+        assert {text.get_text() for text in axes.texts} == set(results.method_label.values())
 
 
 @pytest.mark.filterwarnings("error")
@@ -136,7 +168,7 @@ def test_figures_that_no_longer_apply_are_removed_and_explained(tmp_path):
     run.scores[COST_COLUMNS] = math.nan
     write_report(run, tmp_path)
     assert list((tmp_path / "figures").iterdir()) == []
-    for reason in ("no heat map", "or critical-difference diagram", "no figure of accuracy against cost"):
+    for reason in ("or critical-difference diagram", "no figure of accuracy against cost"):
         assert reason in words(tmp_path)
 
 
@@ -149,10 +181,10 @@ def test_failures_warnings_and_departures_reach_the_page(tmp_path):
     run.scores.loc[0, "warnings"] = "did not converge"
     write_report(run, tmp_path)
     expected = [
-        "heart smile 1 Failed: singular cells/heart/smile-0123",
+        "heart smile 1 Failed: singular",
         "smile did not converge heart (1)",
         "Warning: id looks like an identifier. Dropped 4 rows.",
-        "a gap may come from these settings. Three splits.",
+        "a difference may come from these settings. Three splits.",
     ]
     assert [part for part in expected if part not in words(tmp_path)] == []
 
@@ -209,8 +241,9 @@ def test_a_given_split_beside_random_ones_lacks_nothing(tmp_path):
 def test_another_metric_leads_the_findings_and_the_statistics(tmp_path):
     run = make_run({name: {"a": [70, 70], "smile": [80, 80]} for name in "de"})
     run.scores["balanced_accuracy"] = 1 - run.scores["accuracy"]
-    write_report(run, tmp_path, "balanced_accuracy")
-    assert "a has the highest average balanced accuracy over 2 datasets: 30.0%" in words(tmp_path)
+    run.provenance.config["metrics"] = ["balanced_accuracy"]
+    write_report(run, tmp_path)
+    assert "smile averages 20.0% balanced accuracy over 2 datasets, in place 2" in words(tmp_path)
     assert pd.read_csv(tmp_path / "statistics/ranks.csv").to_numpy().tolist() == [["a", 1], ["smile", 2]]
     assert list(pd.read_csv(tmp_path / "statistics/focus_by_dataset.csv")["difference"]) == pytest.approx([-10, -10])
 

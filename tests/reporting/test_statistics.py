@@ -1,6 +1,7 @@
 import math
 from itertools import combinations, product
 
+import baycomp
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,11 +9,13 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from smilebench.reporting._statistics import (
+    bayesian_signed_rank,
     can_reject,
     corrected_t_test,
     friedman,
     holm,
     mean_ranks,
+    mean_with_interval,
     rank_groups,
     welch,
     wilcoxon,
@@ -167,3 +170,17 @@ def test_separate_groups_never_merge(sizes):
     member = np.repeat(range(len(sizes)), sizes)
     expected = [range(stop - size, stop) for size, stop in zip(sizes, np.cumsum(sizes), strict=True) if size > 1]
     assert rank_groups(member[:, None] != member) == expected
+
+
+LEADS = [[0.3, 2.5, -0.4, 1.9, 1.1, 0.2, 3.0], [-4, -0.5, 1.5, -2.5], [1, 1, 2, 0, -1, 3]]  # the last meets the rope
+
+
+@pytest.mark.parametrize("leads", LEADS)
+def test_the_bayesian_signed_rank_test_agrees_with_baycomp(leads):
+    expected = baycomp.SignedRankTest.probs(np.array(leads), np.zeros(len(leads)), 1, nsamples=20_000, random_state=1)
+    assert bayesian_signed_rank(leads) == pytest.approx(expected, abs=0.017)  # four standard errors of the two samples
+
+
+@pytest.mark.parametrize("leads", LEADS)
+def test_the_interval_agrees_with_scipy(leads):
+    assert mean_with_interval(leads)[1:] == pytest.approx(tuple(stats.ttest_1samp(leads, 0).confidence_interval()))

@@ -97,7 +97,7 @@ def test_every_format_shows_k_and_every_kind_of_footnote(tmp_path):
     cells = run.provenance.cells
     cells[:3] = [replace(cell, reused_from="old", reused_splits=[0]) for cell in cells[:3]]
     write_tables(run, tmp_path)
-    expected = ["k=5", "k tuned", "1, 3 and 7", "a: A reconstruction.", "d: Odd label.", "One split."]
+    expected = ["k=5", "k tuned", "1, 3 and 7", "a: A reconstruction.", "d: Odd label.", "One split"]
     for text in formats(tmp_path):
         assert all(part in text for part in [*expected, "Partly reused.", "Taken from old"])
     rows = markdown_rows(tmp_path / "table1.md")

@@ -5,6 +5,9 @@ controls: [knn5, logistic]
 n_splits: 3
 cv_folds: 3
 output_dir: results/demo
+notice: >-
+  This is a demo: a few methods on small bundled and simulated datasets, too little for any conclusion.
+  Next, run "smilebench run" for the table of Dong et al., or "smilebench compare FILE --label COLUMN" for your own data.
 theory:
   concentration: {dataset: simulated_ringnorm, sizes: [50, 100, 200], repeats: 10}
   regularization: {dataset: sklearn_wdbc, grid: [0.1, 0.5, 1, 2]}

@@ -16,6 +16,15 @@ properties:
   metrics: {type: array, minItems: 1, items: {$ref: "#/$defs/metric"}}
   tuning_metric: {$ref: "#/$defs/metric"}
   focus: {$ref: "#/$defs/text"}
+  latex:
+    type: object
+    additionalProperties: false
+    properties:
+      caption: {type: [string, "null"]}
+      label: {type: string, pattern: "^[A-Za-z0-9:_./+-]+$"}
+      footnotes: {type: boolean}
+      marks: {type: boolean}
+  notice: {type: [string, "null"]}
   reuse: {type: [string, array, "null"], minLength: 1, items: {$ref: "#/$defs/text"}}
   refit: {$ref: "#/$defs/names"}
   output_dir: {$ref: "#/$defs/text"}
@@ -86,6 +95,7 @@ $defs:
       keeps: {$ref: "#/$defs/names"}
       sources: {$ref: "#/$defs/names"}
       title: {$ref: "#/$defs/text"}
+      latex_title: {$ref: "#/$defs/text"}
       notes: {$ref: "#/$defs/names"}
   dataset:
     type: object

@@ -27,6 +27,14 @@ class Protocol:
 
 
 @dataclass(frozen=True)
+class Latex:
+    caption: str | None = None
+    label: str = "tab:table1"
+    footnotes: bool = True
+    marks: bool = False
+
+
+@dataclass(frozen=True)
 class Concentration:
     dataset: str
     sizes: list[int]
@@ -68,6 +76,8 @@ class Config:
     metrics: list[str]
     tuning_metric: str
     focus: str
+    latex: Latex
+    notice: str | None
     reuse: list[str]
     output_dir: str
     mirror: str | None

@@ -71,6 +71,7 @@ class Method:
     settings: Settings
     source: str = ""  # a hash of its code, once that is known
     splits_per_job: int | None = None
+    latex_title: str | None = None
 
 
 @functools.cache
@@ -110,6 +111,7 @@ def resolve_method(name: str, config: Config) -> Method:
             retrieval=any(METRICS[metric].needs_map for metric in config.metrics) and not settings.rule,
         ),
         splits_per_job=definition.get("splits_per_job"),
+        latex_title=definition.get("latex_title"),
     )
 
 
@@ -145,6 +147,7 @@ def _inherit(name: str, config: Config, seen: tuple[str, ...]) -> dict[str, Any]
     base = dict(_inherit(own["extends"], config, (*seen, name)))
     if own["extends"] != name:
         base.pop("title", None)
+        base.pop("latex_title", None)
     if "estimator" in own or "rule" in own:
         for key in ("estimator", "rule", "notes", "keeps"):
             base.pop(key, None)

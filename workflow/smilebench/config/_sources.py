@@ -28,6 +28,8 @@ class BuiltIn:
     rows: int
     notes: list[str] = field(default_factory=list)
     published: bool = False
+    same_cases_as: str | None = None
+    signal_in_length: bool = False
     generator: str | None = None
     file: str = ""
     sha256: str = ""

@@ -6,13 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from smilebench.reporting._analysis import Analysis
 from smilebench.reporting._focus import Focus
 from smilebench.reporting._layout import Table, Text, plain
 from smilebench.reporting._ranking import Ranking
 from smilebench.reporting._reproduction import Claims, Reproduction, Standing
 from smilebench.reporting._results import DATASET_HEADING, Results, comparable_averages
 from smilebench.reporting._score_table import mean_and_std
-from smilebench.reporting._statistics import ALPHA
+from smilebench.reporting._statistics import ALPHA, ROPE
 from smilebench.reporting._wording import NA, count, p_value, points, signed, tenths
 
 
@@ -22,7 +23,7 @@ def claims_table(results: Results, claims: Claims) -> Table:
         standings["The paper, cut to this run's rows and columns"] = claims.paper_same_cells
     rows = [[Text(source), *_standing_cells(standing)] for source, standing in standings.items()]
     caption = f"The paper's headline claims for {results.method_label[claims.method]}, among its own methods."
-    return Table(caption, plain("Source", "Highest average?", "Best on", "Average (%)", "Methods"), rows)
+    return Table(caption, plain("Source", "Highest average?", "Best or tied on", "Average (%)", "Methods"), rows)
 
 
 def _standing_cells(standing: Standing) -> list[Text]:
@@ -34,7 +35,7 @@ def _standing_cells(standing: Standing) -> list[Text]:
     )
 
 
-def gap_table(results: Results, reproduction: Reproduction) -> Table:
+def differences_table(results: Results, reproduction: Reproduction) -> Table:
     rows = []
     for method in reproduction.methods:
         cells = reproduction.cells[reproduction.cells["method"] == method].dropna(subset=["difference"])
@@ -45,11 +46,11 @@ def gap_table(results: Results, reproduction: Reproduction) -> Table:
             points(cells["published_mean"].mean()),
             signed(cells["difference"].mean()),
             points(cells["difference"].abs().mean()),
-            f"{(cells['p'] >= ALPHA).sum()} of {judged}" if judged else NA,
+            f"{(cells['p'] < ALPHA).sum()} of {judged}" if judged else NA,
         )
         rows.append([results.method_heading(method), *numbers])
-    header = plain("Method", "Datasets", "This run", "Paper", "Mean gap", "Mean |gap|", "Within noise")
-    return Table("The gap per method, in points, on the datasets that have a result in both tables.", header, rows)
+    header = plain("Method", "Datasets", "This run", "Paper", "Mean difference", "Mean absolute", "Cells that differ")
+    return Table("Differences per method, in points, on the datasets that have a result in both tables.", header, rows)
 
 
 def published_table(results: Results, reproduction: Reproduction) -> Table:
@@ -61,7 +62,7 @@ def published_table(results: Results, reproduction: Reproduction) -> Table:
             bold=cell.p < ALPHA,
         )
 
-    caption = "Each cell of this run above the published one. Bold: they differ beyond split noise."
+    caption = "Each cell of this run above the published one. Bold: Welch's test finds a difference."
     return _dataset_grid(results, caption, reproduction.cells, "method", describe)
 
 
@@ -73,51 +74,59 @@ def pairs_table(results: Results, ranking: Ranking) -> Table:
         for heading, rank, row in zip(headings, ranking.ranks, adjusted.to_numpy(), strict=True)
     ]
     caption = (
-        "Mean ranks, and the p-values of two-sided Wilcoxon tests with Holm's correction over "
+        "Mean ranks, and the p-values of two-sided Wilcoxon tests with Holm's correction over all "
         f"{count(len(ranking.pairs), 'pair')}. Bold: below {ALPHA}."
     )
     return Table(caption, [*plain("Method", "Mean rank"), *headings], rows)
 
 
-def rivals_table(results: Results, focus: Focus) -> Table:
-    n_unranked = focus.by_rival.loc[~focus.by_rival["ranked"], "p"].count()
-    family = f"Not ranked: Holm's correction spans the {count(n_unranked, 'test')} with this mark."
+def rivals_table(analysis: Analysis, family: str) -> Table:
+    results, label = analysis.results, analysis.results.method_label[analysis.focus.method]
+    rivals = analysis.rivals()
+    rivals = rivals[rivals["family"] == family]
+    header = ["Against", "Wins/ties/losses", "Mean lead", "95% interval", "p", f"Holm over these {rivals['p'].count()}"]
+    header += ["P(better)", "P(equivalent)", "P(worse)"]
     rows = [
         [
             results.method_heading(row.rival),
-            *plain(str(row.wins), str(row.ties), str(row.losses)),
-            *plain(signed(row.focus_mean - row.rival_mean), p_value(row.p)),
-            _p_cell(row.p_holm, *([] if row.ranked or math.isnan(row.p) else [family])),
+            *plain(f"{row.wins}/{row.ties}/{row.losses}", signed(row.difference)),
+            *plain(NA if math.isnan(row.low) else f"{signed(row.low)} to {signed(row.high)}", p_value(row.p)),
+            _p_cell(row.p_holm),
+            *(Text(NA if math.isnan(p) else f"{p:.2f}") for p in (row.p_better, row.p_equivalent, row.p_worse)),
         ]
-        for row in focus.by_rival.itertuples()
+        for row in rivals.itertuples()
     ]
     caption = (
-        f"Datasets that {results.method_label[focus.method]} wins, ties and loses by unrounded means, "
-        f"its mean lead in points, and the Wilcoxon test across datasets. Bold: below {ALPHA}."
+        f"{label} against the {family}, across datasets: its lead in points, the Wilcoxon test, and the Bayesian "
+        f"signed-rank test, for which a difference within ±{ROPE:g} point is equivalent. Bold: below {ALPHA}."
     )
-    remarks = ["NA: the test needs two datasets."] if focus.by_rival["p"].isna().any() else []
-    compared = {focus.method, *focus.by_rival["rival"]}
-    if absent := [name for name in results.method_info if name not in compared]:
-        remarks.append(f"Left out for want of a result on a shared dataset: {results.name_methods(absent)}.")
-    header = plain("Against", "Wins", "Ties", "Losses", "Mean lead", "p", "Holm's p")
-    return Table(caption, header, rows, remarks=remarks)
+    remarks = ["NA: the tests need two datasets."] if rivals["p"].isna().any() else []
+    if rivals["ranked"].any():
+        header.append(f"Holm over all {count(len(analysis.ranking.pairs), 'pair')}")
+        rows = [[*row, Text(p_value(p))] for row, p in zip(rows, rivals["p_holm_all_pairs"], strict=True)]
+        remarks.append(
+            "The last column is what the rank diagram draws. It answers a wider question, and so is harsher."
+        )
+    compared = {analysis.focus.method, *rivals["rival"]}
+    if absent := [name for name in results.families[family] if name not in compared]:
+        remarks.append(f"Left out for want of a value on a shared dataset: {results.name_methods(absent)}.")
+    return Table(caption, plain(*header), rows, remarks=remarks)
 
 
-def t_test_table(results: Results, focus: Focus, rivals: list[str]) -> Table:
+def t_test_table(results: Results, focus: Focus, family: str) -> Table:
     def describe(cell: Any) -> Text:
         detail = "" if cell.n_splits == results.n_splits[cell.dataset] else count(cell.n_splits, "split")
         return Text(signed(cell.difference) + "*" * (cell.p_holm < ALPHA), detail=detail, bold=cell.p < ALPHA)
 
-    caption = f"The lead of {results.method_label[focus.method]} on each dataset, in points. "
+    caption = f"The lead of {results.method_label[focus.method]} over the {family} on each dataset, in points. "
     if focus.by_dataset["p"].count():
         caption += (
-            f"Bold: p < {ALPHA} in Nadeau and Bengio's corrected resampled t-test. "
-            "Starred: also after Holm's correction over all methods and controls on that dataset."
+            f"Bold: p < {ALPHA} in Nadeau and Bengio's corrected resampled t-test, taken alone. "
+            f"Starred: also after Holm's correction over the {family} in that row."
         )
     else:
         caption += "The corrected resampled t-test is left out: it needs two splits."
-    cells = focus.by_dataset[focus.by_dataset["rival"].isin(rivals)]
-    return _dataset_grid(results, caption, cells, "rival", describe)
+    return _dataset_grid(results, caption, focus.by_dataset[focus.by_dataset["family"] == family], "rival", describe)
 
 
 def controls_table(results: Results, focus: Focus) -> Table:
@@ -126,7 +135,7 @@ def controls_table(results: Results, focus: Focus) -> Table:
     label = results.method_label.get(focus.method)
     header = plain("Control", "Averages above")
     if compared:
-        header += plain(f"Matches or beats {label} on", "Behind it, but within split noise, on")
+        header += plain(f"Matches or beats {label} on", "Behind it, but not significantly, on")
     rows = []
     for control in results.controls:
         row = [results.method_heading(control), Text(NA)]
@@ -152,8 +161,8 @@ def inferred_table(results: Results, reproduction: Reproduction) -> Table:
     return Table(caption, plain("Method", "Inferred"), rows, prose=True)
 
 
-def _p_cell(p: float, *notes: str) -> Text:
-    return Text(p_value(p), notes, bold=p < ALPHA)
+def _p_cell(p: float) -> Text:
+    return Text(p_value(p), bold=p < ALPHA)
 
 
 def _dataset_grid(

@@ -1,6 +1,7 @@
 """What each method costs: processor time a split, and the numbers that its fitted model must keep."""
 
 import math
+from collections.abc import Callable
 
 import pandas as pd
 
@@ -13,45 +14,48 @@ TIME_COLUMNS = ["tune_seconds", "fit_seconds", "predict_seconds"]
 COST_COLUMNS = [*TIME_COLUMNS, "model_size"]
 
 
-def mean_costs(results: Results) -> pd.DataFrame:
-    """Methods x (COST_COLUMNS, total_seconds): the mean over the datasets with a result of the mean split.
+def median_costs(results: Results) -> pd.DataFrame:
+    """Methods x (COST_COLUMNS, total_seconds): the median over the datasets with a result of the mean split.
 
     A cost that is unknown on one of those datasets is unknown, since the rest could be the small ones.
     """
-    n_datasets = results.leading.mean.count()
-    by_cell = {column: results.by_cell(column, "mean") for column in COST_COLUMNS}
-    costs = pd.DataFrame({name: cells.mean().where(cells.count() == n_datasets) for name, cells in by_cell.items()})
-    return costs.assign(total_seconds=costs[TIME_COLUMNS].sum(axis=1).where(costs["fit_seconds"].notna()))
+    n_datasets = (results.n_ok > 0).sum()
+    medians = {name: cells.median().where(cells.count() == n_datasets) for name, cells in _by_cell(results).items()}
+    return pd.DataFrame(medians)
+
+
+def _by_cell(results: Results) -> dict[str, pd.DataFrame]:
+    costs = {column: results.by_cell(column, "mean") for column in COST_COLUMNS}
+    total = costs["fit_seconds"] + costs["tune_seconds"].fillna(0) + costs["predict_seconds"].fillna(0)
+    return costs | {"total_seconds": total}
 
 
 def cost_table(results: Results) -> Table:
-    costs = mean_costs(results)
+    costs, by_cell = median_costs(results), _by_cell(results)
     averages = average_cells(results.leading.mean)
+
+    def with_largest(method: str, cost: str, spell: Callable[[float], str]) -> Text:
+        median, largest = costs.at[method, cost], by_cell[cost][method].max()
+        return Text(spell(median), detail=f"up to {spell(largest)}" if largest > median else "")
+
     rows = [
         [
             results.method_heading(method),
             averages[method],
-            *(Text(_seconds(value)) for value in costs.loc[method, [*TIME_COLUMNS, "total_seconds"]]),
-            Text(_whole(costs.at[method, "model_size"])),
+            *(Text(_seconds(value)) for value in costs.loc[method, TIME_COLUMNS]),
+            with_largest(method, "total_seconds", _seconds),
+            with_largest(method, "model_size", _whole),
         ]
         for method in results.methods + results.controls
     ]
-    header = [
-        "Method",
-        f"{results.metric_words.capitalize()} (%)",
-        "Tuning (s)",
-        "Fit (s)",
-        "Prediction (s)",
-        "Total (s)",
-        "Numbers kept",
-    ]
+    header = ["Method", f"{results.metric_heading} (%)", "Tuning (s)", "Fit (s)", "Prediction (s)", "Total (s)"]
     caption = (
-        "Processor time for one split, and the numbers that the fitted model must keep. Each is a mean over "
-        "the datasets with a result, so the largest datasets weigh most. NA: not measured."
+        "Processor time for one split, and the numbers that the fitted model must keep. Each is the median over "
+        "the datasets with a result, so that a few large ones do not decide it. NA: not measured."
     )
     reused = any(cell.reused_from for cell in results.provenance.cells)
     remarks = ["Reused cells were timed by the run they come from, perhaps on other hardware."] if reused else []
-    return Table(caption, plain(*header), rows, remarks=remarks)
+    return Table(caption, plain(*header, "Numbers kept"), rows, remarks=remarks)
 
 
 def _seconds(value: float) -> str:

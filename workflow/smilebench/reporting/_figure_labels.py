@@ -1,6 +1,6 @@
 """Methods' names in figures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -24,12 +24,7 @@ def fit_label(label: str) -> str:
 
 
 def method_label(results: Results, method: str) -> str:
-    return fit_label(results.method_label[method]) + ("†" if results.method_info[method].notes else "")
-
-
-def dagger_key(results: Results, methods: Iterable[str]) -> list[str]:
-    """The line that explains the dagger, if one of the methods has it."""
-    return ["† See this method's footnote in the tables."] if results.method_notes(*methods) else []
+    return fit_label(results.method_label[method])
 
 
 def label_points(axes: Axes, points: np.ndarray, labels: Sequence[str], colours: Sequence[str]) -> None:

@@ -10,21 +10,21 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from smilebench.reporting._cost import mean_costs
-from smilebench.reporting._figure_labels import dagger_key, fit_label, label_points, method_label
+from smilebench.reporting._cost import median_costs
+from smilebench.reporting._figure_labels import fit_label, label_points, method_label
 from smilebench.reporting._figure_style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION
 from smilebench.reporting._ranking import Ranking
 from smilebench.reporting._reproduction import Reproduction
 from smilebench.reporting._results import Results, comparable_averages
 from smilebench.reporting._statistics import ALPHA
-from smilebench.reporting._wording import points, signed
+from smilebench.reporting._wording import count, points, signed
 
 _COLOUR_LIMIT = 5  # points; fixed, so that a close reproduction looks pale
 _DIVERGING = LinearSegmentedColormap.from_list("difference", ["#E8873F", "white", "#5AA7D6"])
-_MARKER_KEY = {"D": "◆ focus method", "o": "● method", "s": "□ control"}
+_MARKER_KEY = {"o": "● method", "s": "□ control"}
 _COST_AXES = {
-    "total_seconds": "Processor seconds a split (tuning, fit, prediction)",
-    "model_size": "Numbers the fitted model keeps",
+    "total_seconds": "Processor seconds a split, with tuning (median)",
+    "model_size": "Numbers the fitted model keeps (median)",
 }
 
 
@@ -39,8 +39,8 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
         _write_cell(axes, row, column, signed(difference))
         if verdicts.iat[row, column] == "beyond noise":
             axes.add_patch(Rectangle((column + 0.04, row + 0.07), 0.92, 0.86, fill=False, ec=INK, lw=0.6))
-    for column, gap in enumerate(differences.abs().mean()):
-        _write_cell(axes, n_rows, column, points(gap))
+    for column, distance in enumerate(differences.abs().mean()):
+        _write_cell(axes, n_rows, column, points(distance))
 
     datasets = [fit_label(results.dataset_label[name]) for name in differences.index]
     methods = [method_label(results, name) for name in differences.columns]
@@ -48,16 +48,16 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
     axes.set_xticks(np.arange(n_columns) + 0.5, methods)
     if n_columns > 5:
         axes.set_xticklabels(methods, rotation=45, ha="left", rotation_mode="anchor")
-    axes.set_yticks(np.arange(n_rows + 1) + 0.5, [*datasets, "Mean |gap|"])
+    axes.set_yticks(np.arange(n_rows + 1) + 0.5, [*datasets, "Mean absolute"])
     axes.set_ylim(n_rows + 1, 0)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     bar = figure.colorbar(mesh, location="bottom", extend="both", aspect=35, pad=0.02, fraction=0.2)
-    bar.set_label("This run minus the paper (accuracy points)")
-    key = [f"Boxed: beyond split noise (Welch's test, p < {ALPHA})."]
+    bar.set_label("Difference from Dong et al. (accuracy points)")
+    key = [f"Boxed: significant (Welch's test, p < {ALPHA})."]
     if (verdicts == "one split").any(axis=None):
         key.append("A cell with only one split is not tested.")
-    _write_key(figure, key + dagger_key(results, differences.columns))
+    _write_key(figure, key)
     return figure
 
 
@@ -95,18 +95,18 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
         panel.tick_params(axis="y", length=0)
         panel.grid(axis="y")
     key = [
-        "A bar joins methods of which no two differ significantly",
-        f"(Wilcoxon tests with Holm's correction, p < {ALPHA}).",
+        "A bar joins methods among which Wilcoxon tests find no difference",
+        f"(p < {ALPHA}, with Holm's correction over all {count(len(ranking.pairs), 'pair')}).",
     ]
     if not ranking.can_reject:
         key.append("There are too few datasets for any pair to differ.")
-    _write_key(figure, key + dagger_key(results, ranks.index))
+    _write_key(figure, key)
     return figure
 
 
 def cost_points(results: Results) -> dict[str, pd.DataFrame]:
     """For each cost that some method has: (cost, accuracy) by method, where the average is comparable."""
-    table = mean_costs(results).assign(accuracy=comparable_averages(results.leading.mean))
+    table = median_costs(results).assign(accuracy=comparable_averages(results.leading.mean))
     panels = {cost: table.loc[table[cost] > 0, [cost, "accuracy"]].dropna() for cost in _COST_AXES}
     return {cost: panel for cost, panel in panels.items() if not panel.empty}
 
@@ -135,7 +135,7 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
         axes.margins(y=0.12)
     used = {_look(results, method)[1] for method in shown}
     key = "    ".join(words for marker, words in _MARKER_KEY.items() if marker in used)
-    _write_key(figure, [key, *dagger_key(results, shown)])
+    _write_key(figure, [key])
 
     figure.draw_without_rendering()
     figure.set_layout_engine("none")

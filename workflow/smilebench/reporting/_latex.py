@@ -6,6 +6,7 @@ import unicodedata
 from smilebench.reporting._layout import Footnotes, Table, Text
 from smilebench.reporting._wording import one_line
 
+_COLUMNS_IN_HALF_A_PAGE = 5  # a table with more spans both columns of a two-column page
 _GREEK = (
     "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi "
     "ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
@@ -13,7 +14,7 @@ _GREEK = (
 )
 _OPERATORS = (
     "±pm ×times ÷div ·cdot ≤leq ≥geq ≠neq ≈approx ∞infty ∈in →rightarrow ←leftarrow √surd ∑Sigma ‖Vert "
-    "ℓell ∇nabla ∂partial †dagger ‡ddagger •bullet"
+    "ℓell ∇nabla ∂partial †dagger ‡ddagger •bullet ◦circ"
 )
 _LETTERS = "ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi …dots"
 _REPLACEMENTS = {
@@ -70,8 +71,8 @@ def _escape_character(character: str) -> str:
     return f"{{[U+{ord(character):04X}]}}"
 
 
-def to_latex(table: Table, label: str) -> str:
-    footnotes = Footnotes()
+def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
+    footnotes = Footnotes() if with_footnotes else None
 
     def lines(rows: list[list[Text]]) -> list[str]:
         """Each row, with its qualifiers on a line below so that they do not widen the columns."""
@@ -85,32 +86,39 @@ def to_latex(table: Table, label: str) -> str:
         return written
 
     body = [*lines([table.header]), r"\midrule", *lines(table.rows), r"\midrule", *lines(table.footer)]
-    notes = [f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()]
-    notes += map(escape_latex, table.remarks)
+    notes = [escape_latex(table.key)] if table.key else []
+    if footnotes:
+        notes += [
+            f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()
+        ]
+        notes += map(escape_latex, table.remarks)
+    environment = "table*" if len(table.header) > _COLUMNS_IN_HALF_A_PAGE else "table"
     return "\n".join(
         [
             r"% For \input. Needs \usepackage{booktabs,graphicx}.",
-            r"\begin{table}[htbp]",
+            f"\\begin{{{environment}}}[htbp]",
             r"\centering",
             f"\\caption{{{escape_latex(table.caption)}}}",
             f"\\label{{{label}}}",
-            r"\smallskip\small\setlength{\tabcolsep}{3pt}",
+            r"\smallskip\small\setlength{\tabcolsep}{4pt}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             f"\\begin{{tabular}}{{l{'c' * (len(table.header) - 1)}}}",
             r"\toprule",
             *body,
             r"\bottomrule",
             r"\end{tabular}}",
-            r"\par\smallskip\scriptsize\raggedright",
-            *(f"{note}\\par" for note in notes),
-            r"\end{table}",
+            *([r"\par\smallskip\scriptsize\raggedright", *notes, r"\par"] if notes else []),  # as one paragraph
+            f"\\end{{{environment}}}",
             "",
         ]
     )
 
 
-def _cell(cell: Text, footnotes: Footnotes) -> str:
-    text = escape_latex(cell.text)
+def _cell(cell: Text, footnotes: Footnotes | None) -> str:
+    text = f"{{{cell.latex}}}" if cell.latex else escape_latex(cell.text)
     if cell.bold:
         text = f"\\textbf{{{text}}}"
-    return f"{text}\\textsuperscript{{{','.join(footnotes.marks(cell.notes))}}}" if cell.notes else text
+    if footnotes and cell.notes:
+        text += f"\\textsuperscript{{{','.join(footnotes.marks(cell.notes))}}}"
+    # Without a width of its own, a sign leaves the digits of a column aligned.
+    return f"{text}\\rlap{{{escape_latex(cell.sign)}}}" if cell.sign else text

@@ -15,6 +15,18 @@ class Text:
     notes: Sequence[str] = ()
     detail: str = ""  # a qualifier in smaller type, such as "k=5" or "7 of 10"
     bold: bool = False
+    sign: str = ""  # of significance; only LaTeX shows it
+    latex: str | None = None  # the user's own source for `text`
+    link: str = ""  # on the page, to a traceback
+    sheet: "Sheet | None" = None  # what it opens to on the page
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    header: list[Text]
+    rows: list[list[Text]]
+    remarks: list[str]
 
 
 def plain(*texts: str) -> list[Text]:
@@ -29,6 +41,7 @@ class Table:
     footer: list[list[Text]] = field(default_factory=list)
     remarks: Sequence[str] = ()  # footnotes of the whole table
     prose: bool = False  # the cells hold words, so they wrap and align left
+    key: str = ""  # explains the signs, so it stays when the footnotes go
 
 
 class Footnotes:

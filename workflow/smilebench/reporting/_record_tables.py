@@ -1,8 +1,10 @@
 """The page's tables of what happened in a run: failures, warnings, data and provenance."""
 
 import json
+from pathlib import Path
 
-from smilebench.reporting._layout import Table, plain
+from smilebench.reporting._cell_sheets import remedies, traceback_link
+from smilebench.reporting._layout import Table, Text, plain
 from smilebench.reporting._results import Results
 from smilebench.reporting._score_table import STATUS_WORDS
 from smilebench.reporting._wording import count, sentence, shorten
@@ -11,22 +13,18 @@ _MESSAGE_LENGTH = 1000
 _CLASSES_SHOWN = 12
 
 
-def failures_table(results: Results) -> Table:
-    folders = {(cell.dataset, cell.method): cell.folder for cell in results.provenance.cells}
+def failures_table(results: Results, page_folder: Path) -> Table:
     failed = results.scores[results.scores["status"] != "ok"]
-    groups = failed.groupby(["dataset", "method", "status", "reason"], sort=False)["split"]
-    rows = [
-        plain(
-            results.dataset_label[dataset],
-            results.method_label[method],
-            "all" if len(splits) == results.n_splits[dataset] else ", ".join(map(str, splits)),
-            f"{STATUS_WORDS[status]}: {shorten(reason, _MESSAGE_LENGTH)}",
-            folders.get((dataset, method)) or "reused",
-        )
-        for (dataset, method, status, reason), splits in groups
-    ]
-    header = plain("Dataset", "Method", "Splits", "Reason", "Records")
-    return Table("Splits without a result, counted from 0.", header, rows, prose=True)
+    rows = []
+    for (dataset, method, status, reason), splits in failed.groupby(
+        ["dataset", "method", "status", "reason"], sort=False
+    ):
+        numbers = "all" if len(splits) == results.n_splits[dataset] else ", ".join(map(str, splits["split"]))
+        link = traceback_link(results, next(splits.itertuples()), page_folder)
+        cause = Text(f"{STATUS_WORDS[status]}: {shorten(reason, _MESSAGE_LENGTH)}", link=link)
+        rows.append([*plain(results.dataset_label[dataset], results.method_label[method], numbers), cause])
+    header, remarks = plain("Dataset", "Method", "Splits", "Reason"), remedies(results, set(failed["status"]))
+    return Table("Splits without a result, counted from 0.", header, rows, remarks=remarks, prose=True)
 
 
 def warnings_table(results: Results) -> Table:

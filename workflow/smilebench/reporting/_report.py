@@ -9,29 +9,28 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from smilebench.config._metrics import ALWAYS_SCORED, METRICS
 from smilebench.reporting import _comparison_tables, _figures, _record_tables
+from smilebench.reporting._analysis import Analysis, analyse
+from smilebench.reporting._cell_sheets import link_to, with_sheets
+from smilebench.reporting._choices import choices_frame, choices_table
 from smilebench.reporting._cost import COST_COLUMNS, cost_table
 from smilebench.reporting._figure_style import Image, remove_figure, save_figure
 from smilebench.reporting._findings import findings
-from smilebench.reporting._focus import Focus, compare_focus
 from smilebench.reporting._layout import Table
 from smilebench.reporting._page import TEMPLATES, write_page
 from smilebench.reporting._plain_formats import write_frame
-from smilebench.reporting._ranking import Ranking, rank_methods
-from smilebench.reporting._reproduction import Reproduction, reproduce
 from smilebench.reporting._results import Results
 from smilebench.reporting._score_table import score_table
 from smilebench.reporting._wording import count, sentence
 from smilebench.store._run import Run
 
 
-def write_report(run: Run, folder: Path, metric: str = "accuracy") -> list[Path]:
+def write_report(run: Run, folder: Path) -> list[Path]:
     """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`."""
-    results = Results(run, metric)
-    ranking = rank_methods(results)
-    focus = compare_focus(results, ranking)
-    reproduction = reproduce(results)
-    _write_numbers(results, ranking, focus, reproduction, folder)
+    analysis = analyse(run)
+    results, ranking, reproduction = analysis.results, analysis.ranking, analysis.reproduction
+    _write_numbers(analysis, folder)
 
     panels = _figures.cost_points(results)
     drawings = {
@@ -39,17 +38,23 @@ def write_report(run: Run, folder: Path, metric: str = "accuracy") -> list[Path]
         "critical_difference": (not ranking.ranks.empty, partial(_figures.draw_critical_difference, results, ranking)),
         "accuracy_cost": (bool(panels), partial(_figures.draw_accuracy_cost, results, panels)),
     }
+    files = [folder / "table1.tex", folder / "table1.csv", *([folder / "controls.tex"] if results.controls else [])]
+    files += [run.folder / "scores.csv", folder / "statistics/focus.csv", run.folder / "run.yaml"]
     write_page(
         folder / "report.html",
         TEMPLATES / "report.html",
         results=results,
         ranking=ranking,
-        focus=focus,
+        focus=analysis.focus,
         reproduction=reproduction,
         scope=_scope(results),
-        findings=findings(results, ranking, focus, reproduction),
+        notice=run.provenance.config.get("notice"),
+        files={path.name: link for path in files if (link := link_to(path, folder))},
+        findings=findings(analysis),
         departures=[sentence(text) for text in run.provenance.departures],
-        tables=_tables(results, ranking, focus, reproduction),
+        scores=[(each, _score_tables(each, folder)) for each in (results, *analysis.other_metrics)],
+        metrics=METRICS,
+        tables=_tables(analysis, folder),
         images={name: _image(folder / "figures" / name, *drawing) for name, drawing in drawings.items()},
         plotted=_figures.plotted_methods(results, panels),
         unplotted=[name for name in results.method_info if any(name not in p.index for p in panels.values())],
@@ -74,10 +79,6 @@ def _scope(results: Results) -> str:
     return ", ".join(count(size, noun) for noun, size in sizes.items() if size)
 
 
-def _second_metric(results: Results) -> str:
-    return "balanced_accuracy" if results.metric == "accuracy" else "accuracy"
-
-
 def _image(stem: Path, applies: bool, draw: Callable[[], Figure]) -> Image | None:
     if applies:
         return save_figure(draw, stem)
@@ -85,55 +86,67 @@ def _image(stem: Path, applies: bool, draw: Callable[[], Figure]) -> Image | Non
     return None
 
 
-def _tables(results: Results, ranking: Ranking, focus: Focus, reproduction: Reproduction) -> dict[str, Table]:
+def _score_tables(results: Results, folder: Path) -> list[Table]:
+    """Without the run's remarks, which the page prints once, with its footnotes."""
+    return [
+        with_sheets(replace(score_table(results, methods), remarks=()), results, methods, folder)
+        for methods in results.families.values()
+        if methods
+    ]
+
+
+def _tables(analysis: Analysis, folder: Path) -> dict[str, Table]:
     """The tables that apply to this run, by the names that the template knows them by."""
+    results, focus, reproduction = analysis.results, analysis.focus, analysis.reproduction
     tables = {
         "cost": cost_table(results),
-        "failures": _record_tables.failures_table(results),
+        "choices": choices_table(results, analysis.choices),
+        "failures": _record_tables.failures_table(results, folder),
         "warnings": _record_tables.warnings_table(results),
         "datasets": _record_tables.datasets_table(results),
     }
-    for role, methods in (("methods", results.methods), ("controls", results.controls)):
-        for place, score in (("leading", results.metric), ("second", _second_metric(results))) if methods else ():
-            # The page prints the run's remarks once, with its footnotes.
-            tables[f"{role}_{place}"] = replace(score_table(results, methods, score), remarks=())
     if results.controls and results.methods:
         tables["controls"] = _comparison_tables.controls_table(results, focus)
     if not reproduction.absence:
-        tables["gaps"] = _comparison_tables.gap_table(results, reproduction)
+        tables["differences"] = _comparison_tables.differences_table(results, reproduction)
         tables["published"] = _comparison_tables.published_table(results, reproduction)
         tables["inferred"] = _comparison_tables.inferred_table(results, reproduction)
     if reproduction.claims:
         tables["claims"] = _comparison_tables.claims_table(results, reproduction.claims)
-    if not ranking.ranks.empty:
-        tables["pairs"] = _comparison_tables.pairs_table(results, ranking)
-    if not focus.absence:
-        tables["rivals"] = _comparison_tables.rivals_table(results, focus)
-        tables["methods_t_tests"] = _comparison_tables.t_test_table(results, focus, results.methods)
-        tables["controls_t_tests"] = _comparison_tables.t_test_table(results, focus, results.controls)
+    if not analysis.ranking.ranks.empty:
+        tables["pairs"] = _comparison_tables.pairs_table(results, analysis.ranking)
+    for family in () if focus.absence else results.families:
+        tables[f"{family}_across"] = _comparison_tables.rivals_table(analysis, family)
+        tables[f"{family}_on_each"] = _comparison_tables.t_test_table(results, focus, family)
     return {name: table for name, table in tables.items() if table.rows}
 
 
-def _write_numbers(results: Results, ranking: Ranking, focus: Focus, reproduction: Reproduction, folder: Path) -> None:
+def _write_numbers(analysis: Analysis, folder: Path) -> None:
     """Every file is written, if only as a header, so that none is left from an earlier run."""
+    ranking = analysis.ranking
     friedman = [(len(ranking.datasets), len(ranking.ranks), *ranking.friedman)] if ranking.friedman else []
     frames = {
-        "reproduction": reproduction.cells,
-        "statistics/cells": _cell_summaries(results),
+        "reproduction": analysis.reproduction.cells,
+        "statistics/cells": _cell_summaries(analysis),
         "statistics/ranks": pd.DataFrame(ranking.ranks.items(), columns=["method", "mean_rank"]),
         "statistics/friedman": pd.DataFrame(friedman, columns=["n_datasets", "n_methods", "chi_square", "p"]),
-        "statistics/pairs": ranking.pairs,
-        "statistics/focus": focus.by_rival,
-        "statistics/focus_by_dataset": focus.by_dataset,
+        "statistics/pairs": ranking.pairs.assign(family="all pairs"),
+        "statistics/focus": analysis.rivals(),
+        "statistics/focus_by_dataset": analysis.focus.by_dataset,
+        "statistics/euclidean": analysis.euclidean,
+        "statistics/choices": choices_frame(analysis.choices),
     }
     for name, frame in frames.items():
         write_frame(folder / f"{name}.csv", frame)
 
 
-def _cell_summaries(results: Results) -> pd.DataFrame:
+def _cell_summaries(analysis: Analysis) -> pd.DataFrame:
+    results = analysis.results
+    summaries = {metric: results.summary(metric) for metric in ALWAYS_SCORED}
+    summaries |= {each.metric: each.leading for each in (results, *analysis.other_metrics)}
     columns: dict[str, Any] = {"n_splits": results.n_ok}
-    for score in dict.fromkeys(["accuracy", "balanced_accuracy", results.metric]):
-        columns[score], columns[f"{score}_std"] = results.summary(score)
+    for metric, summary in summaries.items():
+        columns[metric], columns[f"{metric}_std"] = summary
     columns |= {cost: results.by_cell(cost, "mean") for cost in COST_COLUMNS}
     index = pd.MultiIndex.from_product([results.datasets, list(results.method_info)], names=["dataset", "method"])
     return pd.DataFrame({name: cells.to_numpy().ravel() for name, cells in columns.items()}, index).reset_index()

@@ -75,8 +75,14 @@ def reproduce(results: Results) -> Reproduction:
     elif not cells["difference"].count():
         cause = "no cell has a result both here and in the paper"
     absence = f"Nothing is compared with the published table: {cause}." if cause else ""
-    claims = _claims(accuracy.mean.loc[datasets], paper_means, columns)
+    claims = _claims(accuracy.mean.loc[datasets], paper_means, columns) if _is_about_smile(results) else None
     return Reproduction(datasets, list(columns), cells, claims, absence)
+
+
+def _is_about_smile(results: Results) -> bool:
+    """With another focus the run is someone else's paper, and the published table only checks its baselines."""
+    focus = results.method_info.get(results.provenance.focus)
+    return focus is None or focus.published == CLAIMED_COLUMN
 
 
 def _verdict(difference: float, p: float) -> str:

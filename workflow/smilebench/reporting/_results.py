@@ -7,9 +7,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from smilebench.config._methods import Method
+from smilebench.config._metrics import METRICS
 from smilebench.config._sources import Source
 from smilebench.reporting._layout import Text
-from smilebench.reporting._wording import listing, metric_words, one_line, sentence, tenths
+from smilebench.reporting._wording import listing, one_line, sentence, tenths
 from smilebench.store._run import Run, scores_with
 
 DATASET_HEADING = "Dataset"
@@ -27,10 +28,12 @@ class Summary(NamedTuple):
 class Results:
     """Datasets and methods go by name throughout; labels are for display only."""
 
-    def __init__(self, run: Run, metric: str = "accuracy") -> None:
-        self.provenance = run.provenance
-        self.metric, self.metric_words = metric, metric_words(metric)  # it leads the tables and the statistics
-        self.scores = scores_with(run, metric)
+    def __init__(self, run: Run, metric: str | None = None) -> None:
+        self.provenance, self.folder = run.provenance, run.folder
+        self.metric = metric or run.provenance.metrics[0]
+        self.scores = scores_with(run, self.metric)
+        self.metric_words = METRICS[self.metric].title
+        self.metric_heading = self.metric_words[0].upper() + self.metric_words[1:]
         self.ok = self.scores[self.scores["status"] == "ok"]
         self.n_splits = {source.name: source.protocol.n_splits for source in run.provenance.datasets}
         self.dataset_info = {info.name: info for info in run.provenance.datasets}
@@ -38,10 +41,12 @@ class Results:
         self.datasets = list(self.dataset_info)
         self.methods = [name for name, info in self.method_info.items() if info.role == "method"]
         self.controls = [name for name, info in self.method_info.items() if info.role == "control"]
+        self.families = {"methods": self.methods, "controls": self.controls}
+        self.cell_info = {(cell.dataset, cell.method): cell for cell in run.provenance.cells}
         self.dataset_label = _distinct_labels(run.provenance.datasets, taken=(AVERAGE_ROW, BEST_ROW))
         self.method_label = _distinct_labels(run.provenance.methods, taken=(DATASET_HEADING,))
         self.n_ok = self.by_cell("accuracy", "count").fillna(0).astype(int)
-        self.leading = self.summary(metric)
+        self.leading = self.summary(self.metric)
         self.incomplete = self.n_ok.lt(pd.Series(self.n_splits), axis=0)
 
     def by_cell(self, column: str, statistic: str) -> pd.DataFrame:
@@ -51,6 +56,10 @@ class Results:
 
     def summary(self, score: str) -> Summary:
         return Summary(100 * self.by_cell(score, "mean"), 100 * self.by_cell(score, "std"))
+
+    def lacks_map(self, method: str) -> bool:
+        """Whether it has results, but no value of this metric in any."""
+        return bool(self.n_ok[method].any() and not self.leading.mean[method].count())
 
     def name_methods(self, methods: Iterable[str]) -> str:
         return listing(self.method_label[method] for method in methods)
@@ -79,7 +88,7 @@ class Results:
             case grid:
                 detail = "k tuned"
                 notes.append(f"k is tuned by cross-validation over {listing(map(str, grid))}.")
-        return Text(self.method_label[method], notes, detail)
+        return Text(self.method_label[method], notes, detail, latex=self.method_info[method].latex_title)
 
     def dataset_heading(self, dataset: str) -> Text:
         label = self.dataset_label[dataset]
@@ -93,7 +102,25 @@ class Results:
     def remarks(self) -> list[str]:
         """The footnotes of the whole run."""
         departures = [f"Departs from the paper: {sentence(text)}" for text in self.provenance.departures]
-        return departures + [sentence(text) for text in self.provenance.notes]
+        return departures + self.run_notes()
+
+    def run_notes(self) -> list[str]:
+        return [sentence(text) for text in self.provenance.notes]
+
+
+class Namer:
+    """Names methods in a paragraph, which then carries their footnotes."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._named: list[str] = []
+
+    def __call__(self, *methods: str) -> str:
+        self._named += methods
+        return self._results.name_methods(methods)
+
+    def notes(self) -> list[str]:
+        return self._results.method_notes(*self._named)
 
 
 def best_in_row(means: pd.DataFrame) -> pd.DataFrame:

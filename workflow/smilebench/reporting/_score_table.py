@@ -1,4 +1,4 @@
-"""The layout of the paper's Table 1, for any score and any choice of columns."""
+"""The layout of the paper's Table 1, for any metric and any choice of columns."""
 
 import math
 from collections import defaultdict
@@ -16,7 +16,7 @@ from smilebench.reporting._results import (
     comparable_averages,
     leaders,
 )
-from smilebench.reporting._wording import NA, count, metric_words, points, sentence, shorten
+from smilebench.reporting._wording import NA, count, points, sentence, shorten
 from smilebench.store._provenance import CellInfo
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
@@ -28,10 +28,12 @@ _REASONS_PER_TABLE = 15
 _REASON_LENGTH = 240
 
 
-def score_table(results: Results, methods: list[str], score: str) -> Table:
-    means, stds = (frame[methods] for frame in results.summary(score))
+def score_table(results: Results, methods: list[str]) -> Table:
+    means, stds = (frame[methods] for frame in results.leading)
     best = best_in_row(means)
     notes = _failure_notes(results, methods)
+    for row in results.ok[results.ok[results.metric].isna()].itertuples():
+        notes[row.dataset, row.method] += [] if row.reason in notes[row.dataset, row.method] else [row.reason]
     reused = {
         (cell.dataset, cell.method): _reuse_note(cell, results.n_splits[cell.dataset])
         for cell in results.provenance.cells
@@ -69,7 +71,7 @@ def score_table(results: Results, methods: list[str], score: str) -> Table:
         [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
     ]
     lead = "Controls. " if methods == results.controls else ""
-    return Table(lead + _caption(results, score), header, rows, footer, results.remarks())
+    return Table(lead + _caption(results), header, rows, footer, results.remarks())
 
 
 def mean_and_std(mean: float, std: float) -> str:
@@ -97,8 +99,8 @@ def _reuse_note(cell: CellInfo, n_splits: int) -> str:
     return f"{taken} from {cell.reused_from}, not fitted in this run."
 
 
-def _caption(results: Results, score: str) -> str:
-    protocol, lead = results.provenance.protocol, f"Test {metric_words(score)} (%)"
+def _caption(results: Results) -> str:
+    protocol, lead = results.provenance.protocol, f"Test {results.metric_words} (%)"
     given = [source.has_given_split for source in results.provenance.datasets]
     if all(given):
         return f"{lead} on the given split."

@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 ALPHA = 0.05
+ROPE = 1.0  # points: the region of practical equivalence reaches this far on either side of 0
 
 # Far below one test row's worth of accuracy, and far above the noise of summing in another order.
 _TIE = 1e-9
+_DRAWS = 50_000
 
 
 class Outcome(NamedTuple):
@@ -59,6 +61,34 @@ def wilcoxon(differences: ArrayLike) -> float:
         chances = (chances + np.roll(chances, rank)) / 2
     smaller_sum = min(doubled[doubled > 0].sum(), -doubled[doubled < 0].sum())
     return float(min(1, 2 * chances[: smaller_sum + 1].sum()))
+
+
+def mean_with_interval(differences: ArrayLike) -> tuple[float, float, float]:
+    """The mean, and the ends of its t interval at the level 1 − ALPHA. One value has no interval."""
+    differences = snap(differences)
+    n, mean = len(differences), float(differences.mean())
+    if n < 2:
+        return mean, math.nan, math.nan
+    margin = float(stats.t.isf(ALPHA / 2, n - 1) * differences.std(ddof=1)) / math.sqrt(n)
+    return mean, mean - margin, mean + margin
+
+
+def bayesian_signed_rank(differences: ArrayLike) -> tuple[float, float, float]:
+    """The probabilities that a difference most often lies above, within and below ±ROPE (Benavoli et al., 2017).
+
+    The prior is half an observation at 0. The posterior is sampled, with a fixed seed.
+    """
+    values = np.append(0, differences)
+    if len(values) < 3:
+        return math.nan, math.nan, math.nan
+    midpoints = (values[:, None] + values) / 2
+    weights = np.random.RandomState(0).dirichlet([0.5, *np.ones(len(values) - 1)], _DRAWS)
+    above, below = (
+        np.sum(weights @ np.heaviside(snap(side * midpoints - ROPE), 0.5) * weights, axis=1) for side in (1, -1)
+    )
+    likeliest = np.argmax([above, 1 - above - below, below], axis=0)
+    better, equivalent, worse = (np.bincount(likeliest, minlength=3) / _DRAWS).tolist()
+    return better, equivalent, worse
 
 
 def can_reject(n_datasets: int, n_tests: int) -> bool:

@@ -1,9 +1,10 @@
-"""Write Table 1 and the table of controls. Nothing here imports matplotlib or SciPy, to start fast."""
+"""Write Table 1 and the table of controls. Matplotlib is never imported, and SciPy only for marks, to start fast."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from smilebench._files import write_text
+from smilebench.config._config import Latex
 from smilebench.reporting._latex import to_latex
 from smilebench.reporting._layout import Table, Text
 from smilebench.reporting._plain_formats import to_csv, to_markdown
@@ -11,19 +12,37 @@ from smilebench.reporting._results import DATASET_HEADING, Results
 from smilebench.reporting._score_table import score_table
 from smilebench.store._run import Run
 
+_STEMS = {"methods": "table1", "controls": "controls"}
 
-def write_tables(run: Run, folder: Path, metric: str = "accuracy") -> list[Path]:
+
+def write_tables(run: Run, folder: Path) -> list[Path]:
     """Write table1 and controls into `folder`, each as .md, .tex and .csv."""
-    results, written = Results(run, metric), []
-    for stem, role, methods in (("table1", "methods", results.methods), ("controls", "controls", results.controls)):
+    results, written = Results(run), []
+    for family, methods in results.families.items():
         if methods:
-            table = score_table(results, methods, metric)
+            table = score_table(results, methods)
             table = replace(table, caption=f"{table.caption} The best of each row is in bold.")
-            markdown, latex = to_markdown(table), to_latex(table, f"tab:{stem}")
+            markdown, latex = to_markdown(table), _for_a_paper(table, results, family)
         else:
-            table = Table(f"This run has no {role}.", [Text(DATASET_HEADING)], [])
+            table = Table(f"This run has no {family}.", [Text(DATASET_HEADING)], [])
             markdown, latex = f"{table.caption}\n", f"% {table.caption}\n"
         for suffix, text in (("md", markdown), ("tex", latex), ("csv", to_csv(table))):
-            written.append(folder / f"{stem}.{suffix}")
+            written.append(folder / f"{_STEMS[family]}.{suffix}")
             write_text(written[-1], text)
     return written
+
+
+def _for_a_paper(table: Table, results: Results, family: str) -> str:
+    settings = results.provenance.latex
+    if family == "methods":
+        table, label = replace(table, caption=settings.caption or table.caption), settings.label
+    else:
+        label = "tab:controls" if settings.label == Latex.label else f"{settings.label}-controls"
+    if settings.marks:
+        from smilebench.reporting._marks import with_marks
+
+        table = with_marks(table, results, family)
+    # A departure reads "<setting>; the paper has ...", and in another paper that would be the wrong one.
+    departures = "; ".join(text.partition("; ")[0].rstrip(".") for text in results.provenance.departures)
+    remarks = [f"Unlike in Dong et al. (2020), {departures}."] if departures else []
+    return to_latex(replace(table, remarks=[*remarks, *results.run_notes()]), label, settings.footnotes)

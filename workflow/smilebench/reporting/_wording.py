@@ -56,7 +56,3 @@ def shorten(text: str, length: int) -> str:
 def sentence(text: str) -> str:
     text = one_line(text)
     return text if text.endswith((".", "!", "?")) else f"{text}."
-
-
-def metric_words(metric: str) -> str:
-    return metric.replace("_", " ").replace("f1", "F1")

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from smilebench._files import write_text
-from smilebench.config._config import Protocol
+from smilebench.config._config import Latex, Protocol
 from smilebench.config._methods import Method
 from smilebench.config._metrics import ALWAYS_SCORED
 from smilebench.config._sources import Source
@@ -52,6 +52,10 @@ class Provenance:
     def metrics(self) -> list[str]:
         """The first leads the tables and the statistics."""
         return self.config.get("metrics", ALWAYS_SCORED)
+
+    @property
+    def latex(self) -> Latex:
+        return Latex(**self.config.get("latex", {}))
 
     def save(self, folder: Path) -> None:
         write_text(folder / "run.yaml", self.config_text())

@@ -13,7 +13,7 @@ from smilebench.config._metrics import METRICS, OF_MAPS, scored
 from smilebench.store._provenance import Provenance
 from smilebench.store._records import Choice, Costs, Damaged, Fit, Origin, Status
 
-NO_MAP = "Retrieval metrics need a map (`transform`), and two test rows of one class."
+NO_MAP = "Retrieval metrics need a map of the rows, and two test rows of one class."
 
 _BEFORE_METRICS: dict[str, type] = {"dataset": str, "method": str, "split": int, "status": str}
 _AFTER_METRICS: dict[str, type] = {
