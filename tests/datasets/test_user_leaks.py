@@ -7,6 +7,7 @@ import pytest
 from sklearn import datasets
 
 from smilebench.config._sources import built_in_datasets
+from smilebench.datasets._arrays import from_arrays
 from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._published import read_raw_file
 from smilebench.datasets._user import leak_warnings, read_user_file
@@ -69,3 +70,8 @@ def test_a_recoded_label_is_named_by_its_name_or_position(tmp_path):
     read = read_user_file(tmp_path / "mine.csv", "kind")
     assert read.warnings[0].startswith("Column 'shelf' alone determines the label")
     assert leak_warnings(replace(read, columns=()))[0].startswith("Column '2' alone")
+
+
+def test_columns_that_follow_from_two_others_are_no_sign_of_copies():
+    X, y = datasets.make_classification(300, 4, n_redundant=2, weights=[0.9], class_sep=0.5, flip_y=0, random_state=0)
+    assert leak_warnings(from_arrays(X, y)) == []

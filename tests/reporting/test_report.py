@@ -73,7 +73,7 @@ def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
     stored, page = tmp_path / "a run #1", tmp_path / "page"
     run = replace(make_run({"d": {"smile": [80, "singular"], "a": ["x", "x"]}}), folder=stored)
     run.provenance.config.update(output_dir="a run #1", notice="Only <a> demo.")
-    run.scores.loc[0, ["params", "neighbors", "warnings"]] = ['{"C": 0.1}', 3, "slow"]
+    run.scores.loc[0, ["params", "warnings"]] = ['{"C": 0.1, "neighbors": 3}', "slow"]
     traceback = stored / "cells/d/smile-0123/split-1.traceback.txt"
     traceback.parent.mkdir(parents=True)
     traceback.write_text("LinAlgError")

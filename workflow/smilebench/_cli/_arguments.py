@@ -65,6 +65,7 @@ def _add_run(commands: Any) -> None:
         "run --cores 8                                the paper's table",
         "run --config 'datasets=[heart]' n_splits=3   a part of it",
         "run theory                                   the experiments on the bound",
+        "run sweep --config 'sweep={seed: [0, 1, 2]}'  one setting, varied",
         "run --profile slurm                          on a Slurm cluster",
         allow_abbrev=False,
     )

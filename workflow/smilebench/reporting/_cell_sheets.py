@@ -1,5 +1,6 @@
 """What a cell of a score table opens to on the page: its splits, and for a failure what follows from it."""
 
+import json
 import os
 import shlex
 from dataclasses import replace
@@ -8,7 +9,6 @@ from typing import Any
 from urllib.parse import quote
 
 from smilebench.config._config import shown
-from smilebench.reporting._choices import choice_of
 from smilebench.reporting._layout import Sheet, Table, Text, plain
 from smilebench.reporting._results import Results
 from smilebench.reporting._score_table import STATUS_WORDS
@@ -43,7 +43,7 @@ def with_sheets(table: Table, results: Results, methods: list[str], page_folder:
 def _sheet(results: Results, splits: list[Any], page_folder: Path) -> Sheet:
     rows = []
     for row in splits:
-        chosen = ", ".join(f"{name} = {shown(value)}" for name, value in choice_of(row).items())
+        chosen = ", ".join(f"{name} = {shown(value)}" for name, value in json.loads(row.params or "{}").items())
         if row.status == "ok":
             remark = Text(shorten(row.warnings, _MESSAGE_LENGTH))
         else:

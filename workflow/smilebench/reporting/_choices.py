@@ -43,17 +43,12 @@ def chosen_values(results: Results) -> list[Choices]:
         for parameter, candidates in values.items():
             by_dataset: dict[str, Counter[str]] = {}
             for row in rows.itertuples():
-                if parameter in (choice := choice_of(row)):
+                if parameter in (choice := json.loads(row.params or "{}")):
                     by_dataset.setdefault(row.dataset, Counter())[shown(choice[parameter])] += 1
             spelled = list(dict.fromkeys(map(shown, candidates)))
             if len(spelled) > 1 and by_dataset:
                 found.append(Choices(method, parameter, spelled, _edges(candidates), by_dataset))
     return found
-
-
-def choice_of(row: Any) -> dict[str, Any]:
-    """The parameters behind a row of scores.csv, with its k."""
-    return json.loads(row.params or "{}") | ({} if pd.isna(row.neighbors) else {"neighbors": int(row.neighbors)})
 
 
 def _edges(values: list[Any]) -> dict[str, str]:

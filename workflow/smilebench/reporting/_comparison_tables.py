@@ -84,8 +84,13 @@ def rivals_table(analysis: Analysis, family: str) -> Table:
     results, label = analysis.results, analysis.results.method_label[analysis.focus.method]
     rivals = analysis.rivals()
     rivals = rivals[rivals["family"] == family]
-    header = ["Against", "Wins/ties/losses", "Mean lead", "95% interval", "p", f"Holm over these {rivals['p'].count()}"]
-    header += ["P(better)", "P(equivalent)", "P(worse)"]
+    header = [
+        Text("Against"),
+        Text("Record", detail="wins/ties/losses"),
+        *plain("Mean lead", "95% interval", "p"),
+        Text("Holm's p", detail=f"over these {rivals['p'].count()}"),
+        *plain("P(better)", "P(equivalent)", "P(worse)"),
+    ]
     rows = [
         [
             results.method_heading(row.rival),
@@ -102,7 +107,7 @@ def rivals_table(analysis: Analysis, family: str) -> Table:
     )
     remarks = ["NA: the tests need two datasets."] if rivals["p"].isna().any() else []
     if rivals["ranked"].any():
-        header.append(f"Holm over all {count(len(analysis.ranking.pairs), 'pair')}")
+        header.append(Text("Holm's p", detail=f"over all {count(len(analysis.ranking.pairs), 'pair')}"))
         rows = [[*row, Text(p_value(p))] for row, p in zip(rows, rivals["p_holm_all_pairs"], strict=True)]
         remarks.append(
             "The last column is what the rank diagram draws. It answers a wider question, and so is harsher."
@@ -110,7 +115,7 @@ def rivals_table(analysis: Analysis, family: str) -> Table:
     compared = {analysis.focus.method, *rivals["rival"]}
     if absent := [name for name in results.families[family] if name not in compared]:
         remarks.append(f"Left out for want of a value on a shared dataset: {results.name_methods(absent)}.")
-    return Table(caption, plain(*header), rows, remarks=remarks)
+    return Table(caption, header, rows, remarks=remarks)
 
 
 def t_test_table(results: Results, focus: Focus, family: str) -> Table:

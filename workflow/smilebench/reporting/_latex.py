@@ -121,4 +121,4 @@ def _cell(cell: Text, footnotes: Footnotes | None) -> str:
     if footnotes and cell.notes:
         text += f"\\textsuperscript{{{','.join(footnotes.marks(cell.notes))}}}"
     # Without a width of its own, a sign leaves the digits of a column aligned.
-    return f"{text}\\rlap{{{escape_latex(cell.sign)}}}" if cell.sign else text
+    return f"{text}\\rlap{{\\textsuperscript{{{escape_latex(cell.sign)}}}}}" if cell.sign else text

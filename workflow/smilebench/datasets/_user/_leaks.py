@@ -37,7 +37,7 @@ def _determines(values: np.ndarray, labels: np.ndarray) -> bool:
 
 
 def _copied_share(dataset: Dataset) -> float:
-    """The share of rows with near-copies, or 0 if columns of few values, or few columns, explain it."""
+    """The share of rows with near-copies, or 0 if columns of few values, or few independent columns, explain it."""
     random = np.random.default_rng(0)
     rows = random.permutation(len(dataset.labels))[:_ROWS]
     columns = random.permutation(dataset.features.shape[1])[:_COLUMNS]
@@ -47,9 +47,13 @@ def _copied_share(dataset: Dataset) -> float:
     share = _clumped_share(points, labels, is_test)
     if share < 0.2:
         return 0
-    for label in np.unique(labels):  # shuffling each column keeps a class's values and breaks up the copies
-        points[labels == label] = random.permuted(points[labels == label], axis=0)
-    return share if share > 3 * _clumped_share(points, labels, is_test) else 0
+    principal_axes = np.linalg.eigh(points.T @ points).eigenvectors
+    for shuffled in (points @ principal_axes, points):  # the first keeps dependent columns dependent
+        for label in np.unique(labels):  # shuffling each column keeps a class's values and breaks up the copies
+            shuffled[labels == label] = random.permuted(shuffled[labels == label], axis=0)
+        if share <= 3 * _clumped_share(shuffled, labels, is_test):
+            return 0
+    return share
 
 
 def _clumped_share(points: np.ndarray, labels: np.ndarray, is_test: np.ndarray | None) -> float:
