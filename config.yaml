@@ -38,6 +38,10 @@ method_definitions:
 #   mine: {path: my.csv, label: outcome}
 dataset_definitions:
 
+# `snakemake sweep` varies one of train_fraction, seed and <method>.<parameter>; see docs/sweeps.md.
+#   train_fraction: [0.1, 0.3, 0.6]
+sweep:
+
 # `snakemake theory`; see docs/theory.md. Early stopping is studied on each of `datasets`.
 theory:
   smile: {}  # SMILE's parameters, where they are to differ from the paper's

@@ -7,23 +7,35 @@ from smilebench.pipeline import _stages
 from smilebench.pipeline._plan import make_plan
 
 
-def plan_of(workspace, **overrides):
-    return make_plan(make_config([workspace.config, overrides]))
+def plan_of(workspace, with_sweep=False, **overrides):
+    return make_plan(make_config([workspace.config, overrides]), with_sweep=with_sweep)
 
 
 def run_stages(workspace, **overrides):
     """Returns the plan that it carried out."""
     plan = plan_of(workspace, **overrides)
-    plan.folder.mkdir(parents=True)
-    for source in plan.needed_sources():
-        data, splits = plan.output / source.file, plan.output / source.splits_file
-        _stages.read(plan, Namespace(dataset=source.name, output=data))
-        _stages.split(plan, Namespace(dataset=source.name, data=data, output=splits))
-        for batch in (batch for batch in plan.batches if batch.dataset == source.name):
-            files = {"log": plan.folder / "log", "output": plan.folder / "done"}
-            _stages.fit(plan, Namespace(batch=batch.name, data=data, splits=splits, program=[], **files))
+    _fit(plan, plan.needed_sources(), plan.batches)
     _stages.tabulate(plan, Namespace(folder=plan.output))
     return plan
+
+
+def run_sweep(workspace, **overrides):
+    """Likewise for the target `sweep`."""
+    plan = plan_of(workspace, with_sweep=True, **overrides)
+    _fit(plan, plan.sources.values(), plan.sweep.batches)
+    _stages.sweep(plan, Namespace(folder=plan.output / "sweep"))
+    return plan
+
+
+def _fit(plan, sources, batches):
+    plan.folder.mkdir(parents=True)
+    for source in sources:
+        data, splits = plan.output / source.file, plan.output / source.splits_file
+        _stages.read(plan, Namespace(dataset=source.name, output=data))
+        _stages.split(plan, Namespace(data=data, output=splits))
+        for batch in (batch for batch in batches if plan.sources[batch.dataset] == source):
+            files = {"log": plan.folder / "log", "output": plan.folder / "done"}
+            _stages.fit(plan, Namespace(batch=batch.name, data=data, splits=splits, program=[], **files))
 
 
 def due(workspace, **overrides):

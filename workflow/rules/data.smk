@@ -59,8 +59,7 @@ rule split:
     params:
         smilebench=smilebench,
     shell:
-        "{params.smilebench} split --dataset={wildcards.dataset} --data={input.data:q}"
-        " --output={output.splits:q} --log={log:q}"
+        "{params.smilebench} split --data={input.data:q} --output={output.splits:q} --log={log:q}"
 
 
 rule data:

@@ -24,6 +24,14 @@ properties:
   stop_on_failure: {type: boolean}
   method_definitions: {type: object, additionalProperties: {$ref: "#/$defs/method"}}
   dataset_definitions: {type: object, additionalProperties: {$ref: "#/$defs/dataset"}}
+  sweep:
+    type: object
+    properties:
+      train_fraction: {$ref: "#/$defs/values", items: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}}
+      seed: {$ref: "#/$defs/values", items: {type: integer, minimum: 0}}
+    additionalProperties: {$ref: "#/$defs/values"}
+    allOf:
+      - patternProperties: {'\.neighbors$': {items: {$ref: "#/$defs/count"}}}
   theory:
     type: object
     additionalProperties: false
@@ -60,6 +68,7 @@ $defs:
   count: {type: integer, minimum: 1}
   names: {type: array, items: {$ref: "#/$defs/text"}}
   neighbors: {type: [integer, array, "null"], minimum: 1, minItems: 1, items: {$ref: "#/$defs/count"}}
+  values: {type: array, minItems: 1, uniqueItems: true}
   steps: {type: array, items: {type: string}, uniqueItems: true}
   metric: {enum: [accuracy, balanced_accuracy, macro_f1, recall_at_1, r_precision, map_at_r]}
   grid: {additionalProperties: {type: array, minItems: 1}}

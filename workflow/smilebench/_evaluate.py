@@ -46,6 +46,8 @@ def evaluate(
     >>> run.table().shape
     (1, 2)
     """
+    if settings.get("sweep"):
+        raise SetupError("Only the workflow runs a sweep: use `smilebench run sweep`.")
     use_working_folder()
     temporary = tempfile.TemporaryDirectory(prefix="smilebench-")
     with as_in_a_job():

@@ -10,8 +10,9 @@ from pydantic import TypeAdapter
 
 from smilebench._paths import DEFAULTS
 from smilebench.config._layers import Layer, merge, read_layer
+from smilebench.config._sweep import Sweep
 
-_RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure")  # these change no result
+_RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Config:
     stop_on_failure: bool
     method_definitions: dict[str, dict[str, Any]]  # as written; `resolve_method` makes a Method of one
     dataset_definitions: dict[str, dict[str, Any]]  # likewise for `resolve_source`
+    sweep: Sweep | None
     theory: Theory
     written: dict[str, Any]  # all that decides a result, as a config file has it
 
@@ -121,6 +123,7 @@ def make_config(layers: Iterable[Layer]) -> Config:
     reuse = values["reuse"] or []
     values |= {key: list(dict.fromkeys(values[key])) for key in ("datasets", "methods", "controls", "metrics")}
     values |= {"reuse": [reuse] if isinstance(reuse, str) else reuse, "theory": _sorted_grids(values["theory"])}
+    values["sweep"] = Sweep.of(values["sweep"])
     return TypeAdapter(Config).validate_python(values | {"protocol": protocol, "written": written})
 
 

@@ -74,6 +74,8 @@ def merge(layers: Iterable[Layer]) -> Layer:
 
 
 def _overlay(earlier: Any, later: Any, place: tuple[str, ...]) -> Any:
+    if place == ("sweep",):
+        return later  # it has one key, so two layers' sweeps cannot be merged
     if isinstance(earlier, dict) and later is None and len(place) == 1:
         return earlier  # a heading with nothing below it
     if not isinstance(earlier, dict) or not isinstance(later, dict) or _is_whole_definition(later, place):
@@ -100,6 +102,6 @@ def replaced_by_presets(files: Sequence[Path]) -> list[str]:
 
 
 def _replaced(own: Any, preset: Any, place: tuple[str, ...]) -> list[str]:
-    if isinstance(own, dict) and isinstance(preset, dict) and len(place) < 2:
+    if isinstance(own, dict) and isinstance(preset, dict) and len(place) < 2 and place != ("sweep",):
         return [name for key in own if key in preset for name in _replaced(own[key], preset[key], (*place, key))]
     return [] if own is None or own == preset else [".".join(place)]

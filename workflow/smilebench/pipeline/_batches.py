@@ -24,7 +24,9 @@ class Batch:
     diagnostics: bool = False  # the theory's, in place of splits
 
 
-def deal(cells: list[Cell], sources: dict[str, Source], methods: dict[str, Method], cores: int) -> list[Batch]:
+def deal(
+    cells: list[Cell], sources: dict[str, Source], methods: dict[str, Method], cores: int, prefix: str = ""
+) -> list[Batch]:
     due = [cell for cell in cells if cell.due]
     sizes = {cell.dataset: rough_rows(sources[cell.dataset]) for cell in due}
     work: list[tuple[str, str, dict[str, list[int]]]] = []
@@ -41,7 +43,10 @@ def deal(cells: list[Cell], sources: dict[str, Source], methods: dict[str, Metho
         n_jobs = math.ceil(min(cores * size / sum(sizes.values()), len(shared) / _FEWEST_SPLITS))
         # Dealt in turn, each job has a like share of every method, so that no cost need be guessed.
         work += [(dataset, "shared", _by_method(shared[job::n_jobs], backwards=job % 2 == 1)) for job in range(n_jobs)]
-    return [Batch(f"{slug(name)}-{label}-{number}", name, splits) for number, (name, label, splits) in enumerate(work)]
+    return [
+        Batch(f"{prefix}{slug(name)}-{label}-{number}", name, splits)
+        for number, (name, label, splits) in enumerate(work)
+    ]
 
 
 def rough_rows(source: Source) -> int:

@@ -1,5 +1,6 @@
 """Decide for each split whether it is stored, can be reused, or is due, and why."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
 class Cell:
     """One method on one dataset. Each of its splits is in one of the three mappings."""
 
-    dataset: str
-    method: str
+    dataset: str  # a key of the plan's `sources`
+    method: str  # and of its `methods`
     folder: str  # relative to the run's folder
     stored: dict[int, str] = field(default_factory=dict)  # by which run
     reused: dict[int, str] = field(default_factory=dict)  # from which folder
@@ -38,10 +39,11 @@ class CellPlanner:
         self._previous = _previous_run(config.output)
         self._earlier = {folder: _load(folder) for folder in config.reuse}
         self.reuse_notes: list[str] = []
+        self.origin_notes: list[str] = []  # those of `reuse_notes` that are about results which were taken
         self.damage: list[str] = []
         self.reuses_other_code = False
 
-    def plan(self, source: Source, method: Method, code: Code) -> Cell:
+    def plan(self, source: Source, method: Method, code: Code, in_table: bool = True) -> Cell:
         folder = f"cells/{slug(source.name)}/{slug(method.name)}-{cell_key(source, method.settings, code)}"
         cell, splits = Cell(source.name, method.name, folder), range(source.protocol.n_splits)
         if method.name in self._config.refit:
@@ -55,8 +57,10 @@ class CellPlanner:
                 cell.reused[split] = self._take(*offered[split], code)
             elif fit and not reason:
                 cell.stored[split] = fit.plan
-            else:
+            elif in_table:
                 cell.due[split] = reason or self._what_changed(source, method, code, cell, split)
+            else:
+                cell.due[split] = reason or "it is not stored"
         return cell
 
     def _stored(self, path: Path) -> tuple[Fit | None, str | None]:
@@ -96,12 +100,13 @@ class CellPlanner:
     def _take(self, folder: str, fit: Fit, code: Code) -> str:
         self.reuses_other_code |= fit.origin.evaluation_code != evaluation_code()
         for difference in origin_differences(fit.origin, evaluation_code(), code.versions):
-            self._note(folder, difference)
+            self.origin_notes.append(self._note(folder, difference))
         return folder
 
-    def _note(self, folder: str, text: str) -> None:
+    def _note(self, folder: str, text: str) -> str:
         if (note := f"Reuse of {folder}: {text}.") not in self.reuse_notes:
             self.reuse_notes.append(note)
+        return note
 
     def _what_changed(self, source: Source, method: Method, code: Code, cell: Cell, split: int) -> str:
         """Since the run that last wrote its tables to this folder."""
@@ -119,6 +124,11 @@ class CellPlanner:
             or method_difference(method, code, previous)
             or (f"the version of {', '.join(sorted(changed))} differs" if changed else "the shared code differs")
         )
+
+
+def contents(cells: Iterable[Cell], run_id: str) -> list[object]:
+    """For a stamp. A split is known by the run that fits it, so the next plan, which finds it stored, has the same."""
+    return [[cell.folder, cell.reused, cell.stored | dict.fromkeys(cell.due, run_id)] for cell in cells]
 
 
 def reused_hashes(folders: list[str]) -> list[str]:

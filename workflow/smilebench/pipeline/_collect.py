@@ -1,7 +1,9 @@
-"""Gather a plan's splits, fitted and reused, into a Run."""
+"""Gather a plan's splits, fitted and reused, into a Run or into the scores of a sweep."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
+
+import pandas as pd
 
 from smilebench._errors import SetupError
 from smilebench.config._methods import Method
@@ -19,16 +21,16 @@ from smilebench.store._scores import row_of, score_table
 
 def collect(plan: Plan) -> Run:
     """What is reused is copied into the run's folder, so that the run stands alone."""
-    config = plan.config
-    earlier = {folder: load(folder) for folder in config.reuse}
-    if reused_hashes(config.reuse) != plan.reuse_hashes:
-        raise SetupError(f"{' or '.join(config.reuse)} changed after this run began. Run it again.")
+    config, earlier = plan.config, _earlier_runs(plan)
     rows, cells = [], []
     origins: list[Origin] = []
     sampled: dict[str, list[str]] = {cell.method: [] for cell in plan.cells}
     for cell in plan.cells:
         settings = plan.methods[cell.method].settings
-        fits = [fit.under(settings) for fit in _fits(plan, cell, earlier)]
+        records = _fits(plan, cell, earlier)
+        for fit in (fit for fit in records if fit.split in cell.reused):
+            write_record(fit_path(plan.output / cell.folder, fit.split, reused=True), fit)
+        fits = [fit.under(settings) for fit in records]
         rows += [row_of(cell.dataset, cell.method, fit, config.metrics) for fit in fits]
         cells.append(_cell_info(cell, fits, origins))
         if any(fit.sizes and fit.sizes.rows > (settings.sample or fit.sizes.rows) for fit in fits):
@@ -55,14 +57,34 @@ def collect(plan: Plan) -> Run:
     return Run(score_table(rows, config.metrics), provenance, plan.output)
 
 
+def collect_sweep(plan: Plan) -> pd.DataFrame:
+    """The columns of scores.csv and the swept key. A cell that serves several points has rows at each."""
+    assert plan.sweep
+    assert plan.config.sweep
+    metrics, earlier, scored = plan.config.metrics, _earlier_runs(plan), {}
+    for cell in plan.sweep.cells:
+        fits = [fit.under(plan.methods[cell.method].settings) for fit in _fits(plan, cell, earlier)]
+        scored[cell.folder] = [row_of(cell.dataset, cell.method, fit, metrics) for fit in fits]
+    pairs = [(point, row) for point in plan.sweep.points for row in scored[point.folder]]
+    scores = score_table((row | {"dataset": point.dataset, "method": point.method} for point, row in pairs), metrics)
+    scores[plan.config.sweep.key] = [point.value for point, _ in pairs]
+    return scores
+
+
+def _earlier_runs(plan: Plan) -> dict[str, Run]:
+    folders = plan.config.reuse
+    earlier = {folder: load(folder) for folder in folders}
+    if reused_hashes(folders) != plan.reuse_hashes:
+        raise SetupError(f"{' or '.join(folders)} changed after this run began. Run it again.")
+    return earlier
+
+
 def _fits(plan: Plan, cell: Cell, earlier: dict[str, Run]) -> list[Fit]:
     folder = plan.output / cell.folder
     fits = [read_record(Fit, fit_path(folder, split)) for split in (*cell.stored, *cell.due)]
     for name in dict.fromkeys(cell.reused.values()):
-        for fit in stored_fits(earlier[name], cell.dataset, cell.method):
-            if cell.reused.get(fit.split) == name:
-                write_record(fit_path(folder, fit.split, reused=True), fit)
-                fits.append(fit)
+        theirs = stored_fits(earlier[name], plan.sources[cell.dataset].name, plan.methods[cell.method].name)
+        fits += [fit for fit in theirs if cell.reused.get(fit.split) == name]
     return sorted(fits, key=lambda fit: fit.split)
 
 

@@ -10,7 +10,9 @@ import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -34,8 +36,14 @@ def inspect_methods(methods: dict[str, Settings], in_callers_process: bool) -> d
             else:
                 to_import[name] = settings
     if to_import:
-        code |= _ask_new_process(to_import, {"PYTHONPATH": os.pathsep.join(sys.path)} if in_callers_process else {})
+        answer = _ask_new_process(to_import, {"PYTHONPATH": os.pathsep.join(sys.path)} if in_callers_process else {})
+        code |= TypeAdapter(dict[str, Code]).validate_python(answer)
     return code
+
+
+def parameter_values(methods: dict[str, Settings], parameter: str) -> dict[str, str | None]:
+    """What `value_of` says of each method."""
+    return _ask_new_process(methods, {}, parameter)
 
 
 @contextmanager
@@ -54,9 +62,9 @@ def _inspect_live(settings: Settings) -> Code:
     return Code(uuid.uuid4().hex[:12], versions_of([str(settings.estimator).partition(".")[0]]))
 
 
-def _ask_new_process(methods: dict[str, Settings], variables: dict[str, str]) -> dict[str, Code]:
+def _ask_new_process(methods: dict[str, Settings], variables: dict[str, str], *question: str) -> dict[str, Any]:
     finished = subprocess.run(
-        [sys.executable, str(JOB_SCRIPT), "inspect"],
+        [sys.executable, str(JOB_SCRIPT), "inspect", *question],
         input=json.dumps(methods, default=vars),
         env=os.environ | variables,
         capture_output=True,
@@ -68,25 +76,27 @@ def _ask_new_process(methods: dict[str, Settings], variables: dict[str, str]) ->
     answer = json.loads(finished.stdout.splitlines()[-1])
     if isinstance(answer, str):
         raise SetupError(answer)
-    return TypeAdapter(dict[str, Code]).validate_python(answer)
+    return answer
 
 
-def answer_request() -> None:
-    """The new process: it reads the methods' settings, and prints their code or a refusal."""
-    from smilebench.evaluation import _checks  # noqa: F401  (once, for all the forks)
+def answer_request(parameter: str = "") -> None:
+    """The new process: it reads the methods' settings, and prints their code, a parameter's values or a refusal."""
+    from smilebench.evaluation._checks import value_of  # once, for all the forks
     from smilebench.evaluation._failures import Failure
     from smilebench.evaluation._worker import Worker
 
-    code = {}
+    ask = partial(value_of, parameter) if parameter else _inspect
+    answers: dict[str, Any] = {}
     try:
         for name, settings in TypeAdapter(dict[str, Settings]).validate_python(json.load(sys.stdin)).items():
-            with _about(name), Worker(lambda: _inspect, Path(os.devnull)) as worker:
+            with _about(name), Worker(lambda: ask, Path(os.devnull)) as worker:
                 outcome = worker.call(settings, None)
                 if isinstance(outcome, Failure) and not outcome.is_passing:
                     raise SetupError(f"Cannot import {settings.estimator}. {outcome.reason}")
-                # After a break in metric-learn the fits fail, and say why.
-                code[name] = method_code(settings) if isinstance(outcome, Failure) else outcome
-        print(json.dumps(code, default=vars))
+                if isinstance(outcome, Failure):  # after a break in metric-learn the fits fail, and say why
+                    outcome = None if parameter else method_code(settings)
+                answers[name] = outcome
+        print(json.dumps(answers, default=vars))
     except SetupError as error:
         print(json.dumps(str(error)))
 

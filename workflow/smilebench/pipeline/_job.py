@@ -17,10 +17,10 @@ RUN_VARIABLE = "SMILEBENCH_RUN_PID"  # set for the jobs on the run's own machine
 
 def main(arguments: list[str]) -> int:
     use_working_folder()
-    if arguments == ["inspect"]:
+    if arguments[:1] == ["inspect"]:
         from smilebench.pipeline._inspection import answer_request
 
-        answer_request()
+        answer_request(*arguments[1:])
         return 0
     job = _parse(arguments)
     try:

@@ -13,9 +13,10 @@ from smilebench.config._config import Config
 from smilebench.config._methods import Method, require_defined, resolve_method
 from smilebench.config._sources import Source, resolve_source
 from smilebench.pipeline._batches import Batch, deal
-from smilebench.pipeline._cells import Cell, CellPlanner, reused_hashes
+from smilebench.pipeline._cells import Cell, CellPlanner, contents, reused_hashes
 from smilebench.pipeline._inspection import inspect_methods
 from smilebench.pipeline._seals import files_hash
+from smilebench.pipeline._sweep import SweepPlan, SweepPlanner
 from smilebench.pipeline._theory import TheoryPlan, plan_theory, theory_datasets
 from smilebench.store._code import Code, evaluation_code
 from smilebench.store._environment import all_versions, commit_of, own_commit
@@ -31,12 +32,13 @@ _TABULATING = [
 class Plan:
     id: str
     config: Config
-    sources: dict[str, Source]  # the table's and the theory's, like `methods`
+    sources: dict[str, Source]  # the table's, the theory's and the sweep's, like `methods`
     methods: dict[str, Method]
     code: dict[str, Code]  # by method
-    cells: list[Cell]
+    cells: list[Cell]  # the table's, like `batches`
     batches: list[Batch]
     theory: TheoryPlan | None
+    sweep: SweepPlan | None
     stamp: str  # a hash of all that the tables are made from
     reuse_notes: list[str]
     reuse_hashes: list[str]
@@ -61,7 +63,16 @@ class Plan:
         return next(batch for batch in self.all_batches() if batch.name == name)
 
     def all_batches(self) -> list[Batch]:
-        return [*self.batches, *(self.theory.batches if self.theory else [])]
+        return [*self.batches, *(batch for part in (self.theory, self.sweep) if part for batch in part.batches)]
+
+    def all_cells(self, with_table: bool = True) -> list[Cell]:
+        """The table's and the sweep's, each once."""
+        cells = [*(self.cells if with_table else []), *(self.sweep.cells if self.sweep else [])]
+        return list({cell.folder: cell for cell in cells}.values())
+
+    def notes(self) -> list[str]:
+        """What the user is told before any job starts."""
+        return list(dict.fromkeys([*self.reuse_notes, *(self.sweep.notes if self.sweep else [])]))
 
     def needed_sources(self) -> list[Source]:
         """A dataset whose cells are all reused need not be at hand."""
@@ -71,7 +82,12 @@ class Plan:
 
 
 def make_plan(
-    config: Config, cores: int = 1, command: str = "", with_theory: bool = False, arrays: Sequence[Source] | None = None
+    config: Config,
+    cores: int = 1,
+    command: str = "",
+    with_theory: bool = False,
+    arrays: Sequence[Source] | None = None,
+    with_sweep: bool = False,
 ) -> Plan:
     """Nothing is written. `arrays` are the datasets that `evaluate` holds in memory; the workflow has None."""
     _check_output(config)
@@ -90,9 +106,14 @@ def make_plan(
     cells = [planner.plan(sources[data], methods[name], code[name]) for data in config.datasets for name in columns]
     versions = all_versions({library: version for name in columns for library, version in code[name].versions.items()})
     reuse_hashes = reused_hashes(config.reuse)
-    # A split is known by the run that fits it, so the next plan, which finds it stored, has the same stamp.
-    contents = [[cell.folder, cell.reused, cell.stored | dict.fromkeys(cell.due, run_id)] for cell in cells]
     shown = [config.written, [sources[name] for name in config.datasets], [methods[name] for name in columns]]
+    theory = plan_theory(config, sources, methods, code) if with_theory else None
+    # The table is settled before the sweep is planned, so that it is the same with and without one.
+    reuse_notes = list(planner.reuse_notes)
+    stamp = digest([shown, contents(cells, run_id), reuse_notes, reuse_hashes, versions, files_hash(*_TABULATING)])
+    sweep = SweepPlanner(config, sources, methods, code).plan(planner, cells, cores, run_id) if with_sweep else None
+    swept = {cell.folder for cell in sweep.cells} if sweep else set()
+    batches = deal([cell for cell in cells if cell.folder not in swept], sources, methods, cores)
     return Plan(
         id=run_id,
         config=config,
@@ -100,10 +121,11 @@ def make_plan(
         methods=methods,
         code=code,
         cells=cells,
-        batches=deal(cells, sources, methods, cores),
-        theory=plan_theory(config, sources, methods, code) if with_theory else None,
-        stamp=digest([shown, contents, planner.reuse_notes, reuse_hashes, versions, files_hash(*_TABULATING)]),
-        reuse_notes=planner.reuse_notes,
+        batches=[*batches, *(sweep.shared_batches if sweep else [])],
+        theory=theory,
+        sweep=sweep,
+        stamp=stamp,
+        reuse_notes=reuse_notes,
         reuse_hashes=reuse_hashes,
         reuses_other_code=planner.reuses_other_code,
         damage=planner.damage,

@@ -25,7 +25,7 @@ def report_done(plan: Plan, cell: str, status: str) -> None:
 
 class Progress:
     def __init__(self, plan: Plan, with_table: bool, stream: TextIO, as_bar: bool) -> None:
-        work = [(cell.folder, cell.dataset, len(cell.due)) for cell in plan.cells if cell.due and with_table]
+        work = [(cell.folder, cell.dataset, len(cell.due)) for cell in plan.all_cells(with_table) if cell.due]
         if plan.theory:
             parts = [*plan.theory.experiments, *plan.theory.diagnostics]
             work += [(part.file, part.dataset, 1) for part in parts if part.is_due]

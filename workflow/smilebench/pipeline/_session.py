@@ -17,6 +17,7 @@ from typing import ClassVar, NoReturn, TextIO
 
 import psutil
 
+from smilebench._csv_text import guard
 from smilebench._errors import SetupError, print_any_text, say, say_error
 from smilebench._paths import DEFAULTS, JOB_SCRIPT
 from smilebench.config._config import make_config
@@ -26,7 +27,15 @@ from smilebench.pipeline._plan import Plan, make_plan
 from smilebench.pipeline._progress import Progress
 from smilebench.pipeline._repair import clear_damage, refuse_edited_downloads
 from smilebench.pipeline._seals import is_sealed
-from smilebench.pipeline._snakemake import Invocation, is_data, is_theory, program_words, targets_in, with_setting
+from smilebench.pipeline._snakemake import (
+    Invocation,
+    is_sweep,
+    is_table,
+    is_theory,
+    program_words,
+    targets_in,
+    with_setting,
+)
 from smilebench.store._records import read_record, write_record
 
 # Jobs on a cluster read the Snakefile again. They must follow the plan that was made, not make another.
@@ -38,7 +47,7 @@ class Launch:
     """How the run was started."""
 
     command: str
-    arguments: Sequence[str]  # Snakemake's
+    arguments: Sequence[str] | None  # Snakemake's; None under its Python API, which could ask for any target
     retry: str  # the command that retries its failures
     terminal: TextIO | None = None  # where Snakemake's own talk is kept from it
     ends_with_table: bool = False  # the `smilebench` command prints that itself
@@ -46,8 +55,8 @@ class Launch:
     @classmethod
     def by_snakemake(cls, invocation: Invocation) -> "Launch":
         retry = with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true", invocation.entries)
-        is_command = "snakemake" in Path(sys.argv[0]).parts[-2:]  # its Python API could ask for any target
-        return cls(shlex.join(["snakemake", *sys.argv[1:]]), sys.argv[1:] if is_command else ["all", "theory"], retry)
+        is_command = "snakemake" in Path(sys.argv[0]).parts[-2:]
+        return cls(shlex.join(["snakemake", *sys.argv[1:]]), sys.argv[1:] if is_command else None, retry)
 
 
 class Session:
@@ -59,24 +68,29 @@ class Session:
         self._progress: Progress | None = None
         self._interrupted = False
         self._lock_file: TextIO | None = None
-        targets = targets_in(self._launch.arguments) if invocation.is_main_process else set()
+        self._with_table = True
         if invocation.is_main_process:
             try:
-                self.plan = self._make_plan(invocation, targets)
+                self.plan = self._make_plan(invocation)
             except (SetupError, OSError) as error:
                 stop(str(error))
         else:
             self.plan = read_record(Plan, Path(os.environ[PLAN_VARIABLE]))
         # As the caller finds it: Snakemake leaves a --directory before the run's last lines are printed.
         self.output = self.plan.output.absolute() if invocation.is_elsewhere else self.plan.output
-        self._with_table = not all(is_theory(target, self.output) or is_data(target, self.output) for target in targets)
         Session.current = self
 
-    def _make_plan(self, invocation: Invocation, targets: set[str]) -> Plan:
+    def _make_plan(self, invocation: Invocation) -> Plan:
         config = make_config([*map(read_layer, invocation.config_files), *invocation.overrides])
+        if self._launch.arguments is None:
+            targets = {"all", "theory", "sweep"} if config.sweep else {"all", "theory"}
+        else:
+            targets = targets_in(self._launch.arguments)
+        self._with_table = any(is_table(target, config.output) for target in targets)
         with_theory = any(is_theory(target, config.output) for target in targets)
-        plan = make_plan(config, invocation.cores, self._launch.command, with_theory)
-        for line in (*replaced_by_presets([DEFAULTS, *invocation.config_files]), *plan.reuse_notes):
+        with_sweep = any(is_sweep(target, config.output) for target in targets)
+        plan = make_plan(config, invocation.cores, self._launch.command, with_theory, with_sweep=with_sweep)
+        for line in (*replaced_by_presets([DEFAULTS, *invocation.config_files]), *plan.notes()):
             say(line)
         refuse_edited_downloads(plan)
         clear_damage(plan)
@@ -92,7 +106,9 @@ class Session:
     def unless_sealed(self, name: str) -> list[Path]:
         """An input that is newer than any output, and so has them made again, unless they are this plan's."""
         plan, theory = self.plan, self.plan.theory
-        if name != "theory":
+        if name == "sweep":
+            stands = plan.sweep is not None and is_sealed(plan.output, name, plan.sweep.stamp)
+        elif name != "theory":
             # Snakemake would not make a missing input again for outputs that are there.
             files = [file for source in plan.needed_sources() for file in (source.file, source.splits_file)]
             stands = all((plan.output / file).exists() for file in files) and is_sealed(plan.output, name, plan.stamp)
@@ -154,20 +170,22 @@ class Session:
             has_controls = any(plan.methods[cell.method].role == "control" for cell in plan.cells)
             files = ["table1.md", "controls.md"] if has_controls else ["table1.md"]
             lines += ["", *((output / name).read_text(encoding="utf-8") for name in files)]
-            lines += [*self._lacking(), f"The results are in {output}"]
+            lines += [*self._lacking(output / "scores.csv", "cells"), f"The results are in {output}"]
             lines += [f"The page is {output / 'report.html'}"] if is_sealed(output, "report", plan.stamp) else []
+        if plan.sweep and plan.config.sweep and is_sealed(output, "sweep", plan.sweep.stamp):
+            lines += self._lacking(output / "sweep" / "sweep.csv", "points", guard(plan.config.sweep.key))
+            lines.append(f"The sweep is in {output / 'sweep'}: sweep.csv, sweep.pdf and sweep.png")
         if plan.theory and is_sealed(output, "theory", plan.theory.stamp):
             lines.append(f"The experiments are in {output / 'theory' / 'theory.html'}")
         print_any_text()
         print(*lines, sep="\n", end="\n" * bool(lines), flush=True)
 
-    def _lacking(self) -> list[str]:
-        with (self.output / "scores.csv").open(encoding="utf-8", newline="") as file:
-            cells = {
-                (row["dataset"], row["method"]): row["status"] for row in csv.DictReader(file) if row["status"] != "ok"
-            }
+    def _lacking(self, scores: Path, noun: str, swept: str = "") -> list[str]:
+        with scores.open(encoding="utf-8", newline="") as file:
+            rows = [((row["dataset"], row["method"], row.get(swept)), row["status"]) for row in csv.DictReader(file)]
+        cells = {cell: status for cell, status in rows if status != "ok"}
         counts = ", ".join(f"{count} {status}" for status, count in Counter(cells.values()).items())
-        lines = [f"{len(cells)} of {len(self.plan.cells)} cells lack results: {counts}."] if cells else []
+        lines = [f"{len(cells)} of {len(dict(rows))} {noun} lack results: {counts}."] if cells else []
         if set(cells.values()) - {"skipped"}:
             lines.append(f"Tracebacks are in {self.output / 'cells'}. To retry them, run: {self._launch.retry}")
         return lines

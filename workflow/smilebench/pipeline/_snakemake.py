@@ -43,7 +43,15 @@ def is_theory(target: str, output: Path) -> bool:
     return target in ("theory", "run_experiment") or _lies_in(target, output / "theory")
 
 
-def is_data(target: str, output: Path) -> bool:
+def is_sweep(target: str, output: Path) -> bool:
+    return target == "sweep" or _lies_in(target, output / "sweep")
+
+
+def is_table(target: str, output: Path) -> bool:
+    return not (is_theory(target, output) or is_sweep(target, output) or _is_data(target, output))
+
+
+def _is_data(target: str, output: Path) -> bool:
     is_file = _lies_in(target, output / "datasets") or _lies_in(target, output / "splits")
     return is_file or target in ("data", "download", "read", "split")
 

@@ -26,7 +26,8 @@ def read(plan: Plan, job: Namespace) -> None:
 def split(plan: Plan, job: Namespace) -> None:
     from smilebench.datasets._split_file import split
 
-    source = _source(plan, job.dataset)
+    # In a sweep one dataset has several protocols, which only the key in the file's name tells apart.
+    source = next(source for source in plan.sources.values() if Path(source.splits_file).name == job.output.name)
     try:
         splits = split(Dataset.load(job.data), source.protocol)
     except SetupError as error:
@@ -44,7 +45,7 @@ def fit(plan: Plan, job: Namespace) -> None:
     if batch.diagnostics:
         _diagnose(plan, job, next(iter(batch.splits)), dataset)
     else:
-        cells = {cell.method: cell for cell in plan.cells if cell.dataset == batch.dataset}
+        cells = {cell.method: cell for cell in plan.all_cells() if cell.dataset == batch.dataset}
         for name, numbers in batch.splits.items():
             folder = plan.output / cells[name].folder
             with worker_for(plan.methods[name].settings, plan.code[name], job.log, folder, job.program) as worker:
@@ -69,6 +70,16 @@ def report(plan: Plan, job: Namespace) -> None:
     from smilebench.store._run import load
 
     seal(job.folder, "report", plan.stamp, write_report(load(job.folder), job.folder))
+
+
+def sweep(plan: Plan, job: Namespace) -> None:
+    from smilebench.pipeline._collect import collect_sweep
+    from smilebench.reporting._sweep import write_sweep
+
+    if not plan.sweep:
+        raise SetupError("The sweep is planned only when asked for: name the target `sweep`.")
+    write_sweep(collect_sweep(plan), plan.config, plan.sweep.datasets, plan.sweep.methods, job.folder)
+    seal(plan.output, "sweep", plan.sweep.stamp, [job.folder / f"sweep.{suffix}" for suffix in ("csv", "pdf", "png")])
 
 
 def experiment(plan: Plan, job: Namespace) -> None:

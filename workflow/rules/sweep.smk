@@ -1,0 +1,22 @@
+rule sweep:
+    """Score and draw the points of the config's `sweep`. They are cells like the table's, fitted by the same rules."""
+    input:
+        plan=session.unless_sealed("sweep"),
+        fitted=fitted(PLAN.sweep.batches if PLAN.sweep else []),
+    output:
+        scores=OUT / "sweep" / "sweep.csv",
+        figure=[OUT / "sweep" / f"sweep.{suffix}" for suffix in ("pdf", "png")],
+    log:
+        OUT / "logs" / "sweep.log",
+    localrule: True
+    conda:
+        running_environment
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        smilebench=smilebench,
+        folder=subpath(output.scores, parent=True),
+    shell:
+        "{params.smilebench} sweep --folder={params.folder:q} --log={log:q}"
