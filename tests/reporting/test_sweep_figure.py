@@ -31,7 +31,7 @@ def test_the_line_is_the_mean_and_the_band_one_standard_deviation():
     np.testing.assert_allclose(hollow.get_xydata(), [(4, 40)])
     band = axes.collections[0].get_paths()[0].vertices
     assert sorted(set(band[band[:, 0] == 1, 1])) == pytest.approx([60 - math.sqrt(200), 60 + math.sqrt(200)])
-    assert (figure.get_supxlabel(), axes.get_ylabel()) == ("C of SVM", "Balanced accuracy (%), mean ± s.d.")
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("C of SVM", "Balanced accuracy (%), mean ± s.d.")
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,8 @@ def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], met
     write_y_title(y_title, size="medium")
     swept = next((method.label for method in methods if method.name == sweep.method), sweep.method)
     parameter = "k" if sweep.parameter == "neighbors" else sweep.parameter
-    figure.supxlabel(_AXIS_TITLES.get(sweep.key) or _text(f"{parameter} of {swept}", 60), size="medium")
+    write_x_title = figure.supxlabel if len(datasets) > 1 else figure.axes[0].set_xlabel
+    write_x_title(_AXIS_TITLES.get(sweep.key) or _text(f"{parameter} of {swept}", 60), size="medium")
     entries = [
         Line2D([], [], label=label + _k(method), **looks[method.name])
         for method, label in zip(methods, _labels(methods), strict=True)
@@ -122,7 +123,8 @@ def _draw_line(axes: Axes, x: np.ndarray, points: pd.DataFrame, hollow: np.ndarr
     alone = lacks_band[:-2] & lacks_band[2:]  # its band has no width
     axes.vlines(x[alone], low[alone], high[alone], color=look["color"], alpha=0.4)
     axes.plot(x, mean, **look)
-    axes.plot(x[hollow], mean[hollow], **look | {"ls": "", "mfc": "white"})
+    unfilled: dict[str, Any] = look | {"ls": "", "mfc": "white"}
+    axes.plot(x[hollow], mean[hollow], **unfilled)
 
 
 def _finish_panel(axes: Axes, places: pd.Series, inches: float, is_empty: bool) -> None:
