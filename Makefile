@@ -77,13 +77,14 @@ publish: table fair multiclass theory
 	cd results && cp -R $(SNAPSHOT) reproduction.csv published
 	cd results/fair && cp -R $(SNAPSHOT) ../published/fair
 	cd results/multiclass && cp -R $(SNAPSHOT) ../published/multiclass
-	cd results/theory && cp *.csv *.png provenance.json ../published/theory
+	cd results/theory && cp *.csv *.png *.pdf provenance.json ../published/theory
 
 # Fails if the snapshot is not of this code and config. The output folder is one that holds no stored results.
 check-published: .venv/installed
 	$(BIN)/smilebench plan --check --config reuse=$(PUBLISHED) output_dir=build/$@
 	$(BIN)/smilebench plan --check --preset fair --config reuse=$(PUBLISHED)/fair output_dir=build/$@
 	$(BIN)/smilebench plan --check --preset multiclass --config reuse=$(PUBLISHED)/multiclass output_dir=build/$@
+	$(BIN)/python -m smilebench.theory._check $(PUBLISHED)/theory
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "smilebench needs Python 3.11 or newer; try: make PYTHON=python3.11")'

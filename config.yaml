@@ -51,3 +51,18 @@ theory:
     repeats: 30
     radii: [0.02, 0.05, 0.1, 0.2, 0.3, 0.5]
     long_run: 10  # F* comes from a run this many times as long
+  overfitting:
+    datasets: []  # if empty, the first three among those above and `datasets`
+    sizes: [30, 60, 120]
+    repeats: null  # as for the diagnostics
+    regularization: 0
+    learning_rate: 0.1
+    max_iter: null  # as for SMILE
+  smoothness: {points: 41}  # on concentration's dataset, like the optimisers
+  optimizers: {size: 200, regularization: 0.01, learning_rate: 0.5, batch_size: 16, passes: 2000, steps: 500}
+  capacity:
+    dataset: null  # as for the diagnostics, like `repeats`
+    size: 120
+    repeats: null
+    prototypes: [1, 2, 4, 8]
+    grid: [0, 0.01, 0.1, 1]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from configs import settings_of, task_of
-from numerics import blobs, finite_differences
+from numerics import blobs
 from smilebench import SMILE
 from smilebench.datasets._dataset import Dataset
 from smilebench.evaluation._solve import solve
@@ -59,30 +59,3 @@ def test_convergence_ratio_on_a_quadratic():
 
 def test_smoothness_of_a_quadratic_is_its_curvature():
     assert _measures.smoothness_estimate((1 - 0.1 * 4) ** np.arange(100)[:, None], 0.1) == pytest.approx(4)
-
-
-@pytest.mark.parametrize("classes", [2, 3])
-def test_risks_are_those_that_the_kernel_descends(classes):
-    X, y = blobs(classes=classes)
-    model = SMILE(regularization=0, max_iter=9, early_stopping=False, random_state=0).fit(X, y)
-    risk, error = np.mean(_measures.risks(model, X, y), axis=1)
-    assert (risk, error) == pytest.approx((model.history_["objective"][-1], model.history_["train_error"][-1]))
-
-
-def test_the_slope_is_the_losss_derivative():
-    margins = np.array([-1, 0, 0.5, 2, 3.0])
-    numeric = finite_differences(lambda at: _measures.surrogate_loss(at).sum(), margins)
-    np.testing.assert_allclose(_measures.surrogate_slope(margins), numeric, atol=1e-6)
-
-
-def test_the_classifiers_gradient_norm_passes_finite_differences():
-    X, y = blobs()
-    model = SMILE(max_iter=5, random_state=0).fit(X, y)
-    estimate = _measures.classifier_lipschitz_estimate(model, X[:1], y[:1])
-
-    def decision(flat):
-        model.components_, model.prototypes_ = flat[:25].reshape(5, 5), flat[25:].reshape(2, 2, 5)
-        return model.decision_function(X[:1])[0]
-
-    gradient = finite_differences(decision, np.concatenate([model.components_.ravel(), model.prototypes_.ravel()]))
-    assert estimate == pytest.approx(np.linalg.norm(gradient))

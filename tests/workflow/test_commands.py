@@ -83,7 +83,7 @@ def test_plan_says_what_would_be_fitted_and_why_and_writes_nothing(finished, ins
     ]
     assert re.search("nearest_centroid: 2 to fit on three, because .*differ", printed(capsys, "plan", "-C", "seed=1"))
     for target in ("theory", "results/theory/theory.html"):
-        assert "Of the theory's 10 experiments, 10 are to run." in printed(capsys, "plan", target)
+        assert "Of the theory's 17 experiments, 17 are to run." in printed(capsys, "plan", target)
     assert set(finished.folder.rglob("*")) == before
 
 

@@ -5,9 +5,11 @@ import pytest
 
 import smilebench
 from smilebench._paths import PROJECT
+from smilebench.config._config import make_config
+from smilebench.theory._check import stale_experiments
 
 
-def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspace):
+def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspace, monkeypatch):
     shutil.copytree(PROJECT / "examples", workspace.folder / "examples")
     workspace.config |= {
         "methods": ["smile"],
@@ -17,17 +19,27 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
             "concentration": {"dataset": "four", "sizes": [40, 10], "repeats": 5},
             "regularization": {"dataset": "three", "grid": [0.5, 1]},
             "diagnostics": {"dataset": "three", "methods": ["knn1", "centroid"], "sizes": [20], "repeats": 2},
+            "overfitting": {"max_iter": 100},
+            "smoothness": {"points": 3},
+            "optimizers": {"passes": 60, "steps": 10},
+            "capacity": {"prototypes": [1, 2], "grid": [0, 1]},
         },
     }
     workspace.save_config()
     output = workspace.smilebench("run", "theory")
-    assert "6 of 6 cells" in output
+    assert "12 of 12 cells" in output
     assert output.endswith("The experiments are in results/theory/theory.html\n")
     assert not (workspace.folder / "results/scores.csv").exists()
     assert "Nothing to be done" in workspace.run(target="theory")
     folder = workspace.folder / "results/theory"
     figures = {path.stem for path in folder.glob("*.png")}
-    assert len(figures) == workspace.read("results/theory/theory.html").count("<img") == 10
+    page = workspace.read("results/theory/theory.html")
+    assert len(figures) == page.count("<img") == 15
+    assert all(f'href="{name}.{suffix}"' in page for name in figures for suffix in ("csv", "pdf"))
+    findings = pd.read_csv(folder / "findings.csv")
+    assert set(findings["experiment"]) >= {"overfitting", "smoothness", "optimizers", "capacity"}
+    assert not findings["evidence"].str.contains(r"\b(?:nan|inf)\b").any()
+    assert set(pd.read_csv(folder / "overfitting.csv")["n"]) == {30, 36}  # what 48 training rows can spare
     assert all((folder / f"{name}.{suffix}").exists() for name in figures for suffix in ("csv", "pdf"))
 
     radii = pd.read_csv(folder / "concentration.csv")
@@ -37,6 +49,10 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
         "knn1",
         "centroid",
     }
+
+    monkeypatch.chdir(workspace.folder)
+    changed = make_config([workspace.config, {"theory": {"smoothness": {"points": 4}}}])
+    assert stale_experiments(folder, changed) == ["smoothness on four"]
 
     shutil.rmtree(next(workspace.folder.glob("results/cells/diagnostics/centroid-*")))
     next(folder.glob("parts/regularization-*.json")).write_text("{")

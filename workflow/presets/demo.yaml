@@ -9,3 +9,7 @@ theory:
   concentration: {dataset: simulated_ringnorm, sizes: [50, 100, 200], repeats: 10}
   regularization: {dataset: sklearn_wdbc, grid: [0.1, 0.5, 1, 2]}
   diagnostics: {dataset: sklearn_wdbc, methods: [smile, knn1, majority], sizes: [50, 200], repeats: 5, long_run: 4}
+  overfitting: {sizes: [30, 120], repeats: 5, max_iter: 1000}
+  smoothness: {points: 6}
+  optimizers: {size: 64, passes: 300, steps: 100}
+  capacity: {size: 60, prototypes: [1, 4], grid: [0, 1]}

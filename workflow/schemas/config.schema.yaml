@@ -53,6 +53,40 @@ properties:
           repeats: {type: integer, minimum: 2}
           radii: {type: array, minItems: 1, items: {type: number, minimum: 0}}
           long_run: {type: integer, minimum: 2}
+      overfitting:
+        type: object
+        additionalProperties: false
+        properties:
+          datasets: {$ref: "#/$defs/names"}
+          sizes: {$ref: "#/$defs/sizes"}
+          repeats: {type: [integer, "null"], minimum: 2}
+          regularization: {type: number, minimum: 0}
+          learning_rate: {type: number, exclusiveMinimum: 0}
+          max_iter: {type: [integer, "null"], minimum: 1}
+      smoothness:
+        type: object
+        additionalProperties: false
+        properties:
+          points: {type: integer, minimum: 2}
+      optimizers:
+        type: object
+        additionalProperties: false
+        properties:
+          size: {type: integer, minimum: 4}
+          regularization: {type: number, exclusiveMinimum: 0}
+          learning_rate: {type: number, exclusiveMinimum: 0}
+          batch_size: {$ref: "#/$defs/count"}
+          passes: {$ref: "#/$defs/count"}
+          steps: {$ref: "#/$defs/count"}
+      capacity:
+        type: object
+        additionalProperties: false
+        properties:
+          dataset: {type: [string, "null"], minLength: 1}
+          size: {type: integer, minimum: 4}
+          repeats: {type: [integer, "null"], minimum: 2}
+          prototypes: {type: array, minItems: 1, items: {$ref: "#/$defs/count"}}
+          grid: {type: array, minItems: 1, items: {type: number, minimum: 0}}
 
 $defs:
   sizes: {type: array, minItems: 1, items: {type: integer, minimum: 4}}

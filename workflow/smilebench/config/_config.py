@@ -50,12 +50,50 @@ class Diagnostics:
 
 
 @dataclass(frozen=True)
+class Overfitting:
+    datasets: list[str]
+    sizes: list[int]
+    repeats: int
+    regularization: int | float
+    learning_rate: int | float
+    max_iter: int | None  # None is SMILE's
+
+
+@dataclass(frozen=True)
+class Smoothness:
+    points: int
+
+
+@dataclass(frozen=True)
+class Optimizers:
+    size: int
+    regularization: int | float
+    learning_rate: int | float
+    batch_size: int
+    passes: int
+    steps: int
+
+
+@dataclass(frozen=True)
+class Capacity:
+    dataset: str
+    size: int
+    repeats: int
+    prototypes: list[int]
+    grid: list[int | float]
+
+
+@dataclass(frozen=True)
 class Theory:
     smile: dict[str, Any]
     record_every: int
     concentration: Concentration
     regularization: Regularization
     diagnostics: Diagnostics
+    overfitting: Overfitting
+    smoothness: Smoothness
+    optimizers: Optimizers
+    capacity: Capacity
 
 
 @dataclass(frozen=True)
@@ -120,11 +158,23 @@ def make_config(layers: Iterable[Layer]) -> Config:
     protocol = {field.name: values.pop(field.name) for field in fields(Protocol)}
     reuse = values["reuse"] or []
     values |= {key: list(dict.fromkeys(values[key])) for key in ("datasets", "methods", "controls", "metrics")}
-    values |= {"reuse": [reuse] if isinstance(reuse, str) else reuse, "theory": _sorted_grids(values["theory"])}
+    values |= {"reuse": [reuse] if isinstance(reuse, str) else reuse}
+    values["theory"] = _with_inherited(_sorted_grids(values["theory"]), values["datasets"])
     return TypeAdapter(Config).validate_python(values | {"protocol": protocol, "written": written})
 
 
 def _sorted_grids(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
         return {name: _sorted_grids(item, name) for name, item in value.items()}
-    return sorted(set(value)) if key in ("sizes", "grid", "radii") else value
+    return sorted(set(value)) if key in ("sizes", "grid", "radii", "prototypes") else value
+
+
+def _with_inherited(theory: dict[str, Any], datasets: list[str]) -> dict[str, Any]:
+    """What is left open follows the other experiments, so that it needs no further data and is as small as they are."""
+    in_use = [*(theory[name]["dataset"] for name in ("concentration", "regularization", "diagnostics")), *datasets]
+    overfitting, capacity = dict(theory["overfitting"]), dict(theory["capacity"])
+    overfitting["datasets"] = list(dict.fromkeys(overfitting["datasets"])) or list(dict.fromkeys(in_use))[:3]
+    overfitting["repeats"] = overfitting["repeats"] or theory["diagnostics"]["repeats"]
+    for key in ("dataset", "repeats"):
+        capacity[key] = capacity[key] or theory["diagnostics"][key]
+    return theory | {"overfitting": overfitting, "capacity": capacity}

@@ -1,6 +1,7 @@
 """What each rule does. A stage imports its own libraries, since every job pays for its imports."""
 
 from argparse import Namespace
+from importlib import import_module
 from pathlib import Path
 
 from smilebench._errors import SetupError, say
@@ -73,13 +74,13 @@ def report(plan: Plan, job: Namespace) -> None:
 
 def experiment(plan: Plan, job: Namespace) -> None:
     from smilebench.learners.kernels._compile import compile_imported
-    from smilebench.theory._experiments import EXPERIMENTS
 
     assert plan.theory
     part = next(part for part in plan.theory.experiments if Path(part.file).stem == job.part)
+    run = import_module(f"smilebench.theory._experiments.{part.name}").run
     compile_imported()
     try:
-        tables = EXPERIMENTS[part.name](Dataset.load(job.data), plan.sources[part.dataset].protocol, plan.config.theory)
+        tables = run(Dataset.load(job.data), plan.sources[part.dataset].protocol, plan.config.theory)
     except (SetupError, ValueError) as error:
         raise SetupError(f"theory, {part.name} on {part.dataset}: {error}") from error
     write_record(job.output, tables)

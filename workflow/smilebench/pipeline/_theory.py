@@ -1,7 +1,9 @@
 """The theory experiments' part of a plan."""
 
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from smilebench._files import digest, slug
 from smilebench._paths import PACKAGE
@@ -11,7 +13,9 @@ from smilebench.config._sources import Source
 from smilebench.pipeline._batches import Batch
 from smilebench.pipeline._inspection import inspect_methods
 from smilebench.pipeline._seals import files_hash
-from smilebench.store._code import Code, evaluation_code, package_hash
+from smilebench.store._code import Code, evaluation_code
+from smilebench.store._code_text import code_hash
+from smilebench.store._imports import follow_imports
 from smilebench.store._keys import cell_key, data_key
 from smilebench.store._records import Damaged, read_fields
 
@@ -22,6 +26,7 @@ class Part:
 
     name: str  # the experiment's or the method's
     dataset: str
+    key: str  # a hash of all that decides it but the libraries' versions
     file: str  # relative to the run's folder
     is_due: bool
 
@@ -34,10 +39,36 @@ class TheoryPlan:
     versions: dict[str, str]
     stamp: str
 
+    def named_keys(self) -> dict[str, str]:
+        """As provenance.json has them."""
+        keys = {f"{part.name} on {part.dataset}": part.key for part in self.experiments}
+        return keys | {f"diagnostics of {part.name} on {part.dataset}": part.key for part in self.diagnostics}
+
 
 def theory_datasets(config: Config) -> list[str]:
-    theory = config.theory
-    return [theory.concentration.dataset, theory.regularization.dataset, theory.diagnostics.dataset]
+    return [dataset for _, dataset, _ in _experiments(config)]
+
+
+def _experiments(config: Config) -> list[tuple[str, str, Any]]:
+    """Each one's file in theory/_experiments, its dataset, and the settings that it reads besides SMILE's."""
+    theory, overfitting = config.theory, config.theory.overfitting
+    concentration, diagnostics = theory.concentration, theory.diagnostics
+    descent = [overfitting.learning_rate, overfitting.max_iter]
+    return [
+        ("concentration", concentration.dataset, [concentration, theory.record_every]),
+        ("regularization", theory.regularization.dataset, theory.regularization),
+        ("smile_diagnostics", diagnostics.dataset, [diagnostics.radii, diagnostics.long_run, theory.record_every]),
+        *(("early_stopping", dataset, theory.record_every) for dataset in config.datasets),
+        *(("overfitting", dataset, replace(overfitting, datasets=[])) for dataset in overfitting.datasets),
+        ("smoothness", concentration.dataset, [theory.smoothness, overfitting.regularization, descent]),
+        ("optimizers", concentration.dataset, replace(theory.optimizers, steps=0)),
+        (
+            "optimizers_concentration",
+            concentration.dataset,
+            [replace(theory.optimizers, size=0, passes=0), concentration],
+        ),
+        ("capacity", theory.capacity.dataset, [theory.capacity, descent]),
+    ]
 
 
 def plan_theory(
@@ -46,26 +77,23 @@ def plan_theory(
     theory, diagnostics = config.theory, config.theory.diagnostics
     smile = Settings("smilebench.learners.SMILE", params=theory.smile)
     (smile_code,) = inspect_methods({"theory.smile": smile}, False).values()
-    shared = [theory.smile, theory.record_every, smile_code.source, smile_code.versions, evaluation_code(smile)]
-    shared.append(package_hash("theory/_experiments.py", "theory/_measures.py"))
+    shared = [theory.smile, smile_code.source, evaluation_code(smile)]
     experiments = []
-    for name, dataset, own in (
-        ("concentration", theory.concentration.dataset, theory.concentration),
-        ("regularization", theory.regularization.dataset, theory.regularization),
-        ("smile_diagnostics", diagnostics.dataset, [diagnostics.radii, diagnostics.long_run]),
-        *(("early_stopping", dataset, None) for dataset in config.datasets),
-    ):
-        key = digest([data_key(sources[dataset]), sources[dataset].protocol, own, shared])
-        file = f"theory/parts/{name}-{slug(dataset)}-{key}.json"
-        experiments.append(Part(name, dataset, file, not _is_stored(config.output / file)))
+    for name, dataset, own in _experiments(config):
+        source = sources[dataset]
+        key = digest([data_key(source), source.protocol, own, shared, _theory_code(f"_experiments.{name}")])
+        file = f"theory/parts/{name}-{slug(dataset)}-{digest([key, smile_code.versions])}.json"
+        experiments.append(Part(name, dataset, key, file, not _is_stored(config.output / file)))
 
     source, by_method = sources[diagnostics.dataset], []
     for name in dict.fromkeys(diagnostics.methods):
         settings = methods[name].settings
         own = [diagnostics.sizes, diagnostics.repeats, settings.limits, settings.time_limit]
-        key = digest([cell_key(source, settings, code[name]), own, package_hash("theory/_method_diagnostics.py")])
-        file = f"cells/diagnostics/{slug(name)}-{key}/diagnostics.json"
-        by_method.append(Part(name, source.name, file, name in config.refit or not _is_stored(config.output / file)))
+        of_method = cell_key(source, settings, replace(code[name], versions={}))
+        key = digest([of_method, own, _theory_code("_method_diagnostics")])
+        file = f"cells/diagnostics/{slug(name)}-{digest([key, code[name].versions])}/diagnostics.json"
+        is_due = name in config.refit or not _is_stored(config.output / file)
+        by_method.append(Part(name, source.name, key, file, is_due))
     batches = [
         Batch(f"diagnostics-{slug(part.name)}-{number}", part.dataset, {part.name: [0]}, diagnostics=True)
         for number, part in enumerate(by_method)
@@ -75,6 +103,13 @@ def plan_theory(
     shown = [sources, [methods[name] for name in diagnostics.methods], config.departures(), theory]
     stamp = digest([files, shown, files_hash(PACKAGE / "theory", PACKAGE / "reporting")])
     return TheoryPlan(experiments, by_method, batches, smile_code.versions, stamp)
+
+
+@functools.cache
+def _theory_code(module: str) -> str:
+    """A hash of this module of the theory package, and of those in the package that it imports."""
+    files = follow_imports([f"smilebench.theory.{module}"]).files
+    return digest({name: code_hash(path) for name, path in files.items() if name.startswith("smilebench.theory.")})
 
 
 def _is_stored(path: Path) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,10 +9,11 @@ from smilebench._errors import SetupError
 from smilebench.config._config import Config, Protocol
 from smilebench.config._methods import Settings
 from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, Task, make_split, make_task
+from smilebench.datasets._splits import Purpose, Task
 from smilebench.evaluation._failures import Failure
 from smilebench.evaluation._fit import sizes_of
 from smilebench.evaluation._worker import Worker
+from smilebench.theory._fits import Tables, larger_class_share, task_and_truth
 
 Predict = Callable[[Task], np.ndarray]
 
@@ -47,21 +47,14 @@ def _restricted(task: Task, rows: np.ndarray) -> Task:
     return replace(task, X_train=task.X_train[rows], y_train=task.y_train[rows], folds=folds)
 
 
-def task_and_truth(dataset: Dataset, protocol: Protocol, number: int) -> tuple[Task, np.ndarray]:
-    """One of the table's splits, and its test labels."""
-    split = make_split(dataset, protocol, number)
-    return make_task(dataset, protocol, split), dataset.labels[split.test]
-
-
-def diagnose(
-    dataset: Dataset, protocol: Protocol, method: Settings, worker: Worker, config: Config
-) -> dict[str, list[dict[str, Any]]]:
+def diagnose(dataset: Dataset, protocol: Protocol, method: Settings, worker: Worker, config: Config) -> Tables:
     """Both diagnostics at each size, on the first split. A method's failure gives that size a reason and no value."""
     task, truth = task_and_truth(dataset, protocol, 0)
     settings = config.theory.diagnostics
     if max(settings.sizes) >= len(task.y_train):
         raise SetupError(f"theory.diagnostics.sizes must be below the {len(task.y_train)} training rows.")
-    tables: dict[str, list[dict[str, Any]]] = {"stability": [], "rademacher": []}
+    tables: Tables = {"stability": [], "rademacher": []}
+    shares: list[float] = []
 
     def predict(part: Task) -> np.ndarray:
         if reason := sizes_of(part, dataset).beyond(method.limits):
@@ -69,14 +62,17 @@ def diagnose(
         outcome = worker.call(part, method.time_limit)
         if isinstance(outcome, Failure):
             raise (SetupError if config.stop_on_failure else _NoResult)(outcome.reason)
+        shares.append(larger_class_share(outcome.predictions, part.y_train))
         return outcome.predictions
 
     for name, measure in (("stability", error_change), ("rademacher", sign_correlation)):
         for n in settings.sizes:
+            shares.clear()
             try:
                 values, reason = [measure(predict, task, truth, n, r) for r in range(settings.repeats)], ""
             except _NoResult as failure:
                 values, reason = [np.nan] * 2, str(failure)
             spread = np.std(values, ddof=1) / np.sqrt(len(values))
-            tables[name].append({"n": n, name: np.mean(values), "standard_error": spread, "reason": reason})
+            row = {"n": n, name: np.mean(values), "standard_error": spread, "reason": reason}
+            tables[name].append(row | {"larger_class_share": np.nan if reason else np.mean(shares)})
     return tables

@@ -4,6 +4,8 @@ import functools
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pandas as pd
+
 from smilebench.pipeline._plan import Plan
 from smilebench.pipeline._theory import TheoryPlan
 from smilebench.reporting._figure_style import save_figure
@@ -13,27 +15,35 @@ from smilebench.reporting._plain_formats import write_frame
 from smilebench.store._environment import all_versions, hardware
 from smilebench.store._records import write_record
 from smilebench.theory._figures import DRAWINGS
-from smilebench.theory._findings import findings
-from smilebench.theory._tables import gather
+from smilebench.theory._findings import paper_findings
+from smilebench.theory._own_findings import endings_table, own_findings
+from smilebench.theory._phrases import COLLAPSED
+from smilebench.theory._tables import stored_rows, summarise
+from smilebench.theory._verdicts import Finding
 
 _TEMPLATE = Path(__file__).parent / "templates" / "theory.html"
 
 
 def write_theory(plan: Plan, theory: TheoryPlan, folder: Path) -> None:
-    tables = gather(theory, plan.output)
+    raw = stored_rows(theory, plan.output)
+    tables = summarise(raw)
     datasets = {name: source.label for name, source in plan.sources.items()}
     diagnosed = [plan.methods[part.name] for part in theory.diagnostics]
     methods = {method.name: method.label for method in diagnosed}
-    for name, table in tables.items():
+    findings = {"paper": paper_findings(raw, tables, datasets), "ours": own_findings(raw, tables)}
+    listed = [{"source": source, **vars(finding)} for source, found in findings.items() for finding in found]
+    for name, table in (tables | {"findings": pd.DataFrame(listed)}).items():
         write_frame(folder / f"{name}.csv", table)
+    drawn = tables | {"concentration": raw["concentration"]}  # with the shares, which bound.csv has
     images = {
         name: save_figure(
-            functools.partial(draw, tables[name], methods if "method" in tables[name] else datasets), folder / name
+            functools.partial(draw, drawn[name], methods if "method" in drawn[name] else datasets), folder / name
         )
         for name, draw in DRAWINGS.items()
     }
     provenance = {
         "manifest": theory.stamp,
+        "keys": theory.named_keys(),
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "settings": plan.config.theory,
         "protocol": plan.config.protocol,
@@ -44,11 +54,11 @@ def write_theory(plan: Plan, theory: TheoryPlan, folder: Path) -> None:
         "smilebench_commit": plan.smilebench_commit,
         "hardware": hardware(),
     }
-    verdicts = [plain(*row) for row in findings(tables)]
     write_page(
         folder / "theory.html",
         _TEMPLATE,
-        findings=Table("", plain("Statement", "In this run", "Evidence"), verdicts, prose=True),
+        findings={source: _as_table(found) for source, found in findings.items()},
+        endings=endings_table(tables["optimizers"]),
         images=images,
         datasets=datasets,
         methods=[Text(method.label, method.notes) for method in diagnosed],
@@ -59,9 +69,22 @@ def write_theory(plan: Plan, theory: TheoryPlan, folder: Path) -> None:
             if row.reason
         ],
         constants=tables["constants"].iloc[0],
-        convergence=tables["convergence"],
+        tables=tables,
+        collapsed_from=_collapsed_from(tables["bound"]),
         departures=plan.config.departures(),
         provenance=provenance,
         settings=plan.config.theory,
     )
     write_record(folder / "provenance.json", provenance, indent=1)
+
+
+def _as_table(findings: list[Finding]) -> Table:
+    rows = [[Text(found.statement), Text(found.verdict, bold=True), Text(found.evidence)] for found in findings]
+    return Table("", plain("Statement", "In this run", "Evidence"), rows, prose=True)
+
+
+def _collapsed_from(bound: pd.DataFrame) -> int | None:
+    """The recorded step from which the full fit stays collapsed."""
+    shares = bound.groupby("iteration")["larger_class_share_full_fit"].first()
+    stays = shares[::-1].cummin() >= COLLAPSED
+    return int(stays[stays].index.min()) if stays.any() else None

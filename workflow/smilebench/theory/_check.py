@@ -1,0 +1,24 @@
+"""`python -m smilebench.theory._check FOLDER` exits with 1 unless that theory run is of today's code and config.
+
+As with `reuse`, the versions of libraries may differ.
+"""
+
+import sys
+from pathlib import Path
+
+from smilebench.config._config import Config, make_config
+from smilebench.pipeline._plan import make_plan
+from smilebench.store._records import read_fields
+
+
+def stale_experiments(folder: Path, config: Config) -> list[str]:
+    theory = make_plan(config, with_theory=True).theory
+    assert theory
+    stored = read_fields(folder / "provenance.json")[1].get("keys", {})
+    return [name for name, key in theory.named_keys().items() if stored.get(name) != key]
+
+
+if __name__ == "__main__":
+    if stale := stale_experiments(Path(sys.argv[1]), make_config([])):
+        sys.exit(f"Not of today's code and config in {sys.argv[1]}: {', '.join(stale)}.")
+    print(f"Every experiment in {sys.argv[1]} is of today's code and config.")

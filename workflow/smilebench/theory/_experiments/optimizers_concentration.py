@@ -1,0 +1,55 @@
+"""Figure 2 for stochastic descent, beside gradient descent with the same subsets, start, step size and steps."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from smilebench.config._config import Optimizers, Protocol, Theory
+from smilebench.datasets._dataset import Dataset
+from smilebench.datasets._splits import Purpose, derive_seed
+from smilebench.theory._fits import Tables, fitted_on_all, larger_class_share, recorded
+from smilebench.theory._problem import Problem
+
+_RECORDS = 11
+
+
+def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
+    settings = theory.optimizers
+    first_step, X = fitted_on_all(dataset, protocol, theory, max_iter=1, regularization=settings.regularization)
+    whole, start = Problem.of(first_step, X, dataset.labels), recorded(first_step)[0]
+    iterations = sorted({round(settings.steps * share**2) for share in np.linspace(0, 1, _RECORDS)})
+    full = whole.descend(start, settings.learning_rate, iterations).points
+    rows = []
+    for n in theory.concentration.sizes:
+        for repeat in range(theory.concentration.repeats):
+            random = np.random.RandomState(derive_seed(protocol.seed, repeat, Purpose.EXPERIMENT, n))
+            subset = whole.on(random.permutation(len(whole))[:n])
+            paths = {
+                "gradient_descent": subset.descend(start, settings.learning_rate, iterations).points,
+                "sgd": stochastic_path(subset, start, settings, iterations, random),
+            }
+            rows += [
+                {
+                    "optimizer": name,
+                    "n": n,
+                    "iteration": iteration,
+                    "repeat": repeat,
+                    "distance": np.linalg.norm(w - reference),
+                    "larger_class_share": larger_class_share(subset.predict(w), subset.codes),
+                }
+                for name, path in paths.items()
+                for iteration, w, reference in zip(iterations, path, full, strict=True)
+            ]
+    return {"optimizers_concentration": rows}
+
+
+def stochastic_path(
+    problem: Problem, w: np.ndarray, settings: Optimizers, iterations: Sequence[int], random: np.random.RandomState
+) -> list[np.ndarray]:
+    """With a constant step, so that the batches are all that differs from gradient descent."""
+    points = [w]
+    for steps in np.diff(iterations):
+        for rows in random.randint(len(problem), size=(steps, settings.batch_size)):
+            w = w - settings.learning_rate * problem.gradient(w, rows)
+        points.append(w)
+    return points

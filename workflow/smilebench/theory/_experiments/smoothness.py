@@ -1,0 +1,40 @@
+"""The Hessian's extreme eigenvalues along the full fit of Figure 2, and along one from its start that may overfit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from smilebench.config._config import Protocol, Theory
+from smilebench.datasets._dataset import Dataset
+from smilebench.theory._curvature import extreme_eigenvalues
+from smilebench.theory._fits import Tables, fitted_on_all, larger_class_share, recorded, smile
+from smilebench.theory._problem import Problem
+
+
+def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
+    first_step, X = fitted_on_all(dataset, protocol, theory, max_iter=1)
+    whole, start = Problem.of(first_step, X, dataset.labels), recorded(first_step)[0]
+    model, other = smile(theory), theory.overfitting
+    paths = {
+        "concentration": (model.regularization, model.learning_rate, model.max_iter),
+        "overfitting": (other.regularization, other.learning_rate, other.max_iter or model.max_iter),
+    }
+    rows = []
+    for name, (regularization, rate, steps) in paths.items():
+        problem = replace(whole, regularization=regularization)
+        # Closer together at first, where the parameters move fastest.
+        iterations = sorted({round(steps * share**2) for share in np.linspace(0, 1, theory.smoothness.points)})
+        for iteration, w in zip(iterations, problem.descend(start, rate, iterations).points, strict=True):
+            smallest, largest = extreme_eigenvalues(problem.hessian(w), len(w))
+            rows.append(
+                {
+                    "path": name,
+                    "regularization": regularization,
+                    "learning_rate": rate,
+                    "iteration": iteration,
+                    "smallest_eigenvalue": smallest,
+                    "largest_eigenvalue": largest,
+                    "larger_class_share": larger_class_share(problem.predict(w), problem.codes),
+                }
+            )
+    return {"smoothness": rows}

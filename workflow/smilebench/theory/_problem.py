@@ -1,0 +1,129 @@
+"""SMILE's objective on given rows, as a function of one vector w: the map and then the prototypes, flattened."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from smilebench._errors import SetupError
+from smilebench.learners import SMILE
+from smilebench.learners._smile_equations import class_signs, gradients, loss, margins, objective, squared_distances
+from smilebench.learners.kernels._smile import descend
+
+Rows = np.ndarray | slice
+ALL = slice(None)
+
+
+def flatten(L: np.ndarray, R: np.ndarray) -> np.ndarray:
+    return np.concatenate([L.ravel(), R.ravel()])
+
+
+def loss_slope(margin: np.ndarray) -> np.ndarray:
+    """l'(a), of Eq. 9."""
+    return np.clip(margin / 2 - 1, -1, 0)
+
+
+@dataclass(frozen=True)
+class Descent:
+    points: list[np.ndarray]  # w at each iteration that was asked for
+    stop: int  # where SMILE's rule would stop: the earliest step with the lowest training error
+    stop_point: np.ndarray
+
+
+@dataclass(frozen=True)
+class Problem:
+    X: np.ndarray
+    codes: np.ndarray  # a class need not occur
+    shape: tuple[int, ...]  # of the prototypes: classes, prototypes per class, components
+    regularization: float
+
+    @classmethod
+    def of(cls, model: SMILE, X: np.ndarray, y: np.ndarray) -> Self:
+        """A class that the model has not seen gets a code that it never predicts."""
+        codes = np.where(np.isin(y, model.classes_), np.searchsorted(model.classes_, y), -1)
+        return cls(X, codes, model.prototypes_.shape, model.regularization)
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def on(self, rows: Rows) -> Self:
+        return replace(self, X=self.X[rows], codes=self.codes[rows])
+
+    def unflatten(self, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        cut = self.shape[2] * self.X.shape[1]
+        return w[:cut].reshape(self.shape[2], -1), w[cut:].reshape(self.shape)
+
+    def value(self, w: np.ndarray) -> float:
+        return float(objective(self.X, self.codes, *self.unflatten(w), self.regularization))
+
+    def gradient(self, w: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        return flatten(*gradients(self.X[rows], self.codes[rows], *self.unflatten(w), self.regularization))
+
+    def hessian(self, w: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """The Hessian at w, as its product with a vector: the matrix grows as the fourth power of the features."""
+        offsets, signed = self._terms(w)
+        margin = signed.sum(axis=(1, 2), keepdims=True)
+        slope, bend = loss_slope(margin), ((margin > 0) & (margin < 2)) / 2
+
+        def product(direction: np.ndarray) -> np.ndarray:
+            d_offsets = self._offsets(direction)
+            d_signed = -2 * signed * np.einsum("ncmp,ncmp->ncm", offsets, d_offsets)
+            d_weights = bend * d_signed.sum(axis=(1, 2), keepdims=True) * signed + slope * d_signed
+            d_pulls = d_weights[..., None] * offsets + (slope * signed)[..., None] * d_offsets
+            of_loss = flatten(-np.einsum("ncmp->pn", d_pulls) @ self.X, d_pulls.sum(axis=0))
+            return 2 / len(self) * of_loss + self.regularization * direction
+
+        return product
+
+    def classifier_lipschitz(self, w: np.ndarray) -> float:
+        """A lower estimate of L_1: the largest norm over the rows of the margin's gradient in w."""
+        offsets, signed = self._terms(w)
+        by_prototype = 2 * signed[..., None] * offsets
+        by_map = (by_prototype.sum(axis=(1, 2)) ** 2).sum(axis=1) * (self.X**2).sum(axis=1)
+        return float(np.sqrt((by_prototype**2).sum(axis=(1, 2, 3)) + by_map).max())
+
+    def losses(self, w: np.ndarray) -> np.ndarray:
+        return loss(margins(self.X, self.codes, *self.unflatten(w)))
+
+    def predict(self, w: np.ndarray) -> np.ndarray:
+        """Codes, by the rule of `SMILE.predict`."""
+        distances = squared_distances(self.X, *self.unflatten(w))
+        scores = np.exp(distances.min(axis=(1, 2), keepdims=True) - distances).sum(axis=2)
+        return (scores[:, 1] >= scores[:, 0]).astype(int) if self.shape[0] == 2 else scores.argmax(axis=1)
+
+    def error(self, w: np.ndarray) -> float:
+        return float(np.mean(self.predict(w) != self.codes))
+
+    def descend(self, w: np.ndarray, rate: float, iterations: Sequence[int]) -> Descent:
+        """Plain gradient descent by SMILE's kernel. `iterations` ascend from 0."""
+        signs = class_signs(self.codes, self.shape[0])
+        points, lowest, stop, stop_point = [w], np.inf, 0, w
+        for done, steps in zip(iterations, np.diff(iterations).tolist(), strict=False):
+            leg = descend(
+                self.X,
+                signs,
+                *self.unflatten(points[-1]),
+                regularization=float(self.regularization),
+                rate=float(rate),
+                alternate=False,
+                steps=steps,
+                early_stopping=True,
+                every=steps,
+            )
+            if not np.isfinite(leg.objectives).all():
+                raise SetupError(f"the descent diverged at learning_rate {rate} and λ = {self.regularization}.")
+            points.append(flatten(leg.recorded_maps[1], leg.recorded_prototypes[1]))
+            if leg.errors.min() < lowest:
+                lowest, stop, stop_point = leg.errors.min(), done + leg.kept, flatten(leg.L, leg.R)
+        return Descent(points, stop, stop_point)
+
+    def _offsets(self, w: np.ndarray) -> np.ndarray:
+        """L x - r, as (rows, classes, prototypes, components)."""
+        L, R = self.unflatten(w)
+        return (self.X @ L.T)[:, None, None] - R
+
+    def _terms(self, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The offsets, and each prototype's signed share of each row's margin."""
+        offsets = self._offsets(w)
+        return offsets, class_signs(self.codes, self.shape[0])[:, :, None] * np.exp(-(offsets**2).sum(axis=3))
