@@ -54,15 +54,16 @@ theory:
   overfitting:
     datasets: []  # if empty, the first three among those above and `datasets`
     sizes: [30, 60, 120]
-    repeats: null  # as for the diagnostics
+    repeats: null  # as for the diagnostics, here and below
     regularization: 0
     learning_rate: 0.1
     max_iter: null  # as for SMILE
   smoothness: {points: 41}  # on concentration's dataset, like the optimisers
-  optimizers: {size: 200, regularization: 0.01, learning_rate: 0.5, batch_size: 16, passes: 2000, steps: 500}
+  optimizers: {size: 200, regularization: 0.01, learning_rate: 0.5, batch_size: 16, passes: 2000, steps: 500, repeats: null}
   capacity:
-    dataset: null  # as for the diagnostics, like `repeats`
+    dataset: null  # as for the diagnostics
     size: 120
     repeats: null
     prototypes: [1, 2, 4, 8]
-    grid: [0, 0.01, 0.1, 1]
+    grid: [0, 0.01, 0.03, 0.1]
+    max_iter: 1000

@@ -49,7 +49,7 @@ def test_a_small_dataset_with_a_rare_class_lowers_the_sizes():
     y[0] = 2
     small, settings = Dataset(X, y, ("a", "b", "c")), {"repeats": 6, "max_iter": 10}
     rows, _ = frames(overfitting, small, overfitting=settings)
-    cells, constants = frames(capacity, small, overfitting=settings, capacity={"repeats": 2, "grid": [0]})
+    cells, constants = frames(capacity, small, capacity={"repeats": 2, "grid": [0], "max_iter": 10})
     assert (set(rows["n"]), set(constants["n"])) == ({9}, {8})
     assert rows.notna().all(axis=None)
     assert cells.notna().all(axis=None)
@@ -62,7 +62,7 @@ def test_too_few_rows_are_refused():
 
 def test_weight_decay_takes_away_capacity():
     settings = {"size": 12, "repeats": 8, "prototypes": [2], "grid": [0, 5]}
-    rows, _ = frames(capacity, overfitting={"max_iter": 300}, capacity=settings)
+    rows, _ = frames(capacity, capacity=settings | {"max_iter": 300})
     free, held = rows.groupby("regularization").mean().to_dict("records")
     assert free["rademacher"] > held["rademacher"] + 0.2
     assert free["loss_stability"] > 10 * held["loss_stability"]
@@ -70,7 +70,7 @@ def test_weight_decay_takes_away_capacity():
 
 def test_sgd_with_huge_batches_is_gradient_descent():
     def difference(batch_size):
-        subsets, settings = {"sizes": [20], "repeats": 2}, {"batch_size": batch_size, "steps": 5}
+        subsets, settings = {"sizes": [20]}, {"batch_size": batch_size, "steps": 5, "repeats": 2}
         (rows,) = frames(optimizers_concentration, concentration=subsets, optimizers=settings)
         distances = rows.pivot(index=["repeat", "iteration"], columns="optimizer", values="distance")
         return (distances["sgd"] - distances["gradient_descent"]).abs().max()

@@ -22,7 +22,7 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
             "overfitting": {"max_iter": 100},
             "smoothness": {"points": 3},
             "optimizers": {"passes": 60, "steps": 10},
-            "capacity": {"prototypes": [1, 2], "grid": [0, 1]},
+            "capacity": {"prototypes": [1, 2], "grid": [0, 0.1], "max_iter": 100},
         },
     }
     workspace.save_config()

@@ -11,4 +11,4 @@ theory:
   overfitting: {sizes: [30, 120], repeats: 5, max_iter: 1000}
   smoothness: {points: 6}
   optimizers: {size: 64, passes: 300, steps: 100}
-  capacity: {size: 60, prototypes: [1, 4], grid: [0, 1]}
+  capacity: {size: 60, prototypes: [1, 4], grid: [0, 0.1]}

@@ -78,6 +78,7 @@ properties:
           batch_size: {$ref: "#/$defs/count"}
           passes: {$ref: "#/$defs/count"}
           steps: {$ref: "#/$defs/count"}
+          repeats: {type: [integer, "null"], minimum: 2}
       capacity:
         type: object
         additionalProperties: false
@@ -85,6 +86,7 @@ properties:
           dataset: {type: [string, "null"], minLength: 1}
           size: {type: integer, minimum: 4}
           repeats: {type: [integer, "null"], minimum: 2}
+          max_iter: {$ref: "#/$defs/count"}
           prototypes: {type: array, minItems: 1, items: {$ref: "#/$defs/count"}}
           grid: {type: array, minItems: 1, items: {type: number, minimum: 0}}
 

@@ -71,7 +71,8 @@ class Optimizers:
     learning_rate: int | float
     batch_size: int
     passes: int
-    steps: int
+    steps: int  # of the fits that compare the concentration, like `repeats`
+    repeats: int
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class Capacity:
     dataset: str
     size: int
     repeats: int
+    max_iter: int
     prototypes: list[int]
     grid: list[int | float]
 
@@ -172,9 +174,10 @@ def _sorted_grids(value: Any, key: str = "") -> Any:
 def _with_inherited(theory: dict[str, Any], datasets: list[str]) -> dict[str, Any]:
     """What is left open follows the other experiments, so that it needs no further data and is as small as they are."""
     in_use = [*(theory[name]["dataset"] for name in ("concentration", "regularization", "diagnostics")), *datasets]
-    overfitting, capacity = dict(theory["overfitting"]), dict(theory["capacity"])
+    sections = {name: dict(theory[name]) for name in ("overfitting", "optimizers", "capacity")}
+    for section in sections.values():
+        section["repeats"] = section["repeats"] or theory["diagnostics"]["repeats"]
+    overfitting, capacity = sections["overfitting"], sections["capacity"]
     overfitting["datasets"] = list(dict.fromkeys(overfitting["datasets"])) or list(dict.fromkeys(in_use))[:3]
-    overfitting["repeats"] = overfitting["repeats"] or theory["diagnostics"]["repeats"]
-    for key in ("dataset", "repeats"):
-        capacity[key] = capacity[key] or theory["diagnostics"][key]
-    return theory | {"overfitting": overfitting, "capacity": capacity}
+    capacity["dataset"] = capacity["dataset"] or theory["diagnostics"]["dataset"]
+    return theory | sections

@@ -61,13 +61,13 @@ def _experiments(config: Config) -> list[tuple[str, str, Any]]:
         *(("early_stopping", dataset, theory.record_every) for dataset in config.datasets),
         *(("overfitting", dataset, replace(overfitting, datasets=[])) for dataset in overfitting.datasets),
         ("smoothness", concentration.dataset, [theory.smoothness, overfitting.regularization, descent]),
-        ("optimizers", concentration.dataset, replace(theory.optimizers, steps=0)),
+        ("optimizers", concentration.dataset, replace(theory.optimizers, steps=0, repeats=0)),
         (
             "optimizers_concentration",
             concentration.dataset,
-            [replace(theory.optimizers, size=0, passes=0), concentration],
+            [replace(theory.optimizers, size=0, passes=0), concentration.sizes],
         ),
-        ("capacity", theory.capacity.dataset, [theory.capacity, descent]),
+        ("capacity", theory.capacity.dataset, [theory.capacity, overfitting.learning_rate]),
     ]
 
 

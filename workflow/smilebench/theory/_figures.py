@@ -27,7 +27,7 @@ def concentration(table: pd.DataFrame, _: Labels) -> Figure:
     for n, rows, colour in shaded(table):
         axes.plot(rows["iteration"], rows["radius"], color=colour, label=f"n = {n}")
         draw_share(share, rows["iteration"], rows, color=colour)
-    axes.set(ylabel="Distance to the full fit, 95th percentile", ylim=(0, None))
+    axes.set(ylabel="Distance, 95th percentile", ylim=(0, None))
     share.set_xlabel("Iteration")
     legend_above(figure, axes.get_lines())
     return figure
@@ -174,7 +174,7 @@ DRAWINGS: dict[str, Callable[[pd.DataFrame, Labels], Figure]] = {
     "optimizers_concentration": _own_figures.optimizers_concentration,
     "capacity": _own_figures.capacity,
     "stability": _by_method("stability", "Mean change in test error (points)", 100),
-    "rademacher": _by_method("rademacher", "Rademacher complexity, lower estimate", 1),
+    "rademacher": _by_method("rademacher", "Rademacher, lower estimate", 1),
     "adversarial": adversarial,
     "convergence": convergence,
 }

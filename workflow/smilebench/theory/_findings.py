@@ -126,7 +126,7 @@ def _regularization(rows: pd.DataFrame) -> list[Finding]:
     shares, findings = by_lambda("larger_class_share").mean(), []
     collapsed = collapse(shares.max(), f"At λ = {shares.idxmax():g} the fits have")
     for column, name, form, scale, unit in (
-        ("gap", "The gap in loss", ".3f", 1, ""),
+        ("gap", "The gap in loss", ".4f", 1, ""),
         ("error_gap", "The gap in error rate", ".1f", 100, " points"),
         ("train_accuracy", "Training accuracy", ".1f", 100, "%"),
     ):

@@ -11,7 +11,7 @@ COLLAPSED = 0.99  # the mean share of predictions in the larger class
 
 def power(log10: float) -> str:
     """A number that may be too large for a float."""
-    return f"{float(f'{10**log10:.2g}'):,g}" if log10 < 5.9 else f"10^{log10:.1f}"
+    return f"{float(f'{10**log10:.3g}'):,g}" if log10 < 5.9 else f"10^{log10:.1f}"
 
 
 def collapse(share: float, subject: str) -> str:

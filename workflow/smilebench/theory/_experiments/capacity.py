@@ -16,8 +16,7 @@ _DIVISORS = (1, 3, 10, 30, 100, 300)  # of the last step, at which the bound's c
 
 
 def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
-    settings, rate = theory.capacity, theory.overfitting.learning_rate
-    steps = theory.overfitting.max_iter or smile(theory).max_iter
+    settings, rate, steps = theory.capacity, theory.overfitting.learning_rate, theory.capacity.max_iter
     iterations = sorted({0, *(steps // divisor for divisor in _DIVISORS)})
     n = min(settings.size, rows_to_spare(dataset, protocol, settings.repeats) - 1)  # one more replaces the first
     rows, constants = [], []

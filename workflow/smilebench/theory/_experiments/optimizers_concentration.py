@@ -21,7 +21,7 @@ def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
     full = whole.descend(start, settings.learning_rate, iterations).points
     rows = []
     for n in theory.concentration.sizes:
-        for repeat in range(theory.concentration.repeats):
+        for repeat in range(settings.repeats):
             random = np.random.RandomState(derive_seed(protocol.seed, repeat, Purpose.EXPERIMENT, n))
             subset = whole.on(random.permutation(len(whole))[:n])
             paths = {
