@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from smilebench.config._config import Overfitting
 from smilebench.learners._smile_equations import loss
 from smilebench.reporting._wording import count
 from smilebench.theory._phrases import collapse, power, tally
@@ -15,17 +16,21 @@ from smilebench.theory._verdicts import Finding, Verdict, bounds, combined, inte
 _LEVELLED = 0.25  # a curve has levelled off if its last quarter rises by less than this share of its first
 
 
-def paper_findings(raw: Frames, tables: Frames, labels: dict[str, str]) -> list[Finding]:
+def paper_findings(raw: Frames, tables: Frames, labels: dict[str, str], overfitting: Overfitting) -> list[Finding]:
+    def in_our_runs(finding: Finding) -> Finding:
+        runs = f"In our own runs, at λ = {overfitting.regularization:g} and α = {overfitting.learning_rate:g}."
+        return replace(finding, evidence=f"{runs} {finding.evidence}")
+
     return [
-        gap_grows(raw["overfitting"], "gap", labels),
-        gap_grows(raw["overfitting"], "error_gap", labels),
-        gap_shrinks(raw["overfitting"], labels),
+        in_our_runs(gap_grows(raw["overfitting"], "gap", labels)),
+        in_our_runs(gap_grows(raw["overfitting"], "error_gap", labels)),
+        in_our_runs(gap_shrinks(raw["overfitting"], labels)),
         *bound_findings(tables["bound"]),
         smooth_loss(loss),
         *_concentration(raw["concentration"], raw["last_distances"]),
         *_regularization(raw["regularization"]),
         *_early_stopping(raw["stopping_stages"], labels),
-        _stopping_against_overfitting(raw["overfitting"], raw["overfitting_stops"], labels),
+        in_our_runs(_stopping_against_overfitting(raw["overfitting"], raw["overfitting_stops"], labels)),
     ]
 
 

@@ -30,7 +30,10 @@ def write_theory(plan: Plan, theory: TheoryPlan, folder: Path) -> None:
     datasets = {name: source.label for name, source in plan.sources.items()}
     diagnosed = [plan.methods[part.name] for part in theory.diagnostics]
     methods = {method.name: method.label for method in diagnosed}
-    findings = {"paper": paper_findings(raw, tables, datasets), "ours": own_findings(raw, tables)}
+    findings = {
+        "paper": paper_findings(raw, tables, datasets, plan.config.theory.overfitting),
+        "ours": own_findings(raw, tables),
+    }
     listed = [{"source": source, **vars(finding)} for source, found in findings.items() for finding in found]
     for name, table in (tables | {"findings": pd.DataFrame(listed)}).items():
         write_frame(folder / f"{name}.csv", table)
