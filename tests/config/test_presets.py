@@ -23,7 +23,7 @@ def test_every_k_is_tuned_and_no_limit_skips_a_cell(preset):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("smile_softmax", ["Our extension", "in view"]),
+        ("smile_softmax", ["smilebench's extension", "in view"]),
         ("itml_legacy", ["0.3.0", "in view"]),
         ("lfda", ["order of the rows", "dropped"]),
         ("lfda_corrected", ["Unlike metric-learn's", "dropped"]),

@@ -100,7 +100,7 @@ def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
             r"\centering",
             f"\\caption{{{escape_latex(table.caption)}}}",
             f"\\label{{{label}}}",
-            r"\smallskip\small\setlength{\tabcolsep}{4pt}",
+            r"\smallskip\small\setlength{\tabcolsep}{3pt}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             f"\\begin{{tabular}}{{l{'c' * (len(table.header) - 1)}}}",
             r"\toprule",
