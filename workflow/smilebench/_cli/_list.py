@@ -11,6 +11,7 @@ from smilebench._paths import PRESETS
 from smilebench.config._config import Config, make_config, shown
 from smilebench.config._layers import read_layer
 from smilebench.config._methods import catalogue, resolve_method
+from smilebench.config._metrics import METRICS
 from smilebench.config._sources import built_in_datasets
 
 
@@ -47,7 +48,5 @@ def _presets(_: Config) -> Iterator[list[str]]:
 
 
 def _metrics(_: Config) -> Iterator[list[str]]:
-    from smilebench.config._metrics import METRICS
-
     yield ["metric", "meaning"]
     yield from ([name, metric.meaning] for name, metric in METRICS.items())

@@ -135,6 +135,11 @@ class Config:
     def output(self) -> Path:
         return Path(self.output_dir).expanduser()
 
+    @property
+    def columns(self) -> list[str]:
+        """The methods and then the controls, each once."""
+        return list(dict.fromkeys([*self.methods, *self.controls]))
+
     def departures(self) -> list[str]:
         """A footnote for each setting that leaves the paper's protocol."""
         in_the_paper = {

@@ -10,6 +10,10 @@ class Metric:
     meaning: str
     needs_map: bool = False  # else it follows from the predicted labels
 
+    @property
+    def heading(self) -> str:
+        return self.title[0].upper() + self.title[1:]
+
 
 METRICS = {
     "accuracy": Metric("accuracy", "The share of test rows that are right"),

@@ -8,24 +8,21 @@ from pathlib import Path
 
 from smilebench._errors import SetupError
 from smilebench._files import digest
-from smilebench._paths import PACKAGE, PROJECT, SNAPSHOT
+from smilebench._paths import PROJECT, SNAPSHOT
 from smilebench.config._config import Config
 from smilebench.config._methods import Method, require_defined, resolve_method
 from smilebench.config._sources import Source, resolve_source
 from smilebench.pipeline._batches import Batch, deal
 from smilebench.pipeline._cells import Cell, CellPlanner, contents, reused_hashes
 from smilebench.pipeline._inspection import inspect_methods
-from smilebench.pipeline._seals import files_hash
+from smilebench.pipeline._seals import REPORTING_CODE, files_hash
 from smilebench.pipeline._sweep import SweepPlan, SweepPlanner
 from smilebench.pipeline._theory import TheoryPlan, plan_theory, theory_datasets
 from smilebench.store._code import Code, evaluation_code
 from smilebench.store._environment import all_versions, commit_of, own_commit
 from smilebench.store._keys import with_files
 
-_TABULATING = [
-    *(PACKAGE / name for name in ("reporting", "store", "evaluation/_scoring.py", "pipeline/_collect.py")),
-    PROJECT / "data" / "table1_published.csv",
-]
+_TABULATING = [*REPORTING_CODE, PROJECT / "data" / "table1_published.csv"]
 
 
 @dataclass(frozen=True)
@@ -96,7 +93,7 @@ def make_plan(
     in_memory = {source.name: source for source in arrays or ()}
     dataset_names = [*config.datasets, *(theory_datasets(config) if with_theory else [])]
     sources = {name: with_files(in_memory.get(name) or resolve_source(name, config)) for name in dataset_names}
-    columns = list(dict.fromkeys([*config.methods, *config.controls]))
+    columns = config.columns
     method_names = [*columns, *(config.theory.diagnostics.methods if with_theory else [])]
     methods = {name: resolve_method(name, config) for name in method_names}
     code = inspect_methods({name: method.settings for name, method in methods.items()}, arrays is not None)

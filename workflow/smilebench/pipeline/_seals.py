@@ -9,7 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from smilebench._files import digest, file_sha256
+from smilebench._paths import PACKAGE
 from smilebench.store._records import Damaged, read_record, write_record
+
+# Between stored splits and what is written from them
+REPORTING_CODE = [PACKAGE / name for name in ("reporting", "store", "evaluation/_scoring.py", "pipeline/_collect.py")]
 
 
 @dataclass(frozen=True)

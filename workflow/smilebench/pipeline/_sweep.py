@@ -5,7 +5,6 @@ from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import digest
-from smilebench._paths import PACKAGE
 from smilebench.config._config import Config
 from smilebench.config._methods import Method, resolve_method
 from smilebench.config._sources import Source
@@ -13,11 +12,9 @@ from smilebench.config._sweep import Sweep
 from smilebench.pipeline._batches import Batch, deal
 from smilebench.pipeline._cells import Cell, CellPlanner, contents, reused_hashes
 from smilebench.pipeline._inspection import inspect_methods, parameter_values
-from smilebench.pipeline._seals import files_hash
+from smilebench.pipeline._seals import REPORTING_CODE, files_hash
 from smilebench.store._code import Code
 from smilebench.store._keys import with_files
-
-_WRITING = [PACKAGE / name for name in ("reporting", "store", "evaluation/_scoring.py", "pipeline/_collect.py")]
 
 
 @dataclass(frozen=True)
@@ -52,7 +49,6 @@ class SweepPlanner:
             )
         self._config, self._sweep = config, config.sweep
         self._sources, self._methods, self._code = sources, methods, code
-        self._columns = list(dict.fromkeys([*config.methods, *config.controls]))
 
     def plan(self, planner: CellPlanner, table: list[Cell], cores: int, run_id: str) -> SweepPlan:
         config, sweep = self._config, self._sweep
@@ -70,7 +66,7 @@ class SweepPlanner:
         for dataset in datasets:
             for text, value in zip(sweep.texts, sweep.values, strict=True):
                 source = dataset if sweep.method else self._source_variant(dataset, value)
-                for method in self._columns:
+                for method in self._config.columns:
                     equals = [cell_of(source, name) for name in (forms[text] if method == sweep.method else [method])]
                     cell = min(equals, key=lambda cell: len(cell.due))
                     points.append(Point(text, dataset, method, cell.folder))
@@ -82,16 +78,18 @@ class SweepPlanner:
         own = [cell for cell in cells.values() if cell.folder not in in_table]
         shared_batches = deal(shared, self._sources, self._methods, cores, "table-and-sweep-")
         shown = [sweep, config.metrics, config.focus, points]
-        shown += [[self._sources[name] for name in datasets], [self._methods[name] for name in self._columns]]
+        shown += [[self._sources[name] for name in datasets], [self._methods[name] for name in self._config.columns]]
         return SweepPlan(
             points=points,
             cells=list(cells.values()),
             batches=[*shared_batches, *deal(own, self._sources, self._methods, cores, "sweep-")],
             shared_batches=shared_batches,
             datasets=[self._sources[name] for name in datasets],
-            methods=[self._as_shown(name) for name in self._columns],
+            methods=[self._as_shown(name) for name in self._config.columns],
             notes=[*notes, *planner.origin_notes],
-            stamp=digest([shown, contents(cells.values(), run_id), reused_hashes(config.reuse), files_hash(*_WRITING)]),
+            stamp=digest(
+                [shown, contents(cells.values(), run_id), reused_hashes(config.reuse), files_hash(*REPORTING_CODE)]
+            ),
         )
 
     def _datasets(self) -> tuple[list[str], list[str]]:
@@ -117,9 +115,9 @@ class SweepPlanner:
     def _method_variants(self) -> dict[str, list[str]]:
         """For each value, the methods that have it. They give the same results, but under different keys."""
         sweep, name = self._sweep, self._sweep.method
-        if name not in self._columns:
+        if name not in self._config.columns:
             raise SetupError(
-                f"sweep names {name!r}, which is not in methods or controls. {suggest(name, self._columns)}"
+                f"sweep names {name!r}, which is not in methods or controls. {suggest(name, self._config.columns)}"
             )
         if self._methods[name].settings.rule:
             raise SetupError(f"sweep cannot vary {sweep.key}: {name} is a rule, whose program sets its own parameters.")
@@ -136,7 +134,9 @@ class SweepPlanner:
             names = [variant, *equals.get(variant, [])]
             # The table's cells come first, also where it has these settings under another name.
             keys = [digest(self._methods[form].settings) for form in names]
-            in_table = [other for other in (name, *self._columns) if digest(self._methods[other].settings) in keys]
+            in_table = [
+                other for other in (name, *self._config.columns) if digest(self._methods[other].settings) in keys
+            ]
             forms[text] = in_table[:1] or names
         return forms
 

@@ -22,10 +22,11 @@ def link_to(path: Path, page_folder: Path) -> str:
     return quote(os.fsencode(os.path.relpath(path.resolve(), page_folder.resolve()))) if path.is_file() else ""
 
 
-def traceback_link(results: Results, row: Any, page_folder: Path) -> str:
-    """`row` is of scores.csv."""
+def failure_text(results: Results, row: Any, page_folder: Path, length: int) -> Text:
+    """Why a row of scores.csv has no result, with a link to its traceback."""
     folder = results.cell_info[row.dataset, row.method].folder or ""
-    return link_to(results.folder / folder / f"split-{row.split}.traceback.txt", page_folder)
+    link = link_to(results.folder / folder / f"split-{row.split}.traceback.txt", page_folder)
+    return Text(f"{STATUS_WORDS[row.status]}: {shorten(row.reason, length)}", link=link)
 
 
 def with_sheets(table: Table, results: Results, methods: list[str], page_folder: Path) -> Table:
@@ -47,8 +48,7 @@ def _sheet(results: Results, splits: list[Any], page_folder: Path) -> Sheet:
         if row.status == "ok":
             remark = Text(shorten(row.warnings, _MESSAGE_LENGTH))
         else:
-            reason = f"{STATUS_WORDS[row.status]}: {shorten(row.reason, _MESSAGE_LENGTH)}"
-            remark = Text(reason, link=traceback_link(results, row, page_folder))
+            remark = failure_text(results, row, page_folder, _MESSAGE_LENGTH)
         rows.append([*plain(str(row.split), points(100 * getattr(row, results.metric)), chosen), remark])
     header = plain("Split", f"{results.metric_heading} (%)", "Chosen", "Warnings and failures")
     filled = [column for column in range(len(header)) if any(row[column].text for row in rows)]

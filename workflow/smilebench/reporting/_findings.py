@@ -5,7 +5,7 @@ from functools import partial
 
 from smilebench.reporting import _caveats, _verdicts
 from smilebench.reporting._analysis import Analysis
-from smilebench.reporting._focus import Focus, compare_focus
+from smilebench.reporting._focus import Focus
 from smilebench.reporting._layout import Text
 from smilebench.reporting._ranking import Ranking
 from smilebench.reporting._reproduction import Claims, Reproduction, Standing
@@ -121,13 +121,12 @@ def _controls(results: Results, focus: Focus, name: Namer) -> Iterator[str]:
 
 def _other_metric(results: Results, name: Namer) -> Iterator[str]:
     yield from _averages(results, name)
-    focus = compare_focus(results)
-    for family in results.families:
-        yield from _verdicts.carried_by_one(results, focus, family, name)
+    if results.provenance.focus in results.method_info:
+        yield from _verdicts.carried_by_one(results, [*results.methods, *results.controls], name)
 
 
 def _reproduction(results: Results, reproduction: Reproduction, name: Namer) -> Iterator[str]:
-    if reproduction.absence:
+    if not reproduction.applies:
         return
     cells = reproduction.cells.dropna(subset=["difference"])
     distances = cells["difference"].abs().groupby(cells["method"], sort=False).mean()

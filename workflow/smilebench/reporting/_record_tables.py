@@ -3,10 +3,9 @@
 import json
 from pathlib import Path
 
-from smilebench.reporting._cell_sheets import remedies, traceback_link
-from smilebench.reporting._layout import Table, Text, plain
+from smilebench.reporting._cell_sheets import failure_text, remedies
+from smilebench.reporting._layout import Table, plain
 from smilebench.reporting._results import Results
-from smilebench.reporting._score_table import STATUS_WORDS
 from smilebench.reporting._wording import count, sentence, shorten
 
 _MESSAGE_LENGTH = 1000
@@ -16,12 +15,9 @@ _CLASSES_SHOWN = 12
 def failures_table(results: Results, page_folder: Path) -> Table:
     failed = results.scores[results.scores["status"] != "ok"]
     rows = []
-    for (dataset, method, status, reason), splits in failed.groupby(
-        ["dataset", "method", "status", "reason"], sort=False
-    ):
+    for (dataset, method, *_), splits in failed.groupby(["dataset", "method", "status", "reason"], sort=False):
         numbers = "all" if len(splits) == results.n_splits[dataset] else ", ".join(map(str, splits["split"]))
-        link = traceback_link(results, next(splits.itertuples()), page_folder)
-        cause = Text(f"{STATUS_WORDS[status]}: {shorten(reason, _MESSAGE_LENGTH)}", link=link)
+        cause = failure_text(results, next(splits.itertuples()), page_folder, _MESSAGE_LENGTH)
         rows.append([*plain(results.dataset_label[dataset], results.method_label[method], numbers), cause])
     header, remarks = plain("Dataset", "Method", "Splits", "Reason"), remedies(results, set(failed["status"]))
     return Table("Splits without a result, counted from 0.", header, rows, remarks=remarks, prose=True)

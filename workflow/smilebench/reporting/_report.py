@@ -34,7 +34,7 @@ def write_report(run: Run, folder: Path) -> list[Path]:
 
     panels = _figures.cost_points(results)
     drawings = {
-        "reproduction": (not reproduction.absence, partial(_figures.draw_reproduction, results, reproduction)),
+        "reproduction": (reproduction.applies, partial(_figures.draw_reproduction, results, reproduction)),
         "critical_difference": (not ranking.ranks.empty, partial(_figures.draw_critical_difference, results, ranking)),
         "accuracy_cost": (bool(panels), partial(_figures.draw_accuracy_cost, results, panels)),
     }
@@ -107,7 +107,7 @@ def _tables(analysis: Analysis, folder: Path) -> dict[str, Table]:
     }
     if results.controls and results.methods:
         tables["controls"] = _comparison_tables.controls_table(results, focus)
-    if not reproduction.absence:
+    if reproduction.applies:
         tables["differences"] = _comparison_tables.differences_table(results, reproduction)
         tables["published"] = _comparison_tables.published_table(results, reproduction)
         tables["inferred"] = _comparison_tables.inferred_table(results, reproduction)

@@ -45,7 +45,11 @@ class Reproduction:
     methods: list[str]
     cells: pd.DataFrame  # _COLUMNS and `verdict`, in percent; a difference is ours less the paper's
     claims: Claims | None
-    absence: str  # why there is no comparison; empty if there is one
+
+    @property
+    def applies(self) -> bool:
+        """Whether any cell has a result both here and in the paper."""
+        return bool(self.cells["difference"].count())
 
     def grid(self, column: str) -> pd.DataFrame:
         table = self.cells.pivot(index="dataset", columns="method", values=column)
@@ -67,16 +71,8 @@ def reproduce(results: Results) -> Reproduction:
     cells = pd.DataFrame(rows, columns=_COLUMNS)
     cells["verdict"] = [_verdict(cell.difference, cell.p) for cell in cells.itertuples()]
 
-    cause = ""
-    if not datasets:
-        cause = "none of this run's datasets is one of the paper's"
-    elif not columns:
-        cause = "no method ran with the settings of one of the paper's columns"
-    elif not cells["difference"].count():
-        cause = "no cell has a result both here and in the paper"
-    absence = f"Nothing is compared with the published table: {cause}." if cause else ""
     claims = _claims(accuracy.mean.loc[datasets], paper_means, columns) if _is_about_smile(results) else None
-    return Reproduction(datasets, list(columns), cells, claims, absence)
+    return Reproduction(datasets, list(columns), cells, claims)
 
 
 def _is_about_smile(results: Results) -> bool:

@@ -33,7 +33,7 @@ class Results:
         self.metric = metric or run.provenance.metrics[0]
         self.scores = scores_with(run, self.metric)
         self.metric_words = METRICS[self.metric].title
-        self.metric_heading = self.metric_words[0].upper() + self.metric_words[1:]
+        self.metric_heading = METRICS[self.metric].heading
         self.ok = self.scores[self.scores["status"] == "ok"]
         self.n_splits = {source.name: source.protocol.n_splits for source in run.provenance.datasets}
         self.dataset_info = {info.name: info for info in run.provenance.datasets}

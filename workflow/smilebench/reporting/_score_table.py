@@ -32,8 +32,9 @@ def score_table(results: Results, methods: list[str]) -> Table:
     means, stds = (frame[methods] for frame in results.leading)
     best = best_in_row(means)
     notes = _failure_notes(results, methods)
-    for row in results.ok[results.ok[results.metric].isna()].itertuples():
-        notes[row.dataset, row.method] += [] if row.reason in notes[row.dataset, row.method] else [row.reason]
+    without_value = results.ok.loc[results.ok[results.metric].isna(), ["dataset", "method", "reason"]]
+    for dataset, method, reason in without_value.drop_duplicates().itertuples(index=False):
+        notes[dataset, method].append(reason)
     reused = {
         (cell.dataset, cell.method): _reuse_note(cell, results.n_splits[cell.dataset])
         for cell in results.provenance.cells

@@ -64,9 +64,8 @@ def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], met
             is_partial |= lacks_splits.any()
         _finish_panel(axes, places, (width - 0.2) / n_columns - 0.4, is_empty=here.empty)
 
-    title = METRICS[metric].title
     has_bands = any(source.protocol.n_splits > 1 for source in datasets)
-    y_title = f"{title[0].upper()}{title[1:]} (%)" + (", mean ± s.d." if has_bands else "")
+    y_title = f"{METRICS[metric].heading} (%)" + (", mean ± s.d." if has_bands else "")
     # With one row of panels, the figure's middle may lie in the legend.
     write_y_title = figure.supylabel if n_rows > 1 else figure.axes[0].set_ylabel
     write_y_title(y_title, size="medium")

@@ -22,7 +22,7 @@ def against_family(results: Results, focus: Focus, family: str, name: Namer) -> 
         yield from _across_datasets(tested, family, name(focus.method), name)
     else:
         yield from _on_each_dataset(results, focus, family, name)
-    yield from carried_by_one(results, focus, family, name)
+    yield from carried_by_one(results, list(rivals["rival"]), name)
 
 
 def _across_datasets(tested: pd.DataFrame, family: str, focus: str, name: Namer) -> Iterator[str]:
@@ -67,18 +67,18 @@ def _on_each_dataset(results: Results, focus: Focus, family: str, name: Namer) -
     )
 
 
-def carried_by_one(results: Results, focus: Focus, family: str, name: Namer) -> Iterator[str]:
+def carried_by_one(results: Results, rivals: list[str], name: Namer) -> Iterator[str]:
     """A mean difference of practical size that vanishes or turns without one dataset."""
-    means = results.leading.mean
-    for rival in focus.family(family)["rival"]:
-        leads = (means[focus.method] - means[rival]).dropna()
+    means, focus = results.leading.mean, results.provenance.focus
+    for rival in rivals:
+        leads = (means[focus] - means[rival]).dropna()
         if len(leads) < 3 or abs(leads.mean()) < ROPE:
             continue
         largest = (leads * leads.mean()).idxmax()
         rest = leads.drop(largest).mean()
         if rest * leads.mean() <= 0:
             yield (
-                f"The mean difference of {name(focus.method)} from {name(rival)}, {signed(leads.mean())}, comes from "
+                f"The mean difference of {name(focus)} from {name(rival)}, {signed(leads.mean())}, comes from "
                 f"{results.dataset_label[largest]} alone: without that dataset it is {signed(rest)}."
             )
 
