@@ -9,6 +9,7 @@ from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._preprocess import Preprocessor
 from smilebench.datasets._splits import Purpose, Task, derive_seed, make_split, make_task
 from smilebench.learners import SMILE
+from smilebench.theory._problem import Problem
 
 Tables = dict[str, list[dict[str, Any]]]
 
@@ -31,6 +32,19 @@ def fitted_on_all(dataset: Dataset, protocol: Protocol, theory: Theory, **params
     seed = derive_seed(protocol.seed, 0, Purpose.FIT)
     model = smile(theory, seed, update="simultaneous", early_stopping=False, **params)
     return model.fit(X, dataset.labels, record_every=1), X
+
+
+def problem_and_start(
+    dataset: Dataset, protocol: Protocol, theory: Theory, **params: Any
+) -> tuple[Problem, np.ndarray]:
+    """The objective on all rows, and where the full fit of Figure 2 starts."""
+    first_step, X = fitted_on_all(dataset, protocol, theory, max_iter=1, **params)
+    return Problem.of(first_step, X, dataset.labels), recorded(first_step)[0]
+
+
+def spaced_iterations(steps: int, count: int) -> list[int]:
+    """Up to `count`, from 0 to `steps`; closer together at first, where the parameters move fastest."""
+    return sorted({round(steps * share**2) for share in np.linspace(0, 1, count)})
 
 
 def recorded(model: SMILE) -> np.ndarray:

@@ -7,18 +7,16 @@ from smilebench.config._config import Protocol, Theory
 from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._splits import Purpose, derive_seed
 from smilebench.theory._curvature import extreme_eigenvalues
-from smilebench.theory._fits import Tables, fitted_on_all, larger_class_share, recorded
+from smilebench.theory._fits import Tables, larger_class_share, problem_and_start
 from smilebench.theory._optimizers import OPTIMIZERS, Meter, Setup
-from smilebench.theory._problem import Problem
 
 
 def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
     settings, seed = theory.optimizers, derive_seed(protocol.seed, 0, Purpose.EXPERIMENT)
     if settings.learning_rate * settings.regularization >= 2:  # the loss's gradient is bounded, so only this diverges
         raise SetupError("the steps would diverge: learning_rate times regularization must be below 2.")
-    first_step, X = fitted_on_all(dataset, protocol, theory, max_iter=1, regularization=settings.regularization)
-    chosen = np.random.RandomState(seed).permutation(len(X))[: settings.size]
-    problem, start = Problem.of(first_step, X, dataset.labels).on(chosen), recorded(first_step)[0]
+    whole, start = problem_and_start(dataset, protocol, theory, regularization=settings.regularization)
+    problem = whole.on(np.random.RandomState(seed).permutation(len(whole))[: settings.size])
     # F is at least λ |w|² / 2, so this ball holds every point that is no worse than the start.
     radius = np.sqrt(2 * problem.value(start) / settings.regularization)
     setup = Setup(settings.learning_rate, radius, settings.batch_size, seed + 1)

@@ -7,7 +7,7 @@ import numpy as np
 from smilebench.config._config import Optimizers, Protocol, Theory
 from smilebench.datasets._dataset import Dataset
 from smilebench.datasets._splits import Purpose, derive_seed
-from smilebench.theory._fits import Tables, fitted_on_all, larger_class_share, recorded
+from smilebench.theory._fits import Tables, larger_class_share, problem_and_start, spaced_iterations
 from smilebench.theory._problem import Problem
 
 _RECORDS = 11
@@ -15,9 +15,8 @@ _RECORDS = 11
 
 def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
     settings = theory.optimizers
-    first_step, X = fitted_on_all(dataset, protocol, theory, max_iter=1, regularization=settings.regularization)
-    whole, start = Problem.of(first_step, X, dataset.labels), recorded(first_step)[0]
-    iterations = sorted({round(settings.steps * share**2) for share in np.linspace(0, 1, _RECORDS)})
+    whole, start = problem_and_start(dataset, protocol, theory, regularization=settings.regularization)
+    iterations = spaced_iterations(settings.steps, _RECORDS)
     full = whole.descend(start, settings.learning_rate, iterations).points
     rows = []
     for n in theory.concentration.sizes:

@@ -2,18 +2,14 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from smilebench.config._config import Protocol, Theory
 from smilebench.datasets._dataset import Dataset
 from smilebench.theory._curvature import extreme_eigenvalues
-from smilebench.theory._fits import Tables, fitted_on_all, larger_class_share, recorded, smile
-from smilebench.theory._problem import Problem
+from smilebench.theory._fits import Tables, larger_class_share, problem_and_start, smile, spaced_iterations
 
 
 def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
-    first_step, X = fitted_on_all(dataset, protocol, theory, max_iter=1)
-    whole, start = Problem.of(first_step, X, dataset.labels), recorded(first_step)[0]
+    whole, start = problem_and_start(dataset, protocol, theory)
     model, other = smile(theory), theory.overfitting
     paths = {
         "concentration": (model.regularization, model.learning_rate, model.max_iter),
@@ -22,8 +18,7 @@ def run(dataset: Dataset, protocol: Protocol, theory: Theory) -> Tables:
     rows = []
     for name, (regularization, rate, steps) in paths.items():
         problem = replace(whole, regularization=regularization)
-        # Closer together at first, where the parameters move fastest.
-        iterations = sorted({round(steps * share**2) for share in np.linspace(0, 1, theory.smoothness.points)})
+        iterations = spaced_iterations(steps, theory.smoothness.points)
         for iteration, w in zip(iterations, problem.descend(start, rate, iterations).points, strict=True):
             smallest, largest = extreme_eigenvalues(problem.hessian(w), len(w))
             rows.append(
