@@ -8,7 +8,11 @@ seed: 0
 stratify: false
 preprocessing: [standardize, unit_norm]
 neighbors: null
+tuning_metric: accuracy
+metrics: [accuracy, balanced_accuracy]
 focus: smile
+latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
+notice: null
 reuse: null
 output_dir: results
 method_definitions: {}
@@ -30,3 +34,19 @@ theory:
     repeats: 30
     radii: [0.02, 0.05, 0.1, 0.2, 0.3, 0.5]
     long_run: 10
+  overfitting:
+    datasets: []
+    sizes: [30, 60, 120]
+    repeats: null
+    regularization: 0
+    learning_rate: 0.1
+    max_iter: null
+  smoothness: {points: 41}
+  optimizers: {size: 200, regularization: 0.01, learning_rate: 0.5, batch_size: 16, passes: 2000, steps: 500, repeats: null}
+  capacity:
+    dataset: null
+    size: 120
+    repeats: null
+    prototypes: [1, 2, 4, 8]
+    grid: [0, 0.01, 0.03, 0.1]
+    max_iter: 1000
