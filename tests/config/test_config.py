@@ -128,6 +128,7 @@ def test_the_fair_preset_tunes_every_knn_method_alike():
     fair = config(**preset)
     for name in ("nca", "lmnn", "itml", "r2lml", "rvml", "gmml", "dmlmj", "knn", "mine"):
         assert resolve_method(name, fair).neighbors == preset["neighbors"]
+    assert list(resolve_method("nca", fair).settings.grid) == ["max_iter"]
     for name in ("smile", "logistic", "svm"):
         assert resolve_method(name, fair).settings.grid
         assert resolve_method(name, fair).neighbors == []
