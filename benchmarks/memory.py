@@ -14,10 +14,10 @@ import numpy as np
 from common import print_table, training_rows
 from threadpoolctl import threadpool_limits
 
-from smilebench.config._config import make_config
-from smilebench.config._methods import resolve_method
-from smilebench.evaluation._estimators import build
-from smilebench.learners.kernels._compile import compile_imported
+from smilebench.config.methods import resolve_method
+from smilebench.config.model import make_config
+from smilebench.evaluation.estimators import build
+from smilebench.learners.kernels.compile import compile_imported
 
 CONFIG = make_config([])
 DEAREST = {"snc": {"ratio": 0.16}, "rvml": {"regularization": 1e-5}}  # of their grids

@@ -22,9 +22,9 @@ from threadpoolctl import threadpool_limits
 from smilebench.learners import ITML, LMNN, NCA, _lmnn, _nca
 from smilebench.learners._metric_learn import ITML as StockITML
 from smilebench.learners._neighbors import nearest_others, vote
-from smilebench.learners.kernels._compile import compile_imported
-from smilebench.learners.kernels._itml import project
-from smilebench.learners.kernels._lmnn import NearPairs
+from smilebench.learners.kernels.compile import compile_imported
+from smilebench.learners.kernels.itml import project
+from smilebench.learners.kernels.lmnn import NearPairs
 
 Row = list[str]
 Work = Callable[[], Any]

@@ -11,13 +11,13 @@ from common import print_table
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from smilebench.config._config import make_config
-from smilebench.config._sources import resolve_source
-from smilebench.datasets._read import read
-from smilebench.datasets._splits import Task, make_split, make_task
+from smilebench.config.model import make_config
+from smilebench.config.sources import resolve_source
+from smilebench.datasets.read import read
+from smilebench.datasets.splits import Task, make_split, make_task
 from smilebench.learners import SoftmaxSMILE
 from smilebench.learners._centres import class_centres
-from smilebench.learners.kernels._compile import compile_imported
+from smilebench.learners.kernels.compile import compile_imported
 
 PROTOTYPES, REGULARIZATION, ITERATIONS = 8, 1e-4, 100
 

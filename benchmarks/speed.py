@@ -11,8 +11,12 @@ from smile_numpy import training_errors
 from threadpoolctl import threadpool_limits
 
 from smilebench.learners import SMILE
-from smilebench.learners.kernels import _dmpl, _neighbors, _r2lml, _rvml, _snc
-from smilebench.learners.kernels._compile import compile_imported
+from smilebench.learners.kernels import dmpl as _dmpl
+from smilebench.learners.kernels import neighbors as _neighbors
+from smilebench.learners.kernels import r2lml as _r2lml
+from smilebench.learners.kernels import rvml as _rvml
+from smilebench.learners.kernels import snc as _snc
+from smilebench.learners.kernels.compile import compile_imported
 
 Row = list[str]
 Work = Callable[[], Any]

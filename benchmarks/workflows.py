@@ -30,7 +30,7 @@ class Release:
         return self._python("-m", "snakemake", "-s", str(self.project / "Snakefile"), "-c2", "--config", *settings)
 
     def compare(self) -> float:
-        program = "import sys; from smilebench._cli import main; sys.exit(main())"
+        program = "import sys; from smilebench.cli import main; sys.exit(main())"
         table = str(PROJECT / "examples" / "plants.csv")
         return self._python("-c", program, "compare", table, "--label", "species", "--drop", "id")
 

@@ -1,8 +1,8 @@
 """The shipped config with overrides, and what the stages make of it."""
 
-from smilebench.config._config import Protocol, make_config
-from smilebench.config._methods import resolve_method
-from smilebench.datasets._splits import make_split, make_task
+from smilebench.config.methods import resolve_method
+from smilebench.config.model import Protocol, make_config
+from smilebench.datasets.splits import make_split, make_task
 
 
 def config(**overrides):

@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from smilebench.config._config import make_config
-from smilebench.pipeline import _stages
-from smilebench.pipeline._plan import make_plan
+from smilebench.config.model import make_config
+from smilebench.pipeline import stages
+from smilebench.pipeline.plan import make_plan
 
 
 def plan_of(workspace, with_sweep=False, **overrides):
@@ -15,7 +15,7 @@ def run_stages(workspace, **overrides):
     """Returns the plan that it carried out."""
     plan = plan_of(workspace, **overrides)
     _fit(plan, plan.needed_sources(), plan.batches)
-    _stages.tabulate(plan, Namespace(folder=plan.output))
+    stages.tabulate(plan, Namespace(folder=plan.output))
     return plan
 
 
@@ -23,7 +23,7 @@ def run_sweep(workspace, **overrides):
     """Likewise for the target `sweep`."""
     plan = plan_of(workspace, with_sweep=True, **overrides)
     _fit(plan, plan.sources.values(), plan.sweep.batches)
-    _stages.sweep(plan, Namespace(folder=plan.output / "sweep"))
+    stages.sweep(plan, Namespace(folder=plan.output / "sweep"))
     return plan
 
 
@@ -31,11 +31,11 @@ def _fit(plan, sources, batches):
     plan.folder.mkdir(parents=True)
     for source in sources:
         data, splits = plan.output / source.file, plan.output / source.splits_file
-        _stages.read(plan, Namespace(dataset=source.name, output=data))
-        _stages.split(plan, Namespace(data=data, output=splits))
+        stages.read(plan, Namespace(dataset=source.name, output=data))
+        stages.split(plan, Namespace(data=data, output=splits))
         for batch in (batch for batch in batches if plan.sources[batch.dataset] == source):
             files = {"log": plan.folder / "log", "output": plan.folder / "done"}
-            _stages.fit(plan, Namespace(batch=batch.name, data=data, splits=splits, program=[], **files))
+            stages.fit(plan, Namespace(batch=batch.name, data=data, splits=splits, program=[], **files))
 
 
 def due(workspace, **overrides):

@@ -64,7 +64,9 @@ def test_every_library_that_the_source_imports_is_declared():
 @pytest.mark.parametrize("category", [DeprecationWarning, FutureWarning])
 def test_a_deprecation_in_our_code_is_an_error_here_and_in_a_job(category):
     with pytest.raises(category):
-        warnings.warn_explicit("old", category, "_job.py", 1, module="smilebench.pipeline._job")
-    program = f"import warnings; __name__ = 'smilebench.pipeline._job'; warnings.warn('old', {category.__name__})"
+        warnings.warn_explicit("old", category, "_job.py", 1, module="smilebench.pipeline.snakemake.job")
+    program = (
+        f"import warnings; __name__ = 'smilebench.pipeline.snakemake.job'; warnings.warn('old', {category.__name__})"
+    )
     job = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=False)
     assert (job.returncode, job.stderr.splitlines()[-1]) == (1, f"{category.__name__}: old")

@@ -101,7 +101,7 @@ class Workspace:
 
     def smilebench_command(self, *arguments):
         self.environment["PYTHONPATH"] = str(self.project / "workflow")
-        return [sys.executable, "-c", "import sys; from smilebench._cli import main; sys.exit(main())", *arguments]
+        return [sys.executable, "-c", "import sys; from smilebench.cli import main; sys.exit(main())", *arguments]
 
     def smilebench(self, *arguments, succeeds=True):
         return self.call(self.smilebench_command(*arguments), succeeds)

@@ -5,7 +5,7 @@ import os
 import sys
 
 if __name__ == "__main__":
-    from smilebench.pipeline._job import main
+    from smilebench.pipeline.snakemake.job import main
 
     gc.set_threshold(100_000)  # the libraries make many lasting objects as they load
     status = main(sys.argv[1:])

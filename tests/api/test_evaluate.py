@@ -16,8 +16,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import smilebench
-from smilebench._cli import main
 from smilebench._paths import PROJECT
+from smilebench.cli import main
 
 IRIS = load_iris()
 X, Y = IRIS.data, IRIS.target_names[IRIS.target]

@@ -4,8 +4,8 @@ import importlib.metadata
 import json
 
 import smilebench
-from smilebench._cli import main
 from smilebench._paths import PROJECT
+from smilebench.cli import main
 from stages import run_stages
 from workflows import counting
 

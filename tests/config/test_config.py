@@ -9,12 +9,12 @@ from configs import config, settings_of
 from smilebench._errors import SetupError
 from smilebench._files import read_yaml, slug
 from smilebench._paths import PRESETS
-from smilebench.config._config import make_config
-from smilebench.config._layers import merge, parse_override, read_layer, replaced_by_presets
-from smilebench.config._methods import catalogue, resolve_method
-from smilebench.config._sources import resolve_source
-from smilebench.evaluation._checks import check_estimator
-from smilebench.pipeline._plan import make_plan
+from smilebench.config.layers import merge, parse_override, read_layer, replaced_by_presets
+from smilebench.config.methods import catalogue, resolve_method
+from smilebench.config.model import make_config
+from smilebench.config.sources import resolve_source
+from smilebench.evaluation.checks import check_estimator
+from smilebench.pipeline.plan import make_plan
 
 
 def mine(**definition):

@@ -3,8 +3,8 @@ import pytest
 from configs import config
 from smilebench._files import read_yaml
 from smilebench._paths import PRESETS
-from smilebench.config._methods import resolve_method
-from smilebench.config._sources import resolve_source
+from smilebench.config.methods import resolve_method
+from smilebench.config.sources import resolve_source
 
 MOST_CLASSES = {"multiclass": 26, "metric_learn": 11}  # Letter's and Vowel's
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from smilebench._files import file_sha256
-from smilebench.config._sources import built_in_datasets
-from smilebench.datasets._generated import generate
-from smilebench.datasets._published import parse, read_raw_file
+from smilebench.config.sources import built_in_datasets
+from smilebench.datasets.generated import generate
+from smilebench.datasets.published import parse, read_raw_file
 
 PUBLISHED = {name: entry for name, entry in built_in_datasets().items() if entry.published}
 

@@ -15,9 +15,10 @@ import pytest
 import trustme
 
 from smilebench._errors import SetupError
-from smilebench.config._sources import BuiltIn
-from smilebench.datasets import _download, _http
-from smilebench.datasets._published import parse
+from smilebench.config.sources import BuiltIn
+from smilebench.datasets import download as _download
+from smilebench.datasets import http as _http
+from smilebench.datasets.published import parse
 
 DATA = b"1 2 3\n4 5 6\n" * 250
 NAME = "the data (1).dat"

@@ -10,12 +10,12 @@ from sklearn.datasets import load_iris
 from configs import task_of
 from numerics import blobs
 from smilebench._errors import SetupError
-from smilebench.config._config import Protocol
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._preprocess import Preprocessor
-from smilebench.datasets._split_file import Splits
-from smilebench.datasets._split_file import split as all_splits
-from smilebench.datasets._splits import Purpose, derive_seed, make_split
+from smilebench.config.model import Protocol
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.preprocess import Preprocessor
+from smilebench.datasets.split_file import Splits
+from smilebench.datasets.split_file import split as all_splits
+from smilebench.datasets.splits import Purpose, derive_seed, make_split
 
 STEPS = ["standardize", "unit_norm"]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets._user import _limits, read_user_file
+from smilebench.datasets.readers import limits, read_user_file
 
 NAN = np.nan
 
@@ -208,6 +208,6 @@ def test_measurements_without_repeats_are_not_called_identifiers(read):
     ],
 )
 def test_a_table_past_a_limit_is_refused(read, monkeypatch, limit, value, message):
-    monkeypatch.setattr(_limits, limit, value)
+    monkeypatch.setattr(limits, limit, value)
     with pytest.raises(SetupError, match=message):
         read({"x": [1, 2, 3, 4], "name": list("wxyz")})

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from smilebench.config._sources import built_in_datasets
-from smilebench.datasets._arrays import from_arrays
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._published import read_raw_file
-from smilebench.datasets._user import leak_warnings, read_user_file
+from smilebench.config.sources import built_in_datasets
+from smilebench.datasets.arrays import from_arrays
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.published import read_raw_file
+from smilebench.datasets.readers import leak_warnings, read_user_file
 
 
 def dataset(X, y, **fields):

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets._user import _encoding, _limits, decode, read_user_file
+from smilebench.datasets.readers import decode, limits, read_user_file
+from smilebench.datasets.readers import encoding as _encoding
 
 CLEAN = "size,soil,kind\n1.5,argilé,a\n2.25,sand,b\n,sand,a\n1200,,b\n"
 FEATURES = [[1.5, 0], [2.25, 1], [np.nan, 1], [1200, np.nan]]
@@ -97,7 +98,7 @@ def test_a_packed_file_is_read_and_limited_by_its_unpacked_size(tmp_path, monkey
     path = tmp_path / f"mine.csv.{suffix}"
     path.write_bytes(module.compress((CLEAN + "\n" * 2000).encode()))
     assert_reads_as_clean(path)
-    monkeypatch.setattr(_limits, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
     with pytest.raises(SetupError, match="unpacked bytes exceed"):
         read_user_file(path, "kind")
 

@@ -9,12 +9,12 @@ import pytest
 import smilebench
 from configs import settings_of, task_of
 from numerics import blobs
-from smilebench.config._config import Protocol
-from smilebench.config._methods import catalogue
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import make_split
-from smilebench.evaluation._estimators import build
-from smilebench.evaluation._solve import solve
+from smilebench.config.methods import catalogue
+from smilebench.config.model import Protocol
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import make_split
+from smilebench.evaluation.estimators import build
+from smilebench.evaluation.solve import solve
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -14,15 +14,15 @@ from sklearn.tree import DecisionTreeClassifier
 
 from configs import task_of
 from numerics import blobs
-from smilebench.config._config import make_config
-from smilebench.config._layers import parse_override
-from smilebench.config._methods import resolve_method
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose
-from smilebench.evaluation._checks import check_estimator
-from smilebench.evaluation._estimators import build
-from smilebench.evaluation._solve import final_model, solve
-from smilebench.evaluation._tuning import candidates
+from smilebench.config.layers import parse_override
+from smilebench.config.methods import resolve_method
+from smilebench.config.model import make_config
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose
+from smilebench.evaluation.checks import check_estimator
+from smilebench.evaluation.estimators import build
+from smilebench.evaluation.solve import final_model, solve
+from smilebench.evaluation.tuning import candidates
 
 TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
 SEED = TASK.seed_for(Purpose.FIT)

@@ -13,15 +13,15 @@ import pytest
 from configs import settings_of
 from numerics import blobs
 from smilebench._errors import SetupError
-from smilebench.config._config import Protocol
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import make_split
-from smilebench.evaluation import _worker
-from smilebench.evaluation._costs import Stopwatch
-from smilebench.evaluation._fit import fit
-from smilebench.evaluation._in_process import InProcess
-from smilebench.evaluation._solve import solve
-from smilebench.evaluation._worker import Worker
+from smilebench.config.model import Protocol
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import make_split
+from smilebench.evaluation import worker as _worker
+from smilebench.evaluation.costs import Stopwatch
+from smilebench.evaluation.fit import fit
+from smilebench.evaluation.in_process import InProcess
+from smilebench.evaluation.solve import solve
+from smilebench.evaluation.worker import Worker
 
 pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 

@@ -12,12 +12,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import NearestNeighbors
 
 import smilebench
-from smilebench._cli import main
 from smilebench._errors import SetupError
-from smilebench.config._metrics import METRICS, OF_MAPS
-from smilebench.evaluation import _retrieval
-from smilebench.evaluation._retrieval import retrieval_scores
-from smilebench.evaluation._scoring import map_scores
+from smilebench.cli import main
+from smilebench.evaluation import retrieval as _retrieval
+from smilebench.evaluation.retrieval import retrieval_scores
+from smilebench.evaluation.scoring import map_scores
+from smilebench.metrics import METRICS, OF_MAPS
 from stages import due, run_stages
 
 X, Y = load_iris(return_X_y=True)

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smilebench.evaluation._labels import checked_labels
-from smilebench.evaluation._program import read_predictions
-from smilebench.evaluation._scoring import score
-from smilebench.store._records import Fit, Predictions
+from smilebench.evaluation.labels import checked_labels
+from smilebench.evaluation.program import read_predictions
+from smilebench.evaluation.scoring import score
+from smilebench.store.records import Fit, Predictions
 
 
 def graded(tmp_path, content):

@@ -12,11 +12,11 @@ from sklearn.svm import SVC, NuSVC
 
 from configs import settings_of, task_of
 from numerics import blobs
-from smilebench.config._from_python import method_definition
-from smilebench.datasets._dataset import Dataset
-from smilebench.evaluation._solve import solve
+from smilebench.config.from_python import method_definition
+from smilebench.datasets.dataset import Dataset
+from smilebench.evaluation.solve import solve
 from smilebench.learners import RVML
-from smilebench.store._records import Sizes
+from smilebench.store.records import Sizes
 
 TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
 

@@ -1,4 +1,4 @@
-"""Compiling and caching kernels, and the parts of Numba that `kernels/_numba.py` relies on."""
+"""Compiling and caching kernels, and the parts of Numba that `kernels/numba_internals.py` relies on."""
 
 import errno
 import json
@@ -12,15 +12,16 @@ import numba
 import numpy as np
 import pytest
 
-from smilebench.learners.kernels import _compile, _numba
-from smilebench.learners.kernels._compile import subroutine
-from smilebench.learners.kernels._simd import entry, lane
+from smilebench.learners.kernels import compile as _compile
+from smilebench.learners.kernels import numba_internals as _numba
+from smilebench.learners.kernels.compile import subroutine
+from smilebench.learners.kernels.simd import entry, lane
 
 fcntl = pytest.importorskip("fcntl")
 
 ROOT = Path(_compile.__file__).parents[3]
 DOUBLE = """
-from smilebench.learners.kernels._compile import kernel
+from smilebench.learners.kernels.compile import kernel
 
 @kernel
 def double(x: float) -> float:
@@ -69,7 +70,7 @@ def test_of_jobs_that_start_together_one_compiles_and_the_other_loads(tmp_path):
     program = """
 import numba
 from double import double
-from smilebench.learners.kernels._compile import compile_imported
+from smilebench.learners.kernels.compile import compile_imported
 numba.njit(lambda x: x)(1)
 print("ready", flush=True)
 input()
@@ -90,12 +91,12 @@ def test_a_learner_imports_only_its_own_kernels():
     expected = {
         "GMML": [],
         "ProtoNN": [],
-        "SMILE": ["_smile"],
-        "RVML": ["_rvml"],
-        "DMLMJ": ["_neighbors"],
-        "DMPL": ["_dmpl", "_neighbors"],
-        "SNC": ["_neighbors", "_snc"],
-        "R2LML": ["_neighbors", "_r2lml"],
+        "SMILE": ["smile"],
+        "RVML": ["rvml"],
+        "DMLMJ": ["neighbors"],
+        "DMPL": ["dmpl", "neighbors"],
+        "SNC": ["neighbors", "snc"],
+        "R2LML": ["neighbors", "r2lml"],
     }
     program = f"""
 import importlib, json, sys
@@ -104,7 +105,7 @@ for name in {list(expected)}:
     for module in [module for module in sys.modules if module.startswith("smilebench")]:
         del sys.modules[module]
     getattr(importlib.import_module("smilebench.learners"), name)
-    from smilebench.learners.kernels._compile import kernel
+    from smilebench.learners.kernels.compile import kernel
     found[name] = sorted({{imported.__module__.rpartition(".")[2] for imported in kernel._imported}})
 print(json.dumps(found))
 """
@@ -142,5 +143,5 @@ def test_the_compiler_can_be_loaded_ahead_of_compiling():
 @pytest.mark.parametrize(("features", "expected"), [("+avx2,+avx512f", True), ("+avx2,-avx512f", False)])
 def test_wide_vectors_follow_the_processor_that_numba_is_told_of(monkeypatch, features, expected):
     monkeypatch.setenv("NUMBA_CPU_FEATURES", features)
-    program = "from smilebench.learners.kernels._simd import LANES, WIDE; print(WIDE > LANES)"
+    program = "from smilebench.learners.kernels.simd import LANES, WIDE; print(WIDE > LANES)"
     assert start(program).communicate()[0] == f"{expected}\n"

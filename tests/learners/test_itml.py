@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from numerics import blobs, relative_error
 from smilebench.learners import ITML, _itml
-from smilebench.learners.kernels._itml import project
+from smilebench.learners.kernels.itml import project
 
 PERCENTILES = np.array([0, 1, 5, 50, 95, 100])
 

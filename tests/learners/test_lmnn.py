@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 from numerics import blobs, finite_differences, relative_error
 from smilebench.learners import LMNN
 from smilebench.learners._lmnn import Objective, choose_targets, push_plainly
-from smilebench.learners.kernels._lmnn import NearPairs, Push, WorkingSet
+from smilebench.learners.kernels.lmnn import NearPairs, Push, WorkingSet
 
 
 def classes_of_sizes(sizes, d=5):

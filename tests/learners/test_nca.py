@@ -3,7 +3,7 @@ import pytest
 
 from numerics import blobs, finite_differences, relative_error
 from smilebench.learners._nca import objective_plainly
-from smilebench.learners.kernels._nca import Objective
+from smilebench.learners.kernels.nca import Objective
 
 
 @pytest.mark.parametrize(("n", "d", "classes", "size"), [(7, 1, 2, 1), (48, 6, 2, 6), (149, 13, 5, 4)])

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 
 from numerics import blobs, finite_differences, one_useful_feature, relative_error
 from smilebench.learners import DMPL, SNC, ProtoNN, _protonn, _snc
-from smilebench.learners.kernels._dmpl import descend
+from smilebench.learners.kernels.dmpl import descend
 
 X, y = blobs(171, 4, 3)
 OWNERS = np.repeat([0, 1, 2], [1, 9, 3])

@@ -5,8 +5,8 @@ from scipy.spatial.distance import cdist
 from numerics import blobs, knn_labels, relative_error
 from smilebench.learners import RVML, _kernel_ridge, _rvml
 from smilebench.learners._transport import choose_landmarks, transport_plan
-from smilebench.learners.kernels import _rvml as rvml_kernels
-from smilebench.learners.kernels._rvml import KernelMatrix, kernel_product, mean_distance
+from smilebench.learners.kernels import rvml as rvml_kernels
+from smilebench.learners.kernels.rvml import KernelMatrix, kernel_product, mean_distance
 
 
 def rbf(queries, X, gamma):

@@ -8,7 +8,7 @@ import pytest
 from numerics import blobs, finite_differences, relative_error
 from smilebench.learners import SoftmaxSMILE
 from smilebench.learners._softmaxsmile import objective_plainly
-from smilebench.learners.kernels._softmaxsmile import Objective
+from smilebench.learners.kernels.softmaxsmile import Objective
 
 
 def problem(n=45, d=5, size=3, counts=(2, 1, 4), scale=1.0):

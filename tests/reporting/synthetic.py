@@ -7,15 +7,15 @@ import pandas as pd
 
 from smilebench._files import digest, slug
 from smilebench._paths import PROJECT
-from smilebench.config._config import Protocol
-from smilebench.config._methods import Method, Settings
-from smilebench.config._sources import Source, Summary
-from smilebench.reporting._analysis import analyse
-from smilebench.reporting._findings import findings
-from smilebench.store._provenance import CellInfo, Provenance
-from smilebench.store._records import Origin
-from smilebench.store._run import Run
-from smilebench.store._scores import score_table
+from smilebench.config.methods import Method, Settings
+from smilebench.config.model import Protocol
+from smilebench.config.sources import Source, Summary
+from smilebench.reporting.page.findings import findings
+from smilebench.reporting.statistics.analysis import analyse
+from smilebench.store.provenance import CellInfo, Provenance
+from smilebench.store.records import Origin
+from smilebench.store.run import Run
+from smilebench.store.scores import score_table
 
 AWKWARD = ["_a_b 5% & c|d", "<b>$x^{$ `y`", "=1+1", "two\nlines", "[x]*\\", "λ±×é中", "NA", "Average"]
 

@@ -3,12 +3,12 @@ import math
 import pytest
 
 from reporting.synthetic import dataset, findings_of, ladder, make_run, method, paper_run
-from smilebench.reporting._analysis import analyse
-from smilebench.reporting._cost import median_costs
-from smilebench.reporting._focus import compare_focus
-from smilebench.reporting._ranking import rank_methods
-from smilebench.reporting._reproduction import reproduce
-from smilebench.reporting._results import Results
+from smilebench.reporting.page.cost import median_costs
+from smilebench.reporting.results import Results
+from smilebench.reporting.statistics.analysis import analyse
+from smilebench.reporting.statistics.focus import compare_focus
+from smilebench.reporting.statistics.ranking import rank_methods
+from smilebench.reporting.statistics.reproduction import reproduce
 
 
 def ranking_of(cells, *infos):

@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 
 from reporting.synthetic import dataset, findings_of, ladder, make_run, method, paper_run
-from smilebench.config._config import Protocol
-from smilebench.config._methods import Settings
+from smilebench.config.methods import Settings
+from smilebench.config.model import Protocol
 
 CONTROL = [method("x", role="control")]
 

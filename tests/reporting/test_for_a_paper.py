@@ -7,10 +7,10 @@ import subprocess
 import pytest
 
 from reporting.synthetic import make_run, method, paper_run
-from smilebench._cli import main
 from smilebench._errors import SetupError
-from smilebench.config._methods import catalogue
-from smilebench.reporting._tables import write_tables
+from smilebench.cli import main
+from smilebench.config.methods import catalogue
+from smilebench.reporting.tables.write import write_tables
 
 
 def tex(folder, run, **latex):

@@ -13,17 +13,17 @@ import smilebench
 from configs import config
 from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
 from smilebench._files import digest
-from smilebench.config._sources import resolve_source
-from smilebench.reporting import _figures
-from smilebench.reporting._cost import COST_COLUMNS
-from smilebench.reporting._figure_style import save_figure
-from smilebench.reporting._layout import Table, Text, plain
-from smilebench.reporting._page import write_page
-from smilebench.reporting._ranking import rank_methods
-from smilebench.reporting._report import write_report
-from smilebench.reporting._reproduction import reproduce
-from smilebench.reporting._results import Results
-from smilebench.reporting._tables import write_tables
+from smilebench.config.sources import resolve_source
+from smilebench.reporting.figures import comparisons as _figures
+from smilebench.reporting.figures.style import save_figure
+from smilebench.reporting.page.cost import COST_COLUMNS
+from smilebench.reporting.page.render import write_page
+from smilebench.reporting.page.report import write_report
+from smilebench.reporting.results import Results
+from smilebench.reporting.statistics.ranking import rank_methods
+from smilebench.reporting.statistics.reproduction import reproduce
+from smilebench.reporting.tables.table import Table, Text, plain
+from smilebench.reporting.tables.write import write_tables
 
 FIGURES = ["accuracy_cost", "critical_difference", "reproduction"]
 

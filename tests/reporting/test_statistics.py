@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from smilebench.reporting._statistics import (
+from smilebench.reporting.statistics.tests import (
     bayesian_signed_rank,
     can_reject,
     corrected_t_test,

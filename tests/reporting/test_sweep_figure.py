@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from configs import config
-from smilebench.config._methods import resolve_method
-from smilebench.config._sources import resolve_source
-from smilebench.reporting._sweep import draw_sweep, write_sweep
-from smilebench.store._scores import score_table
+from smilebench.config.methods import resolve_method
+from smilebench.config.sources import resolve_source
+from smilebench.reporting.figures.sweep import draw_sweep, write_sweep
+from smilebench.store.scores import score_table
 
 
 def sweep_of(values, scores):

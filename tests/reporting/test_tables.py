@@ -11,9 +11,9 @@ import pytest
 from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
 from smilebench._csv_text import unguard
 from smilebench._paths import PACKAGE
-from smilebench.reporting._latex import escape_latex
-from smilebench.reporting._plain_formats import escape_markdown
-from smilebench.reporting._tables import write_tables
+from smilebench.reporting.tables.latex import escape_latex
+from smilebench.reporting.tables.plain_formats import escape_markdown
+from smilebench.reporting.tables.write import write_tables
 
 
 def markdown_rows(path):
@@ -183,6 +183,6 @@ def test_latex_tables_compile_and_fit_the_text_width(tmp_path):
 
 
 def test_tables_do_not_import_matplotlib():
-    program = "import sys, smilebench.reporting._tables; sys.exit('matplotlib' in sys.modules)"
+    program = "import sys, smilebench.reporting.tables.write; sys.exit('matplotlib' in sys.modules)"
     environment = {**os.environ, "PYTHONPATH": str(PACKAGE.parent)}
     assert subprocess.run([sys.executable, "-c", program], env=environment).returncode == 0

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from configs import settings_of
-from smilebench.config._methods import Settings, catalogue
-from smilebench.store._code import method_code
-from smilebench.store._code_text import bare_python
+from smilebench.config.methods import Settings, catalogue
+from smilebench.store.fingerprint.code import method_code
+from smilebench.store.fingerprint.code_text import bare_python
 
 PROGRAM = ["import os", "def f(x):", "    y = x + 1", "    return y, '# kept'", "class A:", "    z = f(2)"]
 remarks = st.text("abc #'\"é\\", max_size=8)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import smilebench
-from smilebench.store import _environment
+from smilebench.store import environment
 from stages import due, plan_of, run_stages
 from workflows import COUNTING, counting
 
@@ -47,7 +47,7 @@ def test_wording_order_and_focus_fit_nothing(stored):
 
 
 def test_a_new_pandas_or_matplotlib_fits_nothing(stored, monkeypatch):
-    monkeypatch.setattr(_environment.importlib.metadata, "version", lambda name: "99")
+    monkeypatch.setattr(environment.importlib.metadata, "version", lambda name: "99")
     assert plan_of(stored).versions["pandas"] == "99"
     assert due(stored) == {}
 
@@ -114,17 +114,17 @@ def test_edits_to_our_own_code_refit_what_they_touch(inside):
     def refitted_after(name, addition):
         original = (package / name).read_text(encoding="utf-8")
         (package / name).write_text(original + addition, encoding="utf-8")
-        program = "from smilebench._cli import main; main(['plan', '--configfile', 'results/run.yaml'])"
+        program = "from smilebench.cli import main; main(['plan', '--configfile', 'results/run.yaml'])"
         printed = inside.call([sys.executable, "-c", program])
         (package / name).write_text(original, encoding="utf-8")
         assert "3 cells" in printed
         return re.findall(r"^  (\w+):", printed, re.MULTILINE)
 
     assert refitted_after("learners/_gmml.py", "\n# A remark\n") == []
-    assert refitted_after("datasets/_user/_delimited.py", "X = 1\n") == []
+    assert refitted_after("datasets/readers/delimited.py", "X = 1\n") == []
     assert refitted_after("learners/_gmml.py", "X = 1\n") == ["gmml"]
-    assert refitted_after("evaluation/_tuning.py", "X = 1\n") == ["gmml"]
-    assert refitted_after("datasets/_preprocess.py", "X = 1\n") == ["gmml", "knn1", "majority"]
+    assert refitted_after("evaluation/tuning.py", "X = 1\n") == ["gmml"]
+    assert refitted_after("datasets/preprocess.py", "X = 1\n") == ["gmml", "knn1", "majority"]
 
 
 def install(workspace, name, version, **modules):

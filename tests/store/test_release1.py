@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import smilebench
-from smilebench._cli import main
+from smilebench.cli import main
 from workflows import Workspace
 
 FIXTURE = Path(__file__).parents[1] / "release1"

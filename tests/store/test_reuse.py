@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import smilebench
-from smilebench._cli import main
+from smilebench.cli import main
 from stages import due, plan_of, run_stages
 
 BOTH = [0, 1]

@@ -8,10 +8,10 @@ import pytest
 import smilebench
 from configs import config, settings_of
 from smilebench._errors import SetupError
-from smilebench.config._config import make_config
-from smilebench.config._layers import parse_override
-from smilebench.config._sweep import Sweep
-from smilebench.evaluation._checks import value_of
+from smilebench.config.layers import parse_override
+from smilebench.config.model import make_config
+from smilebench.config.sweep import Sweep
+from smilebench.evaluation.checks import value_of
 from stages import due, plan_of, run_stages, run_sweep
 
 

@@ -4,8 +4,8 @@ import pytest
 from configs import settings_of, task_of
 from numerics import blobs
 from smilebench import SMILE
-from smilebench.datasets._dataset import Dataset
-from smilebench.evaluation._solve import solve
+from smilebench.datasets.dataset import Dataset
+from smilebench.evaluation.solve import solve
 from smilebench.theory import _measures
 from smilebench.theory._method_diagnostics import error_change, sign_correlation
 

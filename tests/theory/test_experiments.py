@@ -8,10 +8,10 @@ from configs import config
 from numerics import blobs
 from smilebench import SMILE
 from smilebench._errors import SetupError
-from smilebench.config._config import Protocol
-from smilebench.datasets._dataset import Dataset
-from smilebench.pipeline._plan import make_plan
-from smilebench.pipeline._theory import theory_datasets
+from smilebench.config.model import Protocol
+from smilebench.datasets.dataset import Dataset
+from smilebench.pipeline.plan import make_plan
+from smilebench.pipeline.theory import theory_datasets
 from smilebench.theory._draws import draw
 from smilebench.theory._experiments import capacity, optimizers, optimizers_concentration, overfitting
 from smilebench.theory._tables import with_c2

@@ -5,7 +5,7 @@ import sys
 import yaml
 
 from smilebench._paths import PROJECT
-from smilebench.evaluation._worker import LOG_LIMIT
+from smilebench.evaluation.worker import LOG_LIMIT
 
 
 def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import pytest
 
-from smilebench._cli import main
+from smilebench.cli import main
 
 
 def printed(capsys, *arguments, status=0):

@@ -3,11 +3,12 @@ import pytest
 
 import smilebench
 from numerics import blobs
-from smilebench._cli import _compare, main
 from smilebench._paths import PROJECT
-from smilebench.config._config import make_config
-from smilebench.config._layers import parse_override, read_layer
-from smilebench.config._methods import resolve_method
+from smilebench.cli import compare as _compare
+from smilebench.cli import main
+from smilebench.config.layers import parse_override, read_layer
+from smilebench.config.methods import resolve_method
+from smilebench.config.model import make_config
 
 PLANTS = PROJECT / "examples/plants.csv"
 

@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from configs import task_of
-from smilebench._cli import main
-from smilebench.config._config import make_config
-from smilebench.config._layers import read_layer
-from smilebench.config._methods import resolve_method
-from smilebench.config._sources import resolve_source
-from smilebench.datasets._read import read_file
-from smilebench.evaluation._solve import solve
-from smilebench.pipeline._snakemake import with_setting
+from smilebench.cli import main
+from smilebench.config.layers import read_layer
+from smilebench.config.methods import resolve_method
+from smilebench.config.model import make_config
+from smilebench.config.sources import resolve_source
+from smilebench.datasets.read import read_file
+from smilebench.evaluation.solve import solve
+from smilebench.pipeline.snakemake.invocation import with_setting
 
 
 @pytest.fixture

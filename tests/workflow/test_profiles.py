@@ -7,9 +7,9 @@ import pytest
 import snakemake.cli
 import yaml
 
-from smilebench._cli._snakemake_options import with_our_profiles
-from smilebench._cli._workflow import _in_full
 from smilebench._paths import PROJECT
+from smilebench.cli.snakemake_options import with_our_profiles
+from smilebench.cli.workflow import _in_full
 from workflows import counting
 
 # As on another machine, the job has only the variables that its script sets.

@@ -5,7 +5,7 @@ import pytest
 
 import smilebench
 from smilebench._paths import PROJECT
-from smilebench.config._config import make_config
+from smilebench.config.model import make_config
 from smilebench.theory._check import stale_experiments
 
 

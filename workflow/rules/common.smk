@@ -9,8 +9,8 @@ sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
 
 from smilebench._errors import suggest
 from smilebench._files import slug
-from smilebench.pipeline._session import PLAN_VARIABLE, Session, stop
-from smilebench.pipeline._snakemake import Invocation, runs_jobs_here
+from smilebench.pipeline.snakemake.session import PLAN_VARIABLE, Session, stop
+from smilebench.pipeline.snakemake.invocation import Invocation, runs_jobs_here
 
 session = Session(Invocation.of(workflow))
 PLAN = session.plan

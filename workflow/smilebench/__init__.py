@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from smilebench._errors import SetupError
-    from smilebench._evaluate import evaluate
+    from smilebench.api.evaluate import evaluate
     from smilebench.learners import SMILE
-    from smilebench.store._run import Run, load
+    from smilebench.store.run import Run, load
 
 __all__ = ["SMILE", "Run", "SetupError", "evaluate", "load"]
 __version__ = "0.2.0"
 
 _HOMES = {
     "SMILE": "learners",
-    "Run": "store._run",
+    "Run": "store.run",
     "SetupError": "_errors",
-    "evaluate": "_evaluate",
-    "load": "store._run",
+    "evaluate": "api.evaluate",
+    "load": "store.run",
 }
 
 

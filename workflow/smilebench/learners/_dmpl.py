@@ -10,7 +10,7 @@ from smilebench.learners._base import LinearMap
 from smilebench.learners._centres import class_centres
 from smilebench.learners._neighbors import nearest_rows
 from smilebench.learners._starts import codes_of
-from smilebench.learners.kernels._dmpl import descend
+from smilebench.learners.kernels.dmpl import descend
 
 
 class DMPL(ClassifierMixin, LinearMap):

@@ -12,7 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
 from smilebench.learners._base import LinearMap
-from smilebench.learners.kernels._itml import project
+from smilebench.learners.kernels.itml import project
 
 _DRAWS = 10  # rounds of drawing, to make up for pairs that came twice
 _PERCENTILES = np.array([5, 95])

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve, pinvh, svd
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from smilebench.learners.kernels._rvml import KernelMatrix
+from smilebench.learners.kernels.rvml import KernelMatrix
 
 # On |(K + ridge I) B - V| / |V|, in the Frobenius norm. Rounding adds about ε |K| / ridge, as in any solver.
 TOLERANCE = 1e-10

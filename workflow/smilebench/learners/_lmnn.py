@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from smilebench.learners._base import LinearMap
 from smilebench.learners._neighbors import nearest_others
 from smilebench.learners._starts import initial_map
-from smilebench.learners.kernels._lmnn import Push
+from smilebench.learners.kernels.lmnn import Push
 
 
 class LMNN(LinearMap):

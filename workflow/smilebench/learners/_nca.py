@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from smilebench.learners._base import LinearMap
 from smilebench.learners._starts import initial_map
-from smilebench.learners.kernels._nca import Objective
+from smilebench.learners.kernels.nca import Objective
 
 
 class NCA(LinearMap):

@@ -5,7 +5,7 @@ scikit-learn promises no order among equal distances, and the authors' outputs d
 
 import numpy as np
 
-from smilebench.learners.kernels._neighbors import search
+from smilebench.learners.kernels.neighbors import search
 
 
 def nearest_rows(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:

@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 
 from smilebench.learners._base import Learner
 from smilebench.learners._neighbors import nearest_rows, vote
-from smilebench.learners.kernels._r2lml import descend, search
+from smilebench.learners.kernels.r2lml import descend, search
 
 _WEIGHT_PASSES = 500
 _WEIGHT_TOLERANCE = 1e-3

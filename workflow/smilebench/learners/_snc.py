@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 from smilebench.learners._base import Learner
 from smilebench.learners._neighbors import nearest_rows
 from smilebench.learners._starts import codes_of
-from smilebench.learners.kernels._snc import Objective
+from smilebench.learners.kernels.snc import Objective
 
 _LOG2_SCALES = range(-4, 9)  # bounded below, because at scale 0 the gradient vanishes
 

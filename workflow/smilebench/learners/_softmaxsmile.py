@@ -15,7 +15,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from smilebench.learners._base import LinearMap
 from smilebench.learners._centres import class_centres
 from smilebench.learners._starts import codes_of
-from smilebench.learners.kernels._softmaxsmile import Objective
+from smilebench.learners.kernels.softmaxsmile import Objective
 
 _ROWS_AT_ONCE = 1024  # in predicting
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from smilebench.learners.kernels._rvml import mean_distance
+from smilebench.learners.kernels.rvml import mean_distance
 
 _SHARPNESS = 0.5  # ρ
 _CLASS_WEIGHT = 10  # η

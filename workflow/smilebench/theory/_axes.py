@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from smilebench.reporting._figure_style import COLUMN_WIDTH
+from smilebench.reporting.figures.style import COLUMN_WIDTH
 
 Labels = dict[str, str]
 

@@ -6,9 +6,9 @@ As with `reuse`, the versions of libraries may differ.
 import sys
 from pathlib import Path
 
-from smilebench.config._config import Config, make_config
-from smilebench.pipeline._plan import make_plan
-from smilebench.store._records import read_fields
+from smilebench.config.model import Config, make_config
+from smilebench.pipeline.plan import make_plan
+from smilebench.store.records import read_fields
 
 
 def stale_experiments(folder: Path, config: Config) -> list[str]:

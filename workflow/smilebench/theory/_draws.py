@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.config._config import Protocol
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, make_split
+from smilebench.config.model import Protocol
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose, make_split
 from smilebench.learners import SMILE
 from smilebench.learners._centres import class_centres
 from smilebench.theory._fits import larger_class_share, task_and_truth

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from smilebench.reporting._figure_style import BLUE, GREY, INK, VERMILION, literal
-from smilebench.reporting._wording import shorten
+from smilebench.reporting.figures.style import BLUE, GREY, INK, VERMILION, literal
+from smilebench.reporting.wording import shorten
 from smilebench.theory import _own_figures
 from smilebench.theory._axes import MARKERS, SHARE, Labels, draw_share, legend_above, log_axis, panels, shaded
 

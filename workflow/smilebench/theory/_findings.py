@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from smilebench.config._config import Overfitting
+from smilebench.config.model import Overfitting
 from smilebench.learners._smile_equations import loss
-from smilebench.reporting._wording import count
+from smilebench.reporting.wording import count
 from smilebench.theory._phrases import collapse, power, tally
 from smilebench.theory._tables import Frames
 from smilebench.theory._verdicts import Finding, Verdict, bounds, combined, interval, peaks, rises, whether

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._preprocess import Preprocessor
-from smilebench.datasets._splits import Purpose, Task, derive_seed, make_split, make_task
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.preprocess import Preprocessor
+from smilebench.datasets.splits import Purpose, Task, derive_seed, make_split, make_task
 from smilebench.learners import SMILE
 from smilebench.theory._problem import Problem
 

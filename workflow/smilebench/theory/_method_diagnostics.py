@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.config._config import Config, Protocol
-from smilebench.config._methods import Settings
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, Task
-from smilebench.evaluation._failures import Failure
-from smilebench.evaluation._fit import sizes_of
-from smilebench.evaluation._worker import Worker
+from smilebench.config.methods import Settings
+from smilebench.config.model import Config, Protocol
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose, Task
+from smilebench.evaluation.failures import Failure
+from smilebench.evaluation.fit import sizes_of
+from smilebench.evaluation.worker import Worker
 from smilebench.theory._fits import Tables, larger_class_share, task_and_truth
 
 Predict = Callable[[Task], np.ndarray]

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from smilebench.reporting._figure_style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION, literal
-from smilebench.reporting._wording import count, shorten
+from smilebench.reporting.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION, literal
+from smilebench.reporting.wording import count, shorten
 from smilebench.theory._axes import MARKERS, Labels, draw_share, legend_above, panels, shaded, with_band
 from smilebench.theory._own_findings import OPTIMIZER_TITLES
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
 
-from smilebench.reporting._layout import Table, plain
-from smilebench.reporting._wording import listing
+from smilebench.reporting.tables.table import Table, plain
+from smilebench.reporting.wording import listing
 from smilebench.theory._phrases import collapse, power, tally
 from smilebench.theory._tables import FLAT, Frames, log10_gap_bound, log10_paper_c2
 from smilebench.theory._verdicts import Finding, Interval, Verdict, combined, interval, rises, whether

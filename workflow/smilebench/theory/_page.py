@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from smilebench.pipeline._plan import Plan
-from smilebench.pipeline._theory import TheoryPlan
-from smilebench.reporting._figure_style import save_figure
-from smilebench.reporting._layout import Table, Text, plain
-from smilebench.reporting._page import write_page
-from smilebench.reporting._plain_formats import write_frame
-from smilebench.store._environment import all_versions, hardware
-from smilebench.store._records import write_record
+from smilebench.pipeline.plan import Plan
+from smilebench.pipeline.theory import TheoryPlan
+from smilebench.reporting.figures.style import save_figure
+from smilebench.reporting.page.render import write_page
+from smilebench.reporting.tables.plain_formats import write_frame
+from smilebench.reporting.tables.table import Table, Text, plain
+from smilebench.store.environment import all_versions, hardware
+from smilebench.store.records import write_record
 from smilebench.theory._figures import DRAWINGS
 from smilebench.theory._findings import paper_findings
 from smilebench.theory._own_findings import endings_table, own_findings

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from smilebench.reporting._wording import listing
+from smilebench.reporting.wording import listing
 from smilebench.theory._verdicts import Verdict
 
 COLLAPSED = 0.99  # the mean share of predictions in the larger class

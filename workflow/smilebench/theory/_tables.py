@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from smilebench.learners._smile_equations import loss
-from smilebench.pipeline._theory import TheoryPlan
-from smilebench.store._records import read_fields
+from smilebench.pipeline.theory import TheoryPlan
+from smilebench.store.records import read_fields
 from smilebench.theory._bound import lemma1_log_radius, log_c2, theorem3_log_bound
 from smilebench.theory._problem import loss_slope
 from smilebench.theory._verdicts import interval

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, derive_seed
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose, derive_seed
 from smilebench.theory._curvature import extreme_eigenvalues
 from smilebench.theory._draws import draw, gaps, rows_to_spare
 from smilebench.theory._fits import Tables, smile

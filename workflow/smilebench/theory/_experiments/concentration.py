@@ -3,9 +3,9 @@
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, derive_seed
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose, derive_seed
 from smilebench.theory._fits import Tables, fitted_on_all, larger_class_share, record_interval, recorded, smile
 from smilebench.theory._measures import smoothness_estimate
 from smilebench.theory._problem import Problem

@@ -1,7 +1,7 @@
 """Test accuracy at the start, the chosen iteration and the last; and the first split's curves."""
 
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
 from smilebench.theory._fits import Tables, fitted, larger_class_share, task_and_truth
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, derive_seed
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose, derive_seed
 from smilebench.theory._curvature import extreme_eigenvalues
 from smilebench.theory._fits import Tables, larger_class_share, problem_and_start
 from smilebench.theory._optimizers import OPTIMIZERS, Meter, Setup

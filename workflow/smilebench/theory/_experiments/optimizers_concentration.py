@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smilebench.config._config import Optimizers, Protocol, Theory
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose, derive_seed
+from smilebench.config.model import Optimizers, Protocol, Theory
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose, derive_seed
 from smilebench.theory._fits import Tables, larger_class_share, problem_and_start, spaced_iterations
 from smilebench.theory._problem import Problem
 

@@ -1,7 +1,7 @@
 """The generalisation gap against the steps T and the training rows n, where weight decay does not hold SMILE back."""
 
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
 from smilebench.theory._draws import draw, gaps, rows_to_spare
 from smilebench.theory._fits import Tables, smile
 

@@ -1,8 +1,8 @@
 """Adversarial risk on every split, and the convergence ratio on the first."""
 
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
-from smilebench.datasets._splits import Purpose
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Purpose
 from smilebench.theory._fits import Tables, fitted, larger_class_share, record_interval, smile, task_and_truth
 from smilebench.theory._measures import adversarial_risk, convergence_ratio
 

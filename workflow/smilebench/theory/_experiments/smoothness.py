@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from smilebench.config._config import Protocol, Theory
-from smilebench.datasets._dataset import Dataset
+from smilebench.config.model import Protocol, Theory
+from smilebench.datasets.dataset import Dataset
 from smilebench.theory._curvature import extreme_eigenvalues
 from smilebench.theory._fits import Tables, larger_class_share, problem_and_start, smile, spaced_iterations
 

@@ -1,0 +1,1 @@
+"""What Python programs call: `evaluate`, `load`, and the run and models that they give."""

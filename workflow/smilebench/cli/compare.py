@@ -1,0 +1,73 @@
+"""`smilebench compare`: the workflow on one of the user's files."""
+
+import json
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from smilebench._errors import say
+from smilebench._paths import DEFAULTS, PROJECT
+from smilebench.cli.arguments import LIST_OPTIONS, TEXT_OPTIONS
+from smilebench.cli.layer_files import own_config
+from smilebench.cli.workflow import as_file, run_workflow
+from smilebench.config.layers import Layer, parse_override, read_layer
+from smilebench.config.model import Config, Protocol, make_config
+from smilebench.config.sources import resolve_source
+from smilebench.datasets.read import read_file
+
+
+def main(options: Namespace) -> int:
+    files = [PROJECT / "workflow" / "compare.yaml", *own_config()]
+    layer, overrides = _layer(options), list(map(parse_override, options.config))
+    config = make_config([*map(read_layer, files), layer, *overrides])
+    dataset = read_file(resolve_source(config.datasets[0], config))  # here, so that a refusal comes at once and alone
+
+    own = [read_layer(file) for file in own_config() if not file.samefile(DEFAULTS)]
+    chosen = [*own, layer, *overrides]
+    was_chosen = any("preprocessing" in given for given in chosen)
+    if not was_chosen and config.protocol.preprocessing == Protocol().preprocessing:
+        layer["preprocessing"] = ["standardize", "unit_scale"]
+        say("Preprocessing is standardize,unit_scale. For the paper's, add --preprocessing standardize,unit_norm.")
+    if options.metric:
+        layer["metrics"] = list(dict.fromkeys([options.metric, *config.metrics]))
+    if len(dataset.classes) > 2 and "smile_softmax" not in (*config.methods, *config.controls):
+        weakness = "With more than two classes SMILE learns little at the paper's settings"
+        if not any("methods" in given for given in chosen):
+            layer["methods"] = [*config.methods, "smile_softmax"]
+            config = make_config([*map(read_layer, files), layer, *overrides])
+            say(f"{weakness}, so our extension smile_softmax runs too.")
+        elif "smile" in config.methods:
+            say(f"{weakness}: try --methods smile_softmax.")
+    entries = list(options.config)
+    if options.time_limit is not None:  # last, since a whole definition in --config would replace it
+        entries.append(f"method_definitions={json.dumps(_time_limits(config, options.time_limit), ensure_ascii=False)}")
+    with as_file(layer) as file:
+        return run_workflow(options, ["--cores", options.cores], [*files, file], entries, ["--retry-failed"])
+
+
+def _layer(options: Namespace) -> Layer:
+    path = Path(options.file).expanduser()
+    reading = {key: getattr(options, key) for key in (*TEXT_OPTIONS, *LIST_OPTIONS) if getattr(options, key)}
+    reading |= {} if options.header is None else {"header": options.header}
+    chosen = {
+        "methods": options.methods,
+        "controls": options.controls,
+        "n_splits": options.splits,
+        "seed": options.seed,
+        "preprocessing": options.preprocessing,
+    }
+    return {
+        "datasets": [path.name],
+        "dataset_definitions": {path.name: {"path": str(path), "title": path.stem, **reading}},
+        "output_dir": options.output_dir,
+        "reuse": None,
+        "retry_failed": options.retry_failed,
+        **{key: value for key, value in chosen.items() if value is not None},
+    }
+
+
+def _time_limits(config: Config, seconds: float) -> dict[str, Any]:
+    return {
+        name: {"time_limit": seconds} | ({} if name in config.method_definitions else {"extends": name})
+        for name in (*config.methods, *config.controls)
+    }

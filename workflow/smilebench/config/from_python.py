@@ -1,0 +1,81 @@
+"""Write what `evaluate` was handed as a config would have it, keeping the objects themselves alongside."""
+
+import inspect
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from smilebench._errors import SetupError
+from smilebench.config.values import LivePath, LiveValue
+
+
+def method_definition(method: Any) -> dict[str, Any]:
+    definition = dict(method) if isinstance(method, Mapping) else {"estimator": method}
+    estimator = definition.pop("estimator", None)
+    grid = definition.get("grid") or {}
+    grids = [grid] if isinstance(grid, Mapping) else list(grid)
+    if grid:
+        definition["grid"] = [{name: _listed(values) for name, values in part.items()} for part in grids]
+    if estimator is None:
+        return written(definition)
+    if isinstance(estimator, str):
+        return written(definition) | {"estimator" if "." in estimator else "extends": estimator}
+    params = definition.get("params") or {}
+    live = _live_estimator(estimator, params)
+    tuned = {name for part in grids for name in part}
+    own = {name: value for name, value in _changed_parameters(live.value).items() if name not in tuned}
+    return written(definition | {"params": own | params}) | {"estimator": live}
+
+
+def written(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping) and all(isinstance(key, str | int | np.integer) for key in value):
+        return {str(key): written(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return (tuple if isinstance(value, tuple) else list)(map(written, value))
+    if hasattr(value, "get_params") and not inspect.isclass(value):
+        live = LiveValue(estimator=_path_of(value), params=written(_changed_parameters(value)))
+    else:
+        live = LiveValue(python_object=repr(value.tolist() if isinstance(value, np.ndarray) else value))
+    live.value = value
+    return live
+
+
+def _listed(values: Any) -> Any:
+    return list(values) if isinstance(values, np.ndarray | tuple) else values
+
+
+def _live_estimator(estimator: Any, params: dict[str, Any]) -> LivePath:
+    """A copy with its parameters set, so that the caller's own object is never fitted or changed."""
+    is_factory = inspect.isclass(estimator) or inspect.isfunction(estimator)
+    try:
+        instance = estimator(**params) if is_factory else clone(estimator).set_params(**params)
+        instance.get_params()
+    except (TypeError, ValueError, AttributeError, RuntimeError) as error:
+        raise SetupError(f"{estimator!r} cannot be built as a scikit-learn estimator: {error}") from error
+    live = LivePath(_path_of(instance))
+    live.value = instance
+    return live
+
+
+def _path_of(estimator: Any) -> str:
+    return f"{type(estimator).__module__}.{type(estimator).__qualname__}"
+
+
+def _changed_parameters(estimator: Any) -> dict[str, Any]:
+    defaults = {
+        name: repr(parameter.default) for name, parameter in inspect.signature(type(estimator)).parameters.items()
+    }
+    return {
+        name: value
+        for name, value in estimator.get_params(deep=False).items()
+        if repr(value) != defaults.get(name, "None")
+    }

@@ -1,0 +1,140 @@
+"""Resolve a dataset's name to where it comes from and what it is known by. Nothing is downloaded or parsed."""
+
+import functools
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from smilebench._errors import SetupError, suggest
+from smilebench._files import file_sha256, read_yaml
+from smilebench._paths import PROJECT
+from smilebench.config.model import Config, Protocol, shown
+
+# Raise it when a reader or a generator gives other values for the same input.
+READER_VERSION = 1
+
+_ONE_SPLIT = (
+    "The split is given. One split shows how the methods fare on these test rows; "
+    "it cannot show how much that varies, nor whether a difference is more than noise."
+)
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    """An entry of data/datasets.yaml, which describes the fields."""
+
+    title: str
+    credit: str
+    rows: int
+    notes: list[str] = field(default_factory=list)
+    published: bool = False
+    same_cases_as: str | None = None
+    signal_in_length: bool = False
+    generator: str | None = None
+    file: str = ""
+    sha256: str = ""
+    values: str = ""
+    addresses: list[str] = field(default_factory=list)
+    layout: dict[str, Any] = field(default_factory=dict)
+    parts: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def files(self) -> list["BuiltIn"]:
+        """An entry for each of the dataset's files, in the order of their rows."""
+        return [replace(self, parts=[], **part) for part in self.parts] or [self]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What reading and splitting found."""
+
+    rows: int
+    columns: int
+    classes: dict[str, int]  # sizes by name, in the order of the codes
+    notes: list[str]
+    warnings: list[str]
+    class_values: list[Any] = field(default_factory=list)  # from Python, classes need not be text
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    label: str  # for display
+    published: bool  # one of the paper's 12, so `name` is a row of the published table
+    identity: dict[str, Any]  # all that decides its values
+    notes: list[str]  # footnotes
+    protocol: Protocol  # the run's, but for its own preprocessing or a given split
+    kind: str = ""  # download, generated, file or arrays
+    options: dict[str, Any] = field(default_factory=dict)  # the arguments of a file's reader, or the `built_in` name
+    summary: Summary | None = None
+    file: str = ""  # the parsed data and its splits, relative to the run's folder
+    splits_file: str = ""
+
+    @property
+    def has_given_split(self) -> bool:
+        return "test" in self.options or "split_column" in self.options
+
+    @property
+    def built_in(self) -> BuiltIn:
+        return built_in_datasets()[self.options["built_in"]]
+
+
+@functools.cache
+def built_in_datasets() -> dict[str, BuiltIn]:
+    return {name: BuiltIn(**entry) for name, entry in read_yaml(PROJECT / "data" / "datasets.yaml").items()}
+
+
+def resolve_source(name: str, config: Config) -> Source:
+    options = dict(config.dataset_definitions.get(name, {"extends": name}))
+    title, notes = options.pop("title", None), options.pop("notes", [])
+    steps = tuple(options.pop("preprocessing", config.protocol.preprocessing))
+    protocol = replace(config.protocol, preprocessing=steps)
+    if options.keys() == {"extends"}:
+        source = _built_in_source(name, options["extends"], protocol, config)
+    elif "path" in options and "extends" not in options:
+        source = _users_source(name, options, protocol)
+    else:
+        raise SetupError(f"Dataset {name!r} needs a `path`; or `extends`, with no options for reading a file.")
+    if protocol != config.protocol:
+        notes = [*notes, f"Its preprocessing is {shown(steps)}."]
+    return replace(source, label=title or source.label, notes=[*source.notes, *notes])
+
+
+def file_identity(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """A user's file is known by its bytes and its options, wherever it lies."""
+    identity = {key: sorted(value) if isinstance(value, list) else value for key, value in options.items()}
+    for key in options.keys() & {"path", "test"}:
+        path = Path(options[key]).expanduser()
+        if not path.is_file():
+            raise SetupError(f"Dataset {name!r}: there is no file {path}.")
+        identity[key] = file_sha256(path)
+    path = Path(options["path"].lower())
+    is_packed = path.suffix in (".gz", ".bz2", ".xz")
+    suffix = "".join(path.suffixes[-2:]) if is_packed else path.suffix
+    identity["sha256"] = identity.pop("path")
+    return identity | {"suffix": suffix, "reader": READER_VERSION}
+
+
+def _built_in_source(name: str, original: str, protocol: Protocol, config: Config) -> Source:
+    entry = built_in_datasets().get(original)
+    if entry is None:
+        known = {*built_in_datasets(), *config.dataset_definitions} - {name}
+        raise SetupError(f"Unknown dataset {original!r}. {suggest(original, known)}")
+    label, options = entry.title if name == original else name, {"built_in": original}
+    if entry.generator:
+        identity = {"generator": entry.generator, "reader": READER_VERSION}
+        return Source(name, label, False, identity, entry.notes, protocol, "generated", options)
+    identity = {"sha256": entry.sha256, "values": entry.values}
+    return Source(
+        name, label, entry.published and name == original, identity, entry.notes, protocol, "download", options
+    )
+
+
+def _users_source(name: str, options: dict[str, Any], protocol: Protocol) -> Source:
+    notes = []
+    if "group" in options:
+        notes.append(f"Rows that share a value of {options['group']} stay on one side of every split and fold.")
+    if "test" in options or "split_column" in options:
+        notes.append(_ONE_SPLIT)
+        protocol = replace(protocol, n_splits=1)
+    return Source(name, name, False, file_identity(name, options), notes, protocol, "file", options)

@@ -1,0 +1,32 @@
+"""The first stage: from a Source to a Dataset. Each kind imports only its own reader, which jobs pay for."""
+
+from pathlib import Path
+from typing import Any
+
+from smilebench._errors import SetupError
+from smilebench._paths import RAW_DATA
+from smilebench.config.sources import Source, file_identity
+from smilebench.datasets.dataset import Dataset
+
+
+def read(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
+    if source.kind == "download":
+        from smilebench.datasets.download import fetch
+
+        return fetch(source.options["built_in"], source.built_in, RAW_DATA, mirror, hosts_folder)
+    if source.kind == "generated":
+        from smilebench.datasets.generated import generate
+
+        return generate(source.identity["generator"])
+    return read_file(source)
+
+
+def read_file(source: Source) -> Dataset:
+    from smilebench.datasets.readers import read_user_file
+
+    paths = {key: Path(source.options[key]).expanduser() for key in source.options.keys() & {"path", "test"}}
+    options: dict[str, Any] = source.options | paths
+    dataset = read_user_file(**options)
+    if file_identity(source.name, source.options) != source.identity:
+        raise SetupError(f"{paths['path']} changed after this run began. Run it again.")
+    return dataset

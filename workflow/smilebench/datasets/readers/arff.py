@@ -1,0 +1,99 @@
+"""Weka's ARFF, dense or sparse, and KEEL's dialect of it."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from smilebench._errors import SetupError
+from smilebench.datasets.readers.limits import check_shape
+from smilebench.datasets.readers.reading import Reading, quoted
+from smilebench.datasets.readers.table import Column, Table, matches, text_of
+
+_TOKEN = re.compile(
+    r"""  '(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*"
+        | %.*                                                # a comment
+        | [^\s,{}%'"] (?: [^\s,{}%] | %(?=\s*(?:[,}]|$)) )*  # a bare word, which may end in a percent sign
+        | (?:^|(?<=,)) (?=\s*,) | (?<=,) (?=\s*$)            # nothing, beside a comma
+        | [^\s,]""",
+    re.VERBOSE,
+)
+_ESCAPE = re.compile(r"\\(?:[nrt]|u([0-9a-fA-F]{4})|(.))")
+
+
+def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
+    columns: list[Column] = []
+    allowed: dict[int, list[str]] = {}  # the values that each nominal attribute declares
+    roles: dict[str, list[str]] = {}  # KEEL's inputs and outputs
+    rows: dict[int, list[str]] = {}
+    in_data = weighted = False
+    for number, line in lines:
+        tokens = [token for token in _TOKEN.findall(line) if not token.startswith("%")]
+        keyword = tokens[0].casefold() if tokens else ""
+        try:
+            if tokens and in_data:
+                if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
+                    tokens, weighted = tokens[:-3], True
+                rows[number] = _row(tokens, len(columns), allowed)
+            elif keyword == "@attribute" and len(tokens) > 2:
+                columns.append(_attribute(text_of(_value(tokens[1])), tokens[2]))
+                if tokens[2] == "{":
+                    allowed[len(columns) - 1] = [_value(token) for token in tokens[3:] if token != "}"]
+            elif keyword in ("@input", "@inputs", "@output", "@outputs"):
+                roles[keyword.rstrip("s")] = [_value(token) for token in tokens[1:]]
+            elif tokens and keyword not in ("@relation", "@data"):
+                raise ValueError("expected @relation, @attribute with a name and a type, or @data")
+        except ValueError as error:
+            raise SetupError(f"line {number} is not valid ARFF: {error}.") from error
+        in_data = in_data or keyword == "@data"
+        check_shape(len(rows), len(columns))
+
+    if not columns or not in_data:
+        raise SetupError("it is not valid ARFF: it needs @attribute lines, then @data.")
+    if weighted:
+        reading.warnings.append("The rows' weights are ignored.")
+    used = roles.get("@input", []) + roles.get("@output", [])
+    for index, column in enumerate(columns):
+        column.parts.append(np.array([row[index] for row in rows.values()], dtype=object))
+        if "@input" in roles and not matches(column.name, used):
+            column.categorical, column.unusable = False, "it is not among the @inputs"
+    outputs = roles.get("@output", [])
+    return Table(columns, np.array(list(rows)), label=outputs[0] if len(outputs) == 1 and not reading.label else None)
+
+
+def _attribute(name: str, kind: str) -> Column:
+    kind = kind.casefold().partition("[")[0]  # KEEL gives a range
+    if kind in ("numeric", "real", "integer"):
+        return Column(name, [], declared="numeric")
+    if kind in ("{", "string"):
+        return Column(name, [], categorical=True, declared="nominal")
+    if kind == "date":
+        return Column(name, [], unusable="it holds dates")
+    raise ValueError(f"attribute {quoted(name)} is of the type {quoted(kind)}, which is not read")
+
+
+def _row(tokens: list[str], width: int, allowed: dict[int, list[str]]) -> list[str]:
+    if tokens[0] == "{" and tokens[-1] == "}":
+        row = [allowed[index][0] if allowed.get(index) else "0" for index in range(width)]
+        pairs = [token for token in tokens[1:-1] if token]
+        if len(pairs) % 2 or not all(index.isdecimal() and int(index) < width for index in pairs[::2]):
+            raise ValueError(f"a sparse row needs pairs of an index below {width} and a value")
+        for position, token in zip(pairs[::2], pairs[1::2], strict=True):
+            row[int(position)] = _value(token)
+    else:
+        row = list(map(_value, tokens[:-1] if tokens[width:] == [""] else tokens))  # a comma may trail
+    if len(row) != width:
+        raise ValueError("it does not have one value for each attribute")
+    for index, values in allowed.items():
+        if row[index] and row[index] not in values:
+            raise ValueError(f"attribute {index + 1} does not declare the value {quoted(row[index])}")
+    return row
+
+
+def _value(token: str) -> str:
+    """Empty for a missing value. In quotes, a question mark is a value like any other."""
+    if token in ("'", '"', "{", "}"):
+        raise ValueError(f"a {token} is unclosed or misplaced")
+    if token.startswith(("'", '"')):
+        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else escape[2] or " ", token[1:-1])
+    return "" if token in ("?", "<null>") else token

@@ -1,0 +1,126 @@
+"""Excel workbooks: .xlsx through openpyxl and .xls through xlrd."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from smilebench._errors import SetupError, suggest
+from smilebench.datasets.readers.cells import UNSAVED_FORMULA
+from smilebench.datasets.readers.layout import HEAD_ROWS, collect, find_header, header_of, tabulate
+from smilebench.datasets.readers.reading import Reading, listed, quoted
+from smilebench.datasets.readers.table import Row, Table, cell_of, matches
+
+Sheets = dict[str, tuple[bool, Callable[[], Iterator[Row]]]]  # by name: whether it is visible, and its rows
+
+_MERGED_RANGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ />]")
+_NONZERO_RESULT = re.compile(rb'<c r="([A-Z]+)\d+"[^>]*><f[^<]*(?:</f>)?<v>(?!0?<)')
+_RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
+_ESCAPED_SPACE = re.compile("_x000[9ABDabd]_")  # such as a carriage return, which XML would not keep
+
+
+def read_excel(path: Path, reading: Reading) -> Table:
+    data = path.read_bytes()
+    sheets = _xlsx_sheets(data) if data.startswith(b"PK") else _xls_sheets(data)
+    name = _chosen(sheets, reading)
+    reading.notes.append(f"The sheet is {quoted(name)}.")
+    rows = collect(sheets[name][1]())
+    width = max((len(row.cells) for row in rows), default=0)
+    rows = [Row(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
+    return tabulate(rows, header_of(rows, "row", reading), "row", reading)
+
+
+def _chosen(sheets: Sheets, reading: Reading) -> str:
+    """The sheet that is asked for, or else the one visible sheet that has the label's column."""
+    if reading.sheet:
+        if found := matches(reading.sheet, list(sheets)):
+            return list(sheets)[found[0]]
+        raise SetupError(
+            f"`sheet` names {reading.sheet!r}, but there is no such sheet. {suggest(reading.sheet, sheets)}"
+        )
+    heads = {name: collect(islice(rows(), HEAD_ROWS)) for name, (visible, rows) in sheets.items() if visible}
+    labelled = [name for name, head in heads.items() if find_header(head, reading) is not None]
+    candidates = labelled or [name for name, head in heads.items() if head] or list(sheets)[:1]
+    if len(candidates) > 1:
+        raise SetupError(f"any of the sheets {listed(map(quoted, candidates))} may be meant. Choose one with `sheet`.")
+    return candidates[0]
+
+
+def _rows(grid: Iterator[list[Any]], merges: list[tuple[int, int, int]]) -> Iterator[Row]:
+    """A cell merged over several rows holds for each. A merge is its top and bottom row from 1, and column from 0."""
+    waiting = sorted(merges, reverse=True)
+    carried: dict[int, tuple[int, Any]] = {}  # by column: the bottom row and the value
+    for number, values in enumerate(grid, start=1):
+        while waiting and waiting[-1][0] <= number:
+            _, bottom, column = waiting.pop()
+            carried[column] = bottom, values[column] if column < len(values) else None
+        for column, (bottom, value) in carried.items():
+            if number <= bottom:
+                values.extend([None] * (column + 1 - len(values)))
+                values[column] = value
+        while values and values[-1] in (None, ""):  # cells that are only formatted
+            values.pop()
+        yield Row(number, [cell_of(value) for value in values])
+
+
+def _xlsx_sheets(data: bytes) -> Sheets:
+    from openpyxl.reader.excel import ExcelReader
+    from openpyxl.utils import range_boundaries
+
+    results, formulas = (
+        ExcelReader(io.BytesIO(data), True, data_only=only, keep_links=False) for only in (True, False)
+    )
+    if b"purl.oclc.org/ooxml" in results.archive.read("_rels/.rels"):
+        raise SetupError("it is a Strict Open XML workbook, which is not read. Save it as an ordinary .xlsx file.")
+    results.read()
+    formulas.read()
+    members = {sheet.name: relation.target for sheet, relation in results.parser.find_sheets()}
+    # A program that cannot calculate stores 0 for every formula, and asks Excel to calculate them on loading.
+    recalculate = _RECALCULATE.search(results.archive.read(results.parser.workbook_part_name))
+
+    def value(cell: Any, formula: Any, calculated: set[bytes]) -> Any:
+        if formula.data_type == "f":
+            placeholder = recalculate and cell.value == 0 and cell.column_letter.encode() not in calculated
+            if placeholder or (cell.value is None and cell.data_type != "str"):
+                return UNSAVED_FORMULA
+        return _ESCAPED_SPACE.sub(" ", cell.value) if isinstance(cell.value, str) else cell.value
+
+    def rows(name: str) -> Iterator[Row]:
+        # openpyxl lists merged cells only for a workbook loaded whole, which takes too much memory.
+        xml = results.archive.read(members[name])
+        ranges = (range_boundaries(reference.decode()) for reference in _MERGED_RANGE.findall(xml))
+        calculated = set(_NONZERO_RESULT.findall(xml))
+        results.wb[name].reset_dimensions()  # some programs declare a wrong size, which would cut the table off
+        formulas.wb[name].reset_dimensions()
+        pairs: Any = ((row, row) for row in results.wb[name].rows)
+        if _FORMULA.search(xml):
+            pairs = zip(results.wb[name].rows, formulas.wb[name].rows, strict=True)
+        grid = ([value(cell, formula, calculated) for cell, formula in zip(*pair, strict=True)] for pair in pairs)
+        return _rows(grid, [(top, bottom, left - 1) for left, top, _, bottom in ranges])
+
+    return {
+        sheet.title: (sheet.sheet_state == "visible", partial(rows, sheet.title)) for sheet in results.wb.worksheets
+    }
+
+
+def _xls_sheets(data: bytes) -> Sheets:
+    import xlrd
+
+    book = xlrd.open_workbook(file_contents=data, ragged_rows=True, formatting_info=True, logfile=io.StringIO())
+
+    def value(cell: Any) -> Any:
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            return xlrd.xldate_as_datetime(cell.value, book.datemode)
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code[cell.value]
+        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+
+    def rows(sheet: Any) -> Iterator[Row]:
+        grid = (list(map(value, row)) for row in sheet.get_rows())
+        return _rows(grid, [(top + 1, bottom, left) for top, bottom, left, _ in sheet.merged_cells])
+
+    return {sheet.name: (sheet.visibility == 0, partial(rows, sheet)) for sheet in book.sheets()}

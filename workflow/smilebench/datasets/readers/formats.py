@@ -1,0 +1,112 @@
+"""Unpack a file, tell its format and hand it to that format's reader."""
+
+import bz2
+import gzip
+import lzma
+import re
+import warnings
+import zipfile
+import zlib
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from smilebench._errors import SetupError, suggest
+from smilebench.datasets.readers import limits
+from smilebench.datasets.readers.arff import read_arff
+from smilebench.datasets.readers.arrays import read_libsvm, read_mat, read_npz, read_parquet
+from smilebench.datasets.readers.delimited import read_delimited
+from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
+from smilebench.datasets.readers.excel import read_excel
+from smilebench.datasets.readers.reading import Reading
+from smilebench.datasets.readers.table import Table
+
+_TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_arff, "libsvm": read_libsvm}
+_BINARY = {"excel": read_excel, "npz": read_npz, "mat": read_mat, "parquet": read_parquet}
+_FORMATS = (*_TEXT, *_BINARY)
+_TITLES = {"excel": "Excel workbook", "npz": "NumPy archive", "mat": "MATLAB file", "parquet": "Parquet file"}
+_SUFFIXES = {"tab": "tsv", "svm": "libsvm", "svmlight": "libsvm"} | {name: name for name in _TEXT}
+_STARTS = {
+    rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy": "npz",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "excel",
+    rb"MATLAB \d\.\d MAT-file": "mat",
+    rb"PAR1\x15": "parquet",
+}
+_PACKED = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
+_REFUSED = {
+    rb"\x1f\x9d": ".Z",
+    rb"\x28\xb5\x2f\xfd": ".zst",
+    rb".{257}ustar(\0| +\0)": ".tar",
+    rb"\x93NUMPY": ".npy",
+    rb"\x80[\x02-\x05]": "pickle",
+}
+_USED_BY = {"sheet": ["excel"], "separator": ["csv", "tsv"], "encoding": list(_TEXT), "features": ["npz", "mat"]}
+_TYPICAL_LINES = {"arff": r"(?i)\s*@relation\s", "libsvm": r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"}
+
+
+def read_table(path: Path, reading: Reading) -> Table:
+    if reading.format and reading.format not in _FORMATS:
+        raise SetupError(f"`format` is {reading.format!r}, which is not known. {suggest(reading.format, _FORMATS)}")
+    if path.exists() and not path.is_file():
+        raise SetupError("it is a folder or a stream, not a file.")
+    try:
+        limits.check(path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
+        with TemporaryDirectory() as folder:
+            plain = _unpacked(path, Path(folder, path.stem))
+            kind = reading.format or _by_start(plain, _STARTS)
+            if kind in _BINARY:
+                return _read_binary(plain, path.name, kind, reading)
+            return _read_text(plain, path.name, kind, reading)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise SetupError(f"it cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def _by_start(path: Path, choices: dict[bytes, Any]) -> Any:
+    with path.open("rb") as file:
+        start = file.read(512)
+    return next((choice for pattern, choice in choices.items() if re.match(pattern, start, re.DOTALL)), None)
+
+
+def _unpacked(path: Path, copy: Path) -> Path:
+    if unpack := _by_start(path, _PACKED):
+        with unpack(path) as source, copy.open("wb") as target:
+            while target.write(source.read(1_000_000)):
+                limits.check(target.tell(), limits.MAX_FILE_BYTES, "or more unpacked bytes")
+        path = copy
+    if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
+        advice = "Save the data with np.savez(file, X=X, y=y)" if kind in (".npy", "pickle") else "Unpack it first"
+        raise SetupError(f"it is a {kind} file, which is not read. {advice}.")
+    return path
+
+
+def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> Table:
+    _note(f"Read the {_TITLES[kind]} {name}.", kind, reading)
+    try:
+        if kind in ("excel", "npz") and zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                unpacked = sum(member.file_size for member in archive.infolist())
+            limits.check(unpacked, limits.MAX_FILE_BYTES, "unpacked bytes")
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
+            return _BINARY[kind](path, reading)
+    except SetupError:
+        raise
+    except Exception as error:  # a damaged file raises whatever its zip, XML or record parser does
+        raise SetupError(f"it is not a readable {_TITLES[kind]} ({error}). Save it again, unencrypted.") from error
+
+
+def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> Table:
+    encoding = reading.encoding or encoding_of(path)
+    lines = numbered_lines(path, encoding)
+    head = list(islice(lines, 1000))
+    typical = (kind for kind, pattern in _TYPICAL_LINES.items() if any(re.match(pattern, line) for _, line in head))
+    kind = kind or _SUFFIXES.get(path.suffix[1:].lower()) or next(typical, "csv")
+    _note(f"Read {name} as {kind.upper()} in {encoding}.", kind, reading)
+    return _TEXT[kind](chain(head, lines), reading)
+
+
+def _note(note: str, kind: str, reading: Reading) -> None:
+    reading.notes.append(note)
+    for option, kinds in _USED_BY.items():
+        if getattr(reading, option) and kind not in kinds:
+            reading.warnings.append(f"`{option}` (--{option}) is unused in this format.")

@@ -1,0 +1,173 @@
+"""Find the table among the rows of a text file or a sheet: below its title and above its footer."""
+
+import re
+from collections.abc import Iterable, Sequence
+from statistics import median_high, median_low
+from typing import NamedTuple
+
+import numpy as np
+
+from smilebench._errors import SetupError, suggest
+from smilebench.datasets.readers import limits
+from smilebench.datasets.readers.cells import MISSING_AMONG_NUMBERS
+from smilebench.datasets.readers.numbers import is_number, parse
+from smilebench.datasets.readers.reading import NO_HEADER, Reading, counted, listed, quoted
+from smilebench.datasets.readers.table import Column, Row, Table, folded, matches, text_of
+
+HEAD_ROWS = 200  # how far down the header is looked for
+FOOTER_ROWS = 20
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
+_PANDAS_UNNAMED = re.compile(r"Unnamed: \d+")
+
+
+class Header(NamedTuple):
+    row: Row  # without cells if the file has no header
+    titles: list[str]  # one for each column; empty where it has no name
+    label: str = ""  # the folded title of the label's column
+
+    @property
+    def names(self) -> list[str]:
+        return [title or f"column {index + 1}" for index, title in enumerate(self.titles)]
+
+
+def collect(rows: Iterable[Row]) -> list[Row]:
+    """The rows that are not blank. Reading stops as soon as they pass a limit."""
+    kept: list[Row] = []
+    width = 0
+    for row in rows:
+        if any(cell != "" and text_of(cell) for cell in row.cells):
+            kept.append(row)
+            width = max(width, len(row.cells))
+            limits.check_shape(len(kept), width)
+    return kept
+
+
+def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
+    """The index of the row that names the label's column."""
+    found, most_cells = None, 0
+    for index, row in enumerate(rows[:HEAD_ROWS] if reading.header is not False else []):
+        cells = row.filled()
+        # A title may mention the label too, as in "Target:, species", but it has fewer cells.
+        fuller = len(row.cells) > 1 and len(cells) > most_cells and (found is None or not any(map(is_number, cells)))
+        if fuller and folded(reading.label or "") in map(folded, cells):
+            found, most_cells = index, len(cells)
+    return found
+
+
+def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
+    if not rows:
+        raise SetupError("there is no data in it.")
+    if not reading.label:
+        raise SetupError("set `label` to the column that holds the classes.")
+    rows, start = rows[:HEAD_ROWS], find_header(rows, reading)
+    if start is None or _is_below_header(rows, start, reading.label):
+        usual = median_high(len(row.filled()) for row in rows)
+        if usual < 2:
+            advice = " If it has more, set `separator`." if unit == "line" else ""
+            raise SetupError(f"only one column was found, and a label and a feature are needed.{advice}")
+        if reading.header is False:
+            return _positions([row for row in rows if len(row.filled()) > 1])
+        start = next(index for index, row in enumerate(rows) if len(row.filled()) >= max(2, 0.6 * usual))
+    row, below = rows[start], rows[start + 1 :]
+    titles = ["" if _PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, row.cells)]
+    one_short = below and median_low(len(other.cells) for other in below) == len(titles) + 1
+    if one_short and titles[-1] and 2 * sum(other.at(len(titles)) != "" for other in below) > len(below):
+        titles.insert(0, "")  # as R writes a table with row names
+    names = Header(row, titles).names
+    # `first` and `last` match any row, so they are no sign that this one is a header.
+    if not reading.header and folded(reading.label) not in map(folded, names):
+        guess = suggest(reading.label, names)
+        fault = f"the header in {unit} {row.line} has no such column. {guess} If that {unit} holds data,"
+        raise SetupError(f"`label` names {quoted(reading.label)}, but {fault} {NO_HEADER}.")
+    return Header(row, titles, "".join(folded(titles[index]) for index in matches(reading.label, names)[:1]))
+
+
+def _positions(rows: list[Row]) -> Header:
+    usual = median_low(len(row.cells) for row in rows)
+    width = max(index + 1 for row in rows for index in range(usual) if row.at(index) != "")
+    return Header(Row(rows[0].line - 1, []), [str(index + 1) for index in range(width)])
+
+
+def _is_below_header(rows: list[Row], index: int, label: str) -> bool:
+    """Whether `label` was found in a row of data, as happens when it names a class instead of a column."""
+    cells = rows[index].filled()
+    if all(len(above.filled()) < len(cells) for above in rows[:index]):
+        return False
+    position = list(map(folded, rows[index].cells)).index(folded(label))
+    others = (row for row in rows[index + 1 :] if row.filled() != cells)
+    return any(map(is_number, cells)) or any(folded(row.at(position)) == folded(label) for row in others)
+
+
+def tabulate(rows: list[Row], header: Header, unit: str, reading: Reading) -> Table:
+    body, skipped = [], []
+    titles = [folded(cell) for cell in header.row.filled()]
+    for row in rows:
+        cells = row.filled()
+        comment = len(row.cells) == 1 and text_of(row.cells[0]).startswith("#")
+        repeat = len(cells) == len(titles) and all(map(str.__eq__, titles, map(folded, cells)))
+        if row.line > header.row.line and not comment and not repeat:
+            body.append(row)
+        elif row != header.row:
+            skipped.append(row.line)
+    if skipped:
+        reading.notes.append(f"Skipped a title, a comment or a repeated header in {unit} {listed(skipped)}.")
+    width = max(index + 1 for index, title in enumerate(header.titles) if title)  # separators may trail after it
+    for _ in range(min(FOOTER_ROWS, len(body) - 1)):
+        if _ends_in_footer(body, width):
+            row = body.pop()
+            start = quoted(text_of(row.filled()[0]))
+            reading.warnings.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
+    for row in body:
+        if len(row.cells) < width or (len(row.cells) > len(header.titles) and any(map(str, row.cells[width:]))):
+            expected = f"the header in {unit} {header.row.line} has {width}" if titles else f"most have {width}"
+            advice = "Give a missing value an empty cell, and put quotes around a cell that holds the separator."
+            raise SetupError(f"{unit} {row.line} has {counted(len(row.cells), 'cell')}, but {expected}. {advice}")
+    columns = [
+        Column(name, [np.array([row.at(index) for row in body], dtype=object)], named=bool(header.titles[index]))
+        for index, name in enumerate(header.names)
+    ]
+    if header.row.cells and not reading.header:
+        _doubt_header(header, columns, unit, reading)
+    if 0 < len(header.row.cells) < len(columns):
+        _mark_row_names(columns[0], header, reading)
+    return Table(columns, np.array([row.line for row in body], dtype=int), unit, usual_decimal=None)
+
+
+def _ends_in_footer(body: list[Row], width: int) -> bool:
+    row, cells = body[-1], body[-1].filled()
+    remark = (len(cells) == 1 or 2 * len(row.cells) <= width) and not any(map(is_number, cells))
+    if not remark and not _TOTAL.fullmatch(folded(cells[0])):
+        return False
+    # A word that its column has used before, be it "total", is a category.
+    position = row.cells.index(cells[0])
+    return all(earlier.at(position) != cells[0] for earlier in body[:-1])
+
+
+def _doubt_header(header: Header, columns: list[Column], unit: str, reading: Reading) -> None:
+    """Refuse a header that looks like the rows below it, or warn where it only might."""
+    below = {folded(column.name): set(map(folded, column.parts[0][:HEAD_ROWS])) for column in columns if column.named}
+    words = {title for title in below if not is_number(title)} - MISSING_AMONG_NUMBERS
+    if any(all(map(is_number, below[title] - MISSING_AMONG_NUMBERS or ["none"])) for title in words):
+        return  # a word above numbers is a name
+    like_data = np.mean([title not in words or title in cells for title, cells in below.items()])
+    steps = np.diff([parse(title).with_point for title in header.titles if is_number(title)])
+    numbered = len(steps) > 1 and (steps == 1).all()  # as pandas names columns
+    label_recurs = header.label in below.get(header.label, ())
+    doubt = f"{unit} {header.row.line} looks like data. If it is, {NO_HEADER}. If it is a header, set `header: true`."
+    if like_data > 0.5 and (label_recurs or (is_number(header.label) and not numbered)):
+        raise SetupError(doubt)
+    if label_recurs or (like_data >= 0.5 and not numbered):
+        reading.warnings.append(f"The header in {doubt}")
+
+
+def _mark_row_names(column: Column, header: Header, reading: Reading) -> None:
+    """The name that a header lacks is the first only if that column holds row names, or an option names it."""
+    if column.name in map(folded, [*reading.category_columns(), *reading.drop]):
+        return
+    cells = column.parts[0]
+    if len(set(cells)) < len(cells) or any(parse(cell).marks in (".", ",") for cell in cells):
+        raise SetupError(
+            f"the header in line {header.row.line} is one name short, and the first column holds no row names. "
+            "Name every column. If the first is the nameless one, `label` and `drop` know it as 'column 1'."
+        )
+    column.unusable = "the header is one name short, so it is taken to hold row names"

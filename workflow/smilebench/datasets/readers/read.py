@@ -1,0 +1,138 @@
+"""From a file to a dataset."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from smilebench._errors import SetupError
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.readers import limits
+from smilebench.datasets.readers.categories import read_labels
+from smilebench.datasets.readers.cells import Cells, Habits
+from smilebench.datasets.readers.features import Feature, read_feature
+from smilebench.datasets.readers.formats import read_table
+from smilebench.datasets.readers.leaks import leak_warnings
+from smilebench.datasets.readers.reading import GROUP, SPLIT_COLUMN, TEST, Reading, counted, listed, quoted
+from smilebench.datasets.readers.sides import check_split, joined, read_groups, read_is_test
+from smilebench.datasets.readers.table import Column, Table
+
+
+def read_user_file(path: Path, label: str | None = None, **options: Any) -> Dataset:
+    """Read a table whose column `label` holds the classes. The options are the fields of `Reading`.
+
+    Missing values stay NaN and text becomes integer codes, since imputing and one-hot coding must see training
+    rows only. Every refusal is a SetupError that names the file.
+    """
+    reading = Reading(label, **options)
+    at_fault = path
+    try:
+        if reading.decimal not in (None, "", ".", ","):
+            raise SetupError(f"`decimal` is {reading.decimal!r}. Give '.' or ','.")
+        if reading.test and reading.split_column:
+            raise SetupError(f"{TEST} and {SPLIT_COLUMN} both give a split. Set only one.")
+        table = read_table(path, reading)
+        if reading.test:
+            table = joined(table, read_table(at_fault := Path(reading.test), reading), reading)
+            at_fault = path
+        dataset = _dataset(table, reading)
+    except SetupError as error:
+        raise SetupError(f"{at_fault}: {error}") from error
+    return replace(dataset, notes=tuple(reading.notes), warnings=(*reading.warnings, *leak_warnings(dataset)))
+
+
+def _take_columns(table: Table, reading: Reading) -> list[Column | None]:
+    """Take out the columns of labels, groups and sides, in that order, and those to drop. Features remain."""
+    for name in reading.categorical:
+        for column in table.find(name, "`categorical` (--categorical)"):
+            column.categorical = True
+    dropped = [column for name in reading.drop for column in table.find(name, "`drop`")]
+    if dropped:
+        reading.notes.append(f"Dropped as asked: {listed(quoted(column.name) for column in dropped)}.")
+    roles = {"`label`": table.label or reading.label, GROUP: reading.group, SPLIT_COLUMN: reading.split_column}
+    taken: list[Column | None] = []
+    for option, wanted in roles.items():
+        found = table.find(wanted, option) if wanted else []
+        if len(found) > 1:
+            raise SetupError(f"{option} is ambiguous: {len(found)} columns are named {wanted!r}. Rename all but one.")
+        if found and found[0] in taken:
+            raise SetupError(f"{option} names {wanted!r}, which another option names too.")
+        taken.append(found[0] if found else None)
+    if taken[0] in dropped:
+        raise SetupError("`drop` names the label column.")
+    table.columns = [column for column in table.columns if column not in {*taken, *dropped}]
+    return taken
+
+
+def _dataset(table: Table, reading: Reading) -> Dataset:
+    label, group, side = _take_columns(table, reading)
+    if not label:
+        raise SetupError("set `label` to the column that holds the classes.")
+    if not len(table.lines):
+        raise SetupError("there are no rows below the header.")
+    rows = np.lexsort((table.lines, np.arange(len(table.lines)) >= table.test_start))
+
+    def cells_of(column: Column, rows: np.ndarray) -> Cells:
+        if column not in (label, group, side) and not column.categorical:
+            cells = Cells(table, column, rows, reading, in_bulk=True)
+            if all(part.dtype == object for part in column.parts) or not (cells.words.any() or cells.units.any()):
+                return cells
+        return Cells(table, column, rows, reading, in_bulk=False)
+
+    label_cells, *columns = (cells_of(column, rows) for column in (label, *table.columns))
+    labels = read_labels(label_cells, Habits([label_cells, *columns], reading), reading)
+    labelled = labels.codes >= 0
+    rows = rows[labelled]
+    limits.check(len(rows), limits.MAX_ROWS, "rows")
+    if not labelled.all():  # a subtotal or a remark must have no say in a column's type
+        columns = [cells_of(column, rows) for column in table.columns]
+    habits = Habits([label_cells, *columns], reading)
+
+    features = []
+    for cells in columns:
+        if feature := read_feature(cells, habits, reading):
+            features.append(feature)
+        cells.column.parts.clear()  # or a large table would be in memory three times
+    _check_and_describe(features, habits, reading)
+    is_test = read_is_test(cells_of(side, rows)) if side else rows >= table.test_start
+    if side or reading.test:
+        check_split(is_test, labels, reading)
+    if group:
+        group.categorical = True
+    return Dataset(
+        features=np.column_stack([feature.values for feature in features]),
+        labels=labels.codes[labelled],
+        classes=labels.names,
+        text_columns=tuple(index for index, feature in enumerate(features) if feature.categories),
+        columns=tuple(feature.name for feature in features),
+        categories=tuple(feature.categories for feature in features if feature.categories),
+        groups=read_groups(cells_of(group, rows), habits, reading) if group else None,
+        is_test=is_test if is_test.any() else None,
+    )
+
+
+def _check_and_describe(features: list[Feature], habits: Habits, reading: Reading) -> None:
+    if not features:
+        raise SetupError("no column is left besides the label. Empty, dropped and date columns are not used.")
+    width = sum(len(feature.categories) or 1 for feature in features)
+    widest = max(features, key=lambda feature: len(feature.categories))
+    advice = f"Column {quoted(widest.name)} has the most categories; `drop` leaves it out."
+    limits.check(width, limits.MAX_FEATURES, "features after one-hot coding", advice)
+    limits.check(width * len(widest.values), limits.MAX_CODED_CELLS, "cells after one-hot coding", advice)
+
+    if numeric := [quoted(name) for name, _, categories in features if not categories]:
+        reading.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")
+    if text := [f"{quoted(name)} ({len(categories)})" for name, _, categories in features if categories]:
+        reading.notes.append(f"{counted(len(text), 'text column')}, with the number of categories: {listed(text)}.")
+    if len(habits.marks) > 1:
+        reading.warnings.append("Some columns have decimal points and others decimal commas.")
+    elif reading.decimal == "," or "," in habits.marks:
+        reading.notes.append("The decimal mark is a comma.")
+    missing = [(name, int(np.isnan(values).sum())) for name, values, _ in features]
+    if places := listed(f"{quoted(name)} ({count:,})" for name, count in missing if count):
+        total = counted(sum(count for _, count in missing), "missing value")
+        reading.notes.append(f"{total}, filled from each split's training rows: {places}.")
+    if repeated := listed(quoted(name) for name, count in Counter(name for name, _ in missing).items() if count > 1):
+        reading.warnings.append(f"Several columns share a name, and all are used: {repeated}.")

@@ -1,0 +1,63 @@
+"""The third stage: one split of one method on one dataset, as a Fit."""
+
+import time
+from functools import partial
+
+import numpy as np
+
+from smilebench.config.methods import Settings
+from smilebench.config.model import Protocol
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.splits import Split, Task, make_task
+from smilebench.evaluation.failures import Failure
+from smilebench.evaluation.in_process import InProcess
+from smilebench.evaluation.scoring import map_scores
+from smilebench.evaluation.worker import Worker
+from smilebench.store.records import Fit, Predictions, Sizes
+
+Runner = Worker | InProcess
+
+_RARE = 5  # training rows
+
+
+def sizes_of(task: Task, dataset: Dataset) -> Sizes:
+    return Sizes(len(task.X_train), task.X_train.shape[1], len(dataset.classes))
+
+
+def fit(dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, runner: Runner) -> tuple[Fit, str]:
+    """The Fit, and the traceback if the method failed. The test labels stay in this function."""
+    task = make_task(dataset, protocol, split)
+    sizes = sizes_of(task, dataset)
+    if reason := sizes.beyond(settings.limits):
+        return Fit(split.number, "skipped", reason, sizes=sizes), ""
+    failure = runner.start()
+    started = time.monotonic()
+    outcome = failure or runner.call(task, settings.time_limit)
+    record = partial(
+        Fit, split.number, sizes=sizes, wall_seconds=time.monotonic() - started, time_limit=settings.time_limit
+    )
+    if isinstance(outcome, Failure):
+        is_methods_own = outcome.status == "failed" and not outcome.is_passing
+        reason = outcome.reason + (_rare_class(dataset, task) if is_methods_own else "")
+        failed = record(outcome.status, reason, is_passing=outcome.is_passing, loaded=outcome.loaded)
+        return failed, f"{reason}\n\n{outcome.traceback}"
+    result = record(
+        "ok",
+        predictions=Predictions(split.test.tolist(), dataset.labels[split.test].tolist(), outcome.predictions.tolist()),
+        scores=map_scores(outcome.mapped, dataset.labels[split.test]),
+        retrieval=settings.retrieval,
+        choice=outcome.choice,
+        trials=outcome.trials,
+        costs=outcome.costs,
+        warnings=outcome.warnings,
+        loaded=outcome.loaded,
+    )
+    return result, ""
+
+
+def _rare_class(dataset: Dataset, task: Task) -> str:
+    """A likely cause of a failure, by the user's name for the class: the method knows only its code."""
+    codes, counts = np.unique(task.y_train, return_counts=True)
+    if counts.min() > _RARE:
+        return ""
+    return f" The rarest class, {dataset.classes[codes[counts.argmin()]]!r}, has {counts.min()} of the training rows."

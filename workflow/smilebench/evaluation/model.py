@@ -1,0 +1,85 @@
+"""A fitted estimator as a predictor: by itself, or followed by a k-NN vote."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from smilebench.config.methods import Settings
+from smilebench.evaluation.estimators import arguments, build
+from smilebench.evaluation.labels import checked_labels
+
+
+@dataclass(frozen=True)
+class Training:
+    """The rows of one fit. The estimator sees the labels 0 to C − 1, whatever classes are absent."""
+
+    X: np.ndarray
+    y: np.ndarray
+    shown: np.ndarray  # row numbers: all, or a sample
+    classes: np.ndarray
+
+    @classmethod
+    def of(cls, X: np.ndarray, y: np.ndarray, sample: int | None, seed: int) -> "Training":
+        shown = _stratified_sample(y, sample, seed) if sample and sample < len(y) else np.arange(len(y))
+        return cls(X, y, shown, np.unique(y[shown]))
+
+    def for_estimator(self) -> tuple[np.ndarray, np.ndarray]:
+        """New arrays, because some estimators work in place."""
+        return self.X[self.shown], np.searchsorted(self.classes, self.y[self.shown])
+
+
+def _stratified_sample(y: np.ndarray, size: int, seed: int) -> np.ndarray:
+    """Each class's rows are spread over [0, 1) in random order, so that even the rarest has one at 0."""
+    random, position = np.random.RandomState(seed), np.empty(len(y))
+    for code, count in zip(*np.unique(y, return_counts=True), strict=True):
+        position[y == code] = random.permutation(count) / count
+    return np.sort(np.argsort(position, kind="stable")[:size])
+
+
+def fit_estimator(settings: Settings, seed: int, training: Training, params: dict[str, Any], **constants: Any) -> Any:
+    estimator = build(settings, seed)
+    estimator.set_params(**constants | arguments(estimator, params, seed))
+    estimator.fit(*training.for_estimator())
+    return estimator
+
+
+class Model:
+    def __init__(self, estimator: Any, training: Training, votes: bool) -> None:
+        self.estimator, self._training = estimator, training
+        self.has_map = hasattr(estimator, "transform")
+        self.references = self.embed(training.X) if votes and self.has_map else None
+
+    def predict(self, X: np.ndarray, ks: list[int]) -> list[np.ndarray]:
+        """The labels for each k, from one search; or a classifier's own labels, once, if there is no k."""
+        classes, labels = self._training.classes, self._training.y
+        if not ks:
+            return [classes[checked_labels(self.estimator.predict(X.copy()), len(X), np.arange(len(classes)))]]
+        from smilebench.learners._neighbors import nearest_rows, vote  # Numba, which a classifier does without
+
+        if self.references is None:
+            among_shown = self.estimator.kneighbors(X.copy(), n_neighbors=max(ks), return_distance=False)
+            nearest = self._training.shown[among_shown]
+        else:
+            nearest = nearest_rows(self.embed(X), self.references, max(ks))
+        return [vote(labels[nearest[:, :k]]) for k in ks]
+
+    def embed(self, X: np.ndarray) -> np.ndarray:
+        mapped = self.estimator.transform(X.copy())
+        mapped = np.asarray(mapped.toarray() if sparse.issparse(mapped) else mapped)
+        if np.iscomplexobj(mapped) and mapped.imag.any():
+            raise ValueError(f"transform returned complex numbers.{_degeneracy(X)}")
+        if mapped.ndim != 2 or len(mapped) != len(X) or not mapped.shape[1]:
+            raise ValueError(f"transform returned the shape {mapped.shape} for {len(X)} rows.")
+        mapped = mapped.real.astype(np.float64)
+        if not np.isfinite(mapped).all():
+            raise ValueError(f"transform returned NaN or infinite values.{_degeneracy(X)}")
+        return mapped
+
+
+def _degeneracy(X: np.ndarray) -> str:
+    """The usual cause when a method that inverts a covariance breaks down."""
+    rank = np.linalg.matrix_rank(X - X.mean(axis=0))
+    cause = f" The rows span only {rank} of {X.shape[1]} dimensions: too few rows, or constant or dependent columns."
+    return cause if rank < X.shape[1] else ""

@@ -1,0 +1,167 @@
+"""Choose a method's parameters and its k by cross-validation on the training rows.
+
+An estimator may opt into two hooks:
+  fit_grid(X, y, candidates)  yields a fitted copy per candidate, sharing work between them
+  grid_constants(X, y)        returns parameters that all folds take from the whole training set
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import ParameterGrid
+
+from smilebench._errors import is_setup_fault, one_line_reason
+from smilebench.config.methods import Settings
+from smilebench.config.model import shown
+from smilebench.datasets.splits import Purpose, Task
+from smilebench.evaluation.estimators import arguments, build
+from smilebench.evaluation.model import Model, Training, fit_estimator
+from smilebench.evaluation.retrieval import retrieval_scores
+from smilebench.evaluation.scoring import label_score
+from smilebench.metrics import METRICS
+
+
+@dataclass
+class Candidate:
+    """A point of the grid, and how it has fared."""
+
+    number: int
+    params: dict[str, Any]
+    ks: list[int]  # those that every fold so far had enough rows for; empty for a classifier
+    constants: dict[str, Any] = field(default_factory=dict)
+    predicted: dict[int | None, list[np.ndarray]] = field(default_factory=dict)  # by k, an array for each fold
+    retrieved: list[float] = field(default_factory=list)  # the tuning metric of each query, if it judges the map
+    failure: Exception | None = None
+
+    @contextmanager
+    def losing_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if is_setup_fault(error):
+                raise
+            self.failure = error
+
+
+def candidates(settings: Settings) -> list[dict[str, Any]]:
+    return [dict(sorted(params.items())) for params in ParameterGrid(settings.grids)]
+
+
+class Search:
+    """Cross-validation of one split, done on construction."""
+
+    def __init__(self, settings: Settings, task: Task) -> None:
+        self._settings, self._task = settings, task
+        self.candidates = [Candidate(*entry, settings.neighbors) for entry in enumerate(candidates(settings))]
+        self._held_labels: list[np.ndarray] = []
+        self._remarks: list[str] = []
+        if settings.is_tuned:
+            self._take_constants()
+            for fold in np.unique(task.folds).tolist():
+                self._run_fold(fold)
+            if self._judges_map and not any(candidate.retrieved for candidate in self.candidates):
+                self._remarks.append(
+                    f"Tuned by accuracy: {settings.tuning_metric} needs a map, and two rows of a class."
+                )
+
+    def ranked(self) -> list[tuple[Candidate, int | None]]:
+        """The best first. Ties go to the earlier candidate, then the smaller k."""
+        choices = [(candidate, k) for candidate in self._standing() for k in candidate.ks or (None,)]
+        return sorted(choices, key=lambda choice: self._merit(*choice), reverse=True)
+
+    def score(self, candidate: Candidate, k: int | None) -> float | None:
+        has_lost = candidate.failure or (k and k not in candidate.ks)
+        return None if has_lost or not self._held_labels else self._merit(candidate, k)[0]
+
+    def warnings(self) -> list[str]:
+        losses = [
+            f"The candidate {', '.join(f'{name} = {shown(value)}' for name, value in candidate.params.items())} "
+            f"could not be fitted, and lost: {one_line_reason(candidate.failure)}"
+            for candidate in self.candidates
+            if candidate.failure
+        ]
+        return [*losses, *self._remarks]
+
+    @property
+    def _judges_map(self) -> bool:
+        return METRICS[self._settings.tuning_metric].needs_map
+
+    def _merit(self, candidate: Candidate, k: int | None) -> tuple[float, ...]:
+        """Over the held-out rows of all folds together. A map scores alike at every k, so accuracy comes second."""
+        if not self._held_labels:
+            return ()
+        metric = "accuracy" if self._judges_map else self._settings.tuning_metric
+        of_labels = label_score(metric, np.concatenate(self._held_labels), np.concatenate(candidate.predicted[k]))
+        return (float(np.mean(candidate.retrieved)), of_labels) if candidate.retrieved else (of_labels,)
+
+    def _standing(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if not candidate.failure]
+
+    def _training(self, rows: np.ndarray) -> Training:
+        task = self._task
+        return Training.of(task.X_train[rows], task.y_train[rows], self._settings.sample, task.seed_for(Purpose.SAMPLE))
+
+    def _take_constants(self) -> None:
+        for candidate in self.candidates:
+            with candidate.losing_on_failure():
+                estimator = build(self._settings, 0)
+                estimator.set_params(**arguments(estimator, candidate.params, 0))
+                if hasattr(estimator, "grid_constants"):
+                    everything = self._training(np.arange(len(self._task.y_train)))
+                    candidate.constants = estimator.grid_constants(*everything.for_estimator())
+
+    def _run_fold(self, fold: int) -> None:
+        task, held = self._task, self._task.folds == fold
+        training = self._training(~held)
+        if len(training.classes) < 2:
+            self._remarks.append("A fold whose other rows hold a single class was left out of tuning.")
+            return
+        # The vote after a transform searches all rows; an estimator's own search knows only those it was shown.
+        searched = training.y if hasattr(build(self._settings, 0), "transform") else training.shown
+        self._drop_large_ks(len(searched))
+        standing = self._standing()
+        fitted = self._fit_each(standing, training, task.seed_for(Purpose.FOLD_FIT, fold))
+        for candidate, estimator in zip(standing, fitted, strict=True):
+            if not candidate.failure:
+                with candidate.losing_on_failure():
+                    self._try(candidate, Model(estimator, training, votes=bool(candidate.ks)), held)
+            if candidate.failure:
+                candidate.failure.add_note(f"(In cross-validation, on {len(training.y)} rows.)")
+        self._held_labels.append(task.y_train[held])
+
+    def _try(self, candidate: Candidate, model: Model, held: np.ndarray) -> None:
+        X, y = self._task.X_train[held], self._task.y_train[held]
+        for k, predicted in zip(candidate.ks or (None,), model.predict(X, candidate.ks), strict=True):
+            candidate.predicted.setdefault(k, []).append(predicted)
+        if self._judges_map and model.has_map:
+            candidate.retrieved += retrieval_scores(model.embed(X), y)[self._settings.tuning_metric].tolist()
+
+    def _drop_large_ks(self, n_rows: int) -> None:
+        """The smallest k stays in any case, to fail with its own message."""
+        for candidate in self.candidates:
+            too_large = [k for k in candidate.ks[1:] if k > n_rows]
+            candidate.ks = [k for k in candidate.ks if k not in too_large]
+            self._remarks += [f"The candidate neighbors = {k} is more than a fold's rows, and lost." for k in too_large]
+
+    def _fit_each(self, standing: list[Candidate], training: Training, seed: int) -> Iterator[Any]:
+        """A fitted estimator for each candidate, or None for one that has just lost."""
+        template, n_done, hook_failure = build(self._settings, seed), 0, None
+        if hasattr(template, "fit_grid") and standing:
+            grid = [candidate.constants | arguments(template, candidate.params, seed) for candidate in standing]
+            try:
+                for estimator in template.fit_grid(*training.for_estimator(), grid):
+                    n_done += 1
+                    yield estimator
+                return
+            except Exception as error:  # the hook cannot go on after it, so the rest are fitted one by one
+                hook_failure = error
+        for candidate in standing[n_done:]:
+            estimator = None
+            with candidate.losing_on_failure():
+                estimator = fit_estimator(self._settings, seed, training, candidate.params, **candidate.constants)
+            yield estimator
+        if hook_failure and not any(candidate.failure for candidate in standing):
+            self._remarks.append(f"fit_grid failed where fit did not: {one_line_reason(hook_failure)}")

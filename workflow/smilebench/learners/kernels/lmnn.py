@@ -1,0 +1,263 @@
+"""The fast twin of `_lmnn.push_plainly`: find the few pairs that can matter, then work on those alone.
+
+Near pairs are held as entries (row, first, mask). Bit b of the mask pairs `row` with row `first + b`.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+
+from smilebench.learners.kernels.compile import (
+    Indices,
+    Matrix,
+    OutIndices,
+    OutMatrix,
+    OutVector,
+    Vector,
+    kernel,
+    subroutine,
+)
+from smilebench.learners.kernels.simd import (
+    LANES,
+    bits,
+    entry,
+    fma,
+    intrinsic,
+    lane_sum,
+    load,
+    maximum,
+    pad_last_axis,
+    padded,
+    repeat,
+    store,
+    where,
+)
+from smilebench.learners.kernels.tiles import aligned
+
+IndexMatrix = Annotated[np.ndarray, types.Array(types.int64, 2, "C", readonly=True)]
+
+_PANEL = 6 * LANES  # rows that meet another at once: six accumulators still fit the registers of AVX2
+_BUDGET_SHARE = 0.01  # of all pairs; to test that many costs about a third of a full pass
+_LARGEST_BUDGET = 2**20  # which holds the entries to 50 MB
+_WIDENING = 1.1  # the step by which the slack follows the budget
+_ROUNDING = 1 + 1e-9  # so that a full pass, whose distances come from products, decides no tie
+
+
+class WorkingSet(NamedTuple):
+    """The pairs whose squared distance under `metric` is below the radius of either row."""
+
+    entries: np.ndarray  # (entries, 3)
+    metric: np.ndarray  # (n_features, n_features)
+    radii: np.ndarray  # (n_samples,)
+    allowance: float  # the part of the slack that is set aside for directions which have all but vanished
+
+    def covers(self, metric: np.ndarray, radii: np.ndarray, diameter: float) -> bool:
+        """Whether every pair that is left out must be beyond these radii too, under this metric.
+
+        If metric - scale * self.metric has no eigenvalue below -e, then each squared distance is at least
+        `scale` times what it was, less e times the `diameter`, a bound on squared distances between rows.
+        """
+        scale = ((radii + self.allowance) / self.radii).max()
+        surplus = metric - scale * self.metric
+        if not np.isfinite(surplus).all():  # a line search can overflow
+            return False
+        lowest = np.linalg.eigvalsh(surplus)[0]
+        return -lowest * diameter <= self.allowance
+
+
+class NearPairs:
+    """Finds the near pairs of rows from different classes: in a working set if that covers them, else by a full pass.
+
+    Either way they come in one order, so that no sum over them depends on earlier calls.
+    """
+
+    def __init__(self, X: np.ndarray, class_ends: np.ndarray) -> None:
+        self._class_ends = class_ends
+        self._diameter = 4 * np.einsum("ij,ij->i", X, X).max()
+        all_pairs = class_ends[:-1] @ np.diff(class_ends)
+        self._budget = min(int(_BUDGET_SHARE * all_pairs), _LARGEST_BUDGET)
+        self._entries = np.empty((2 * self._budget + 2 * len(X), 3), dtype=np.int64)
+        self.forget()
+
+    def forget(self) -> None:
+        """Start afresh, as suits a map far from the last."""
+        self._slack = 1.0  # how many times wider than asked a full pass looks
+        self._working_set: WorkingSet | None = None
+
+    def within(self, L: np.ndarray, Z: np.ndarray, radii: np.ndarray) -> Iterator[np.ndarray]:
+        """Batches of entries with at least the pairs whose squared distance in Z = X Lᵀ is below either's radius."""
+        if self._working_set is not None and self._working_set.covers(L.T @ L, radii, self._diameter):
+            yield self._working_set.entries
+            return
+        self._working_set = None
+        wide_radii = radii * (self._slack * _ROUNDING)
+        found = batches = 0
+        for entries in self.full_pass(Z, len(L), wide_radii):
+            found += int(np.bitwise_count(entries[:, 2]).sum())
+            batches += 1
+            yield entries
+        if self._slack > 1 and batches == 1 and found <= 2 * self._budget:
+            self._working_set = WorkingSet(entries, L.T @ L, wide_radii, allowance=(self._slack - 1) / 4)
+        if found > self._budget:
+            self._slack = max(self._slack / _WIDENING, 1.0)
+        elif found < self._budget / 2:
+            self._slack *= _WIDENING
+
+    def full_pass(self, Z: np.ndarray, n_components: int, radii: np.ndarray) -> Iterator[np.ndarray]:
+        """Batches of entries, each of which overwrites the last. Z may have further columns of zeros."""
+        norms, panel = np.einsum("ij,ij->i", Z, Z), aligned((n_components + 2, _PANEL))
+        first = self._class_ends[0]
+        while first < len(Z):
+            first, count = _scan(Z, norms, radii, self._class_ends, first, panel, self._entries)
+            yield self._entries[:count]
+
+
+class Push:
+    """`push_plainly` as a function of L, for rows X that are centred and in order of class.
+
+    The gradient is gathered as forces on the mapped rows, (n_samples, n_components), and taken back to L at the end.
+    """
+
+    def __init__(self, X: np.ndarray, codes: np.ndarray, targets: np.ndarray) -> None:
+        self._X, self._targets = X, targets
+        self.pairs = NearPairs(X, np.cumsum(np.bincount(codes)))
+        self._reach, self._active = aligned((2, len(X), padded(targets.shape[1])))
+        self._radii = np.empty(len(X))
+        self._Z = self._forces = np.empty((0, 0))  # sized by the first map
+
+    def __call__(self, L: np.ndarray) -> tuple[float, np.ndarray]:
+        if self._Z.shape[1] != padded(len(L)):
+            self._Z, self._forces = aligned((2, len(self._X), padded(len(L))))
+        Z, forces, reach, active = self._Z, self._forces, self._reach, self._active
+        np.matmul(self._X, pad_last_axis(L.T), out=Z)
+        forces.fill(0)
+        active.fill(0)
+        _measure_reach(Z, self._targets, reach, self._radii)
+        for entries in self.pairs.within(L, Z, self._radii):
+            _push_impostors(Z, entries, reach, active, forces)
+        hinges = _pull_targets(Z, self._targets, active, forces)
+        # Given the active hinges, the loss is their number plus a quadratic form in L.
+        half_gradient = (forces.T @ self._X)[: len(L)]
+        return hinges + np.vdot(L, half_gradient), 2 * half_gradient
+
+
+@intrinsic
+def _lowest_bit(_: Any, mask: Any) -> Any:
+    """The place of the lowest 1 in a mask that is not 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), generate
+
+
+@subroutine
+def _squared_distance(Z: np.ndarray, row: int, other: int) -> float:
+    squares = repeat(0.0)
+    for column in range(0, Z.shape[1], LANES):
+        difference = load(Z, row, column) - load(Z, other, column)
+        squares = fma(difference, difference, squares)
+    return lane_sum(squares)
+
+
+@subroutine
+def _add_force(Z: np.ndarray, row: int, other: int, weight: float, forces: np.ndarray) -> None:
+    """Add half the gradient in Z of weight * |Z[row] - Z[other]|²."""
+    for column in range(0, Z.shape[1], LANES):
+        force = (load(Z, row, column) - load(Z, other, column)) * weight
+        store(forces, row, column, load(forces, row, column) + force)
+        store(forces, other, column, load(forces, other, column) - force)
+
+
+@kernel
+def _measure_reach(Z: Matrix, targets: IndexMatrix, reach: OutMatrix, radii: OutVector) -> None:
+    """A target's reach is 1 + D_ij, and a row's radius its longest reach. An absent target's reach stays 0."""
+    for row in range(len(Z)):
+        radii[row] = 1.0
+        for place in range(targets.shape[1]):
+            if targets[row, place] != row:
+                reach[row, place] = 1 + _squared_distance(Z, row, targets[row, place])
+                radii[row] = max(radii[row], reach[row, place])
+
+
+@kernel
+def _push_impostors(Z: Matrix, entries: IndexMatrix, reach: Matrix, active: OutMatrix, forces: OutMatrix) -> None:
+    """Test each pair against the reach of both its rows' targets, and count the active hinges by target."""
+    for index in range(len(entries)):
+        row, first, mask = entries[index, 0], entries[index, 1], entries[index, 2]
+        while mask:
+            other = first + _lowest_bit(mask)
+            mask &= mask - 1
+            distance, hinges = _squared_distance(Z, row, other), repeat(0.0)
+            for place in range(0, reach.shape[1], LANES):
+                ours = where(distance < load(reach, row, place), 1.0, 0.0)
+                theirs = where(distance < load(reach, other, place), 1.0, 0.0)
+                store(active, row, place, load(active, row, place) + ours)
+                store(active, other, place, load(active, other, place) + theirs)
+                hinges += ours + theirs
+            _add_force(Z, row, other, -lane_sum(hinges), forces)
+
+
+@kernel
+def _pull_targets(Z: Matrix, targets: IndexMatrix, active: Matrix, forces: OutMatrix) -> float:
+    """Each active hinge pulls on its target once. Returns their number."""
+    hinges = 0.0
+    for row in range(len(Z)):
+        for place in range(targets.shape[1]):
+            _add_force(Z, row, targets[row, place], active[row, place], forces)
+            hinges += active[row, place]
+    return hinges
+
+
+@kernel
+def _scan(
+    Z: Matrix, norms: Vector, radii: Vector, class_ends: Indices, first: int, panel: OutMatrix, entries: OutIndices
+) -> tuple[int, int]:
+    """Pair the rows from `first` on with the classes before theirs, for as long as `entries` is sure to have room.
+
+    Returns the row to go on from, and the number of entries.
+    """
+    size, count = len(panel) - 2, 0
+    for code in range(1, len(class_ends)):
+        earlier, end = class_ends[code - 1], class_ends[code]
+        while first < end:
+            if count + earlier > len(entries):
+                return first, count
+            lanes = min(_PANEL, end - first)
+            for lane in range(lanes):
+                row = first + lane
+                for column in range(size):
+                    panel[column, lane] = -2 * Z[row, column]
+                panel[size, lane] = norms[row]
+                panel[size + 1, lane] = radii[row]
+            filled = (1 << lanes) - 1
+            for row in range(earlier):
+                mask = _near_lanes(Z, row, norms[row], radii[row], panel) & filled
+                entries[count, 0], entries[count, 1], entries[count, 2] = row, first, mask
+                count += mask != 0  # a branch here would be mispredicted
+            first += lanes
+    return first, count
+
+
+@subroutine
+def _near_lanes(Z: np.ndarray, row: int, norm: float, radius: float, panel: np.ndarray) -> int:
+    """The mask of the panel's rows that are near Z[row]. A column of the panel holds -2 z, |z|² and a radius."""
+    size = len(panel) - 2
+    d0 = d1 = d2 = d3 = d4 = d5 = repeat(norm)
+    for column in range(size):
+        value = entry(Z, row, column)
+        d0 = fma(value, load(panel, column, 0), d0)
+        d1 = fma(value, load(panel, column, LANES), d1)
+        d2 = fma(value, load(panel, column, 2 * LANES), d2)
+        d3 = fma(value, load(panel, column, 3 * LANES), d3)
+        d4 = fma(value, load(panel, column, 4 * LANES), d4)
+        d5 = fma(value, load(panel, column, 5 * LANES), d5)
+    mask, lane = 0, 0
+    for partial in (d0, d1, d2, d3, d4, d5):
+        distance = partial + load(panel, size, lane)
+        mask |= bits(distance < maximum(radius, load(panel, size + 1, lane))) << lane
+        lane += LANES
+    return mask

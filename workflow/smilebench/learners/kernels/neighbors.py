@@ -1,0 +1,37 @@
+"""Brute-force search for the nearest rows."""
+
+import numpy as np
+
+from smilebench.learners.kernels.compile import Blocks, Matrix, OutIndices, OutMatrix, kernel
+from smilebench.learners.kernels.selection import offer
+from smilebench.learners.kernels.simd import WIDE, bits, entry, fma, load_wide, repeat_wide
+from smilebench.learners.kernels.tiles import column_blocks
+
+
+def search(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
+    """Indices (queries, k) of the nearest references; -1 where too few distances are finite."""
+    smallest, nearest = np.full((len(queries), k), np.inf), np.full((len(queries), k), -1, dtype=np.int64)
+    queries = np.ascontiguousarray(queries, dtype=np.float64)
+    _search(queries, column_blocks(references, WIDE), len(references), smallest, nearest)
+    return nearest
+
+
+@kernel
+def _search(queries: Matrix, references: Blocks, count: int, smallest: OutMatrix, nearest: OutIndices) -> None:
+    """Distances come from differences, so that equal rows tie exactly and offsets cost no precision."""
+    last, kth = len(queries) - 1, smallest.shape[1] - 1
+    for block in range(len(references)):
+        columns = references[block]
+        for i0 in range(0, len(queries), 4):
+            i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
+            c0 = c1 = c2 = c3 = repeat_wide(0.0)
+            for feature in range(len(columns)):
+                values = load_wide(columns, feature, 0)
+                d0, d1 = values - entry(queries, i0, feature), values - entry(queries, i1, feature)
+                d2, d3 = values - entry(queries, i2, feature), values - entry(queries, i3, feature)
+                c0, c1, c2, c3 = fma(d0, d0, c0), fma(d1, d1, c1), fma(d2, d2, c2), fma(d3, d3, c3)
+            closer = bits(c0 < entry(smallest, i0, kth)) | bits(c1 < entry(smallest, i1, kth))
+            closer |= bits(c2 < entry(smallest, i2, kth)) | bits(c3 < entry(smallest, i3, kth))
+            if closer:
+                for query in range(i0, i3 + 1):
+                    offer((c0, c1, c2, c3)[query - i0], block * WIDE, count, smallest, nearest, query)

@@ -1,0 +1,337 @@
+"""Vectors of float64 lanes for Numba kernels.
+
+LLVM's auto-vectoriser does not keep several accumulators in registers, and cannot vectorise libm's exp.
+These intrinsics say it outright; LLVM lowers them to whatever the processor has. Nothing checks bounds:
+an array that is loaded from is C-contiguous, with its last axis padded to a multiple of the vector's length.
+
+A vector has LANES lanes, or WIDE if it comes from `load_wide` or `repeat_wide`. Vectors take `+`, `-`, `*`, `/`
+and comparisons, with each other or with a float. The shorter operand is repeated to the length of the longer.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from smilebench.learners.kernels.numba_internals import item_address, targets_avx512
+
+intrinsic: Any = extending.intrinsic  # untyped, since callers leave out an intrinsic's first argument
+
+LANES = 8
+# Four accumulators of WIDE lanes fill half the registers, both with AVX-512 and with AVX2.
+WIDE = 4 * LANES if targets_avx512() else LANES
+FAR = 1e300  # stands in for infinity where 0 * infinity could arise
+
+
+class _Lanes(types.Type):
+    element: ir.Type
+
+    def __init__(self, count: int) -> None:
+        super().__init__(f"{type(self).__name__}{count}")
+        self.count = count
+
+
+class _Vector(_Lanes):
+    element = ir.DoubleType()
+
+
+class _Mask(_Lanes):
+    element = ir.IntType(1)
+
+
+@register_model(_Vector)
+@register_model(_Mask)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: _Lanes) -> None:
+        super().__init__(manager, lanes, ir.VectorType(lanes.element, lanes.count))
+
+
+def padded(count: int, lanes: int = LANES) -> int:
+    return -(-count // lanes) * lanes
+
+
+def pad_last_axis(values: np.ndarray, fill: float = 0.0) -> np.ndarray:
+    result = np.full((*values.shape[:-1], padded(values.shape[-1])), fill, dtype=np.float64)
+    result[..., : values.shape[-1]] = values
+    return result
+
+
+def _pick(builder: Any, lanes: Any, positions: list[int], more_lanes: Any = None) -> Any:
+    return builder.shuffle_vector(lanes, more_lanes or lanes, ir.VectorType(ir.IntType(32), len(positions))(positions))
+
+
+def _as_lanes(context: Any, builder: Any, value: Any, value_type: Any, count: int) -> Any:
+    if not isinstance(value_type, _Lanes):
+        scalar = context.cast(builder, value, value_type, types.float64)
+        value = builder.insert_element(ir.VectorType(scalar.type, 1)(ir.Undefined), scalar, ir.IntType(32)(0))
+    if value.type.count == count:
+        return value
+    return _pick(builder, value, [position % value.type.count for position in range(count)])
+
+
+def _longest(*operands: Any) -> int:
+    return max([LANES, *(operand.count for operand in operands if isinstance(operand, _Lanes))])
+
+
+def _on_lanes(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """A code generator. `emit` gets the builder and the operands, as vectors of one length."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        count = _longest(signature.return_type, *signature.args)
+        typed = zip(values, signature.args, strict=True)
+        return emit(builder, *(_as_lanes(context, builder, *operand, count) for operand in typed))
+
+    return generate
+
+
+def _lanewise(emit: Callable[..., Any], *operands: Any) -> tuple[Any, Any]:
+    """The signature and code of an intrinsic that returns a vector."""
+    return _Vector(_longest(*operands))(*operands), _on_lanes(emit)
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    array_type, *index_types = signature.args[:3]
+    indices = [context.cast(builder, *index, types.intp) for index in zip(values[1:3], index_types, strict=True)]
+    return item_address(context, builder, array_type, values[0], indices)
+
+
+def _call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
+    """Call one of LLVM's own functions."""
+    if name not in builder.module.globals:
+        ir.Function(builder.module, ir.FunctionType(result, [operand.type for operand in operands]), name)
+    return builder.call(builder.module.globals[name], operands)
+
+
+def _is_matrix(array: Any, layouts: str = "C") -> bool:
+    is_array = isinstance(array, types.Array)
+    return is_array and array.dtype == types.float64 and array.ndim == 2 and array.layout in layouts
+
+
+def _load(count: int, matrix: Any, row: Any, column: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values)
+        return builder.load(builder.bitcast(address, ir.VectorType(ir.DoubleType(), count).as_pointer()), align=8)
+
+    return (_Vector(count)(matrix, row, column), generate) if _is_matrix(matrix) else None
+
+
+@intrinsic
+def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """matrix[row, column : column + LANES]"""
+    return _load(LANES, matrix, row, column)
+
+
+@intrinsic
+def load_wide(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """matrix[row, column : column + WIDE]"""
+    return _load(WIDE, matrix, row, column)
+
+
+@intrinsic
+def store(_: Any, matrix: Any, row: Any, column: Any, vector: Any) -> Any:
+    """matrix[row, column : column + len(vector)] = vector"""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values)
+        builder.store(values[3], builder.bitcast(address, values[3].type.as_pointer()), align=8)
+
+    fits = _is_matrix(matrix) and isinstance(vector, _Vector)
+    return (types.void(matrix, row, column, vector), generate) if fits else None
+
+
+@intrinsic
+def entry(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """matrix[row, column] in every lane, without Numba's test for negative indices."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        value = builder.load(_address(context, builder, signature, values))
+        return _as_lanes(context, builder, value, types.float64, LANES)
+
+    return (_Vector(LANES)(matrix, row, column), generate) if _is_matrix(matrix, "CFA") else None
+
+
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Start to fetch matrix[row, column] from memory. It may lie outside the matrix."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, values), ir.IntType(8).as_pointer())
+        to_read, into_second_level, as_data = map(ir.IntType(32), (0, 2, 1))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, into_second_level, as_data)
+
+    return (types.void(matrix, row, column), generate) if _is_matrix(matrix) else None
+
+
+@intrinsic
+def repeat(_: Any, value: Any) -> Any:
+    return _Vector(LANES)(value), _on_lanes(lambda builder, lanes: lanes)
+
+
+@intrinsic
+def repeat_wide(_: Any, value: Any) -> Any:
+    return _Vector(WIDE)(value), _on_lanes(lambda builder, lanes: lanes)
+
+
+def _emit_fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
+    return _call(builder, f"llvm.fmuladd.v{a.type.count}f64", a.type, a, b, c)
+
+
+@intrinsic
+def sqrt(_: Any, vector: Any) -> Any:
+    return _lanewise(lambda builder, x: _call(builder, f"llvm.sqrt.v{x.type.count}f64", x.type, x), vector)
+
+
+@intrinsic
+def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
+    """a * b + c"""
+    return _lanewise(_emit_fma, a, b, c)
+
+
+@intrinsic
+def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    return _lanewise(ir.IRBuilder.select, mask, chosen, otherwise)
+
+
+def _emit_maximum(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
+@intrinsic
+def maximum(_: Any, a: Any, b: Any) -> Any:
+    return _lanewise(_emit_maximum, a, b)
+
+
+@intrinsic
+def bits(_: Any, mask: Any) -> Any:
+    """A comparison's outcome as an integer; bit i is lane i."""
+
+    def emit(builder: Any, lanes: Any) -> Any:
+        return builder.zext(builder.bitcast(lanes, ir.IntType(lanes.type.count)), ir.IntType(64))
+
+    return types.int64(mask), _on_lanes(emit)
+
+
+@intrinsic
+def lowest_bit(_: Any, value: Any) -> Any:
+    """The position of the lowest set bit, of an integer other than 0."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], ir.IntType(1)(1))
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def lane(_: Any, vector: Any, position: Any) -> Any:
+    """vector[position]"""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.extract_element(*values)
+
+    return types.float64(vector, types.int64), generate
+
+
+def _fold(builder: Any, lanes: Any, combine: Callable[..., Any]) -> Any:
+    while (half := lanes.type.count // 2) > 0:
+        low, high = (_pick(builder, lanes, list(range(first, first + half))) for first in (0, half))
+        lanes = combine(builder, low, high)
+    return builder.extract_element(lanes, ir.IntType(32)(0))
+
+
+@intrinsic
+def lane_sum(_: Any, vector: Any) -> Any:
+    return types.float64(vector), _on_lanes(lambda builder, lanes: _fold(builder, lanes, ir.IRBuilder.fadd))
+
+
+@intrinsic
+def lane_max(_: Any, vector: Any) -> Any:
+    return types.float64(vector), _on_lanes(lambda builder, lanes: _fold(builder, lanes, _emit_maximum))
+
+
+@intrinsic
+def join(_: Any, low: Any, high: Any) -> Any:
+    """Two vectors of one length, end to end."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _pick(builder, values[0], list(range(2 * low.count)), values[1])
+
+    return _Vector(2 * low.count)(low, low), generate
+
+
+def _add_to(builder: Any, address: Any, value: Any) -> None:
+    address = builder.bitcast(address, value.type.as_pointer())
+    builder.store(builder.fadd(builder.load(address, align=8), value), address, align=8)
+
+
+@intrinsic
+def add_part_sums(_: Any, matrix: Any, row: Any, column: Any, vector: Any, limit: Any) -> Any:
+    """matrix[row, column + p] += lane_sum(part p), for the vector's parts of LANES lanes with p < limit."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        sums, parts = values[3], vector.count // LANES
+        while (half := sums.type.count // parts // 2) > 0:
+            low = [position for position in range(sums.type.count) if position % (2 * half) < half]
+            high = [position + half for position in low]
+            sums = builder.fadd(_pick(builder, sums, low), _pick(builder, sums, high))
+        first, room = _address(context, builder, signature, values), values[4]
+        with builder.if_else(builder.icmp_signed(">=", room, room.type(parts)), likely=True) as (whole, ragged):
+            with whole:
+                _add_to(builder, first, sums)
+            with ragged:
+                for part in map(room.type, range(parts - 1)):
+                    with builder.if_then(builder.icmp_signed("<", part, room)):
+                        _add_to(builder, builder.gep(first, [part]), builder.extract_element(sums, part))
+
+    return (types.void(matrix, row, column, vector, types.intp), generate) if _is_matrix(matrix) else None
+
+
+def _emit_exp(builder: Any, x: Any) -> Any:
+    """exp(x) = 2^k exp(r) with |r| <= ln(2) / 2, where 13 Taylor terms reach rounding error."""
+
+    def constant(value: float) -> Any:
+        return x.type([value] * x.type.count)
+
+    rounder = constant(1.5 * 2**52 + 1023)  # adding it leaves k, with the exponent's bias, in the low bits
+    rounded = _emit_fma(builder, x, constant(1 / math.log(2)), rounder)
+    k = builder.fsub(rounded, rounder)
+    r = x
+    for part_of_ln2 in (0.6931471803691238, 1.9082149292705877e-10):  # k times the first part is exact
+        r = _emit_fma(builder, k, constant(-part_of_ln2), r)
+    square = builder.fmul(r, r)
+    halves = []  # even and odd powers apart: two short dependency chains in place of one long one
+    for degree in (12, 11):
+        half = constant(1 / math.factorial(degree))
+        for power in range(degree - 2, -1, -2):
+            half = _emit_fma(builder, half, square, constant(1 / math.factorial(power)))
+        halves.append(half)
+    integers = ir.VectorType(ir.IntType(64), x.type.count)
+    two_to_k = builder.bitcast(builder.shl(builder.bitcast(rounded, integers), integers([52] * x.type.count)), x.type)
+    value = builder.fmul(_emit_fma(builder, halves[1], r, halves[0]), two_to_k)
+    return builder.select(builder.fcmp_ordered("<", x, constant(-600.0)), constant(0.0), value)
+
+
+@intrinsic
+def exp(_: Any, vector: Any) -> Any:
+    """The exponential of arguments up to 700. Below -600 it is 0, which keeps slow subnormals out."""
+    return _lanewise(_emit_exp, vector)
+
+
+def _define(operation: Any, result: type[_Lanes], emit: Callable[..., Any]) -> None:
+    def result_type(a: Any, b: Any) -> _Lanes | None:
+        return result(_longest(a, b)) if isinstance(a, _Vector) or isinstance(b, _Vector) else None
+
+    type_callable(operation)(lambda context: result_type)
+    for operands in ((_Vector, _Vector), (_Vector, types.Any), (types.Any, _Vector)):
+        lower_builtin(operation, *operands)(_on_lanes(emit))
+
+
+for _name, _instruction in (("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv")):
+    for _prefix in ("", "i"):
+        _define(getattr(operator, _prefix + _name), _Vector, getattr(ir.IRBuilder, _instruction))
+for _name, _symbol in (("lt", "<"), ("le", "<="), ("gt", ">"), ("eq", "==")):
+    _define(getattr(operator, _name), _Mask, lambda builder, a, b, op=_symbol: builder.fcmp_ordered(op, a, b))

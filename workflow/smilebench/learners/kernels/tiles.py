@@ -1,0 +1,174 @@
+"""Matrix products on tiles that stay in cache.
+
+BLAS repacks its operands, which costs more than the arithmetic when one side has only a few rows.
+The products keep a small patch of the result in registers; past a ragged edge they repeat the last row.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from smilebench.learners.kernels.compile import subroutine
+from smilebench.learners.kernels.simd import (
+    LANES,
+    WIDE,
+    add_part_sums,
+    entry,
+    fma,
+    join,
+    lane_sum,
+    load,
+    load_wide,
+    padded,
+    prefetch,
+    repeat,
+    repeat_wide,
+    store,
+)
+
+
+def _product_by(lanes: int, read: Any, fill: Any) -> Any:
+    """Build the product for vectors of one length, from their `load` and `repeat`."""
+
+    @subroutine
+    def product(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, accumulate: bool, first: int = 0) -> None:
+        last, depth = len(A) - 1, min(A.shape[1], len(B))
+        for j in range(first, width, lanes):
+            for i0 in range(0, len(A), 4):
+                i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
+                c0 = c1 = c2 = c3 = fill(0.0)
+                if accumulate:
+                    c0, c1, c2, c3 = read(out, i0, j), read(out, i1, j), read(out, i2, j), read(out, i3, j)
+                for k in range(depth):
+                    b = read(B, k, j)
+                    c0 = fma(entry(A, i0, k), b, c0)
+                    c1 = fma(entry(A, i1, k), b, c1)
+                    c2 = fma(entry(A, i2, k), b, c2)
+                    c3 = fma(entry(A, i3, k), b, c3)
+                store(out, i0, j, c0)
+                store(out, i1, j, c1)
+                store(out, i2, j, c2)
+                store(out, i3, j, c3)
+
+    return product
+
+
+# The two halves of `multiply`, for kernels that need only one: it compiles faster. The wide half writes whole
+# vectors of WIDE.
+multiply_narrow = _product_by(LANES, load, repeat)
+multiply_wide = _product_by(WIDE, load_wide, repeat_wide)
+
+
+@subroutine
+def multiply(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, accumulate: bool) -> None:
+    """out[:len(A), :width] = A[:, :len(B)] @ B[:, :width], or += with `accumulate`, in whole vectors of LANES."""
+    in_wide_vectors = (width + LANES - 1) // WIDE * WIDE
+    multiply_wide(A, B, out, in_wide_vectors, accumulate)
+    multiply_narrow(A, B, out, width, accumulate, in_wide_vectors)
+
+
+@subroutine
+def _row_products_2_by_2(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, first: int) -> None:
+    for i0 in range(0, len(A), 2):
+        i1 = min(i0 + 1, len(A) - 1)
+        for j0 in range(first, len(B), 2):
+            j1 = min(j0 + 1, len(B) - 1)
+            c00 = c01 = c10 = c11 = repeat(0.0)
+            for k in range(0, width, LANES):
+                prefetch(B, j0 + 2 + i0 // 2 % 2, k)
+                a0, a1, b0, b1 = load(A, i0, k), load(A, i1, k), load(B, j0, k), load(B, j1, k)
+                c00, c01, c10, c11 = fma(a0, b0, c00), fma(a0, b1, c01), fma(a1, b0, c10), fma(a1, b1, c11)
+            out[i0, j0], out[i0, j1], out[i1, j0], out[i1, j1] = (
+                out[i0, j0] + lane_sum(c00),
+                out[i0, j1] + lane_sum(c01),
+                out[i1, j0] + lane_sum(c10),
+                out[i1, j1] + lane_sum(c11),
+            )
+
+
+@subroutine
+def _row_products_4_by_4(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, first: int) -> None:
+    """A wide vector holds LANES entries from each of four rows of B."""
+    last_A, last_B = len(A) - 1, len(B) - 1
+    for j0 in range(first, len(B), 4):
+        j1, j2, j3 = min(j0 + 1, last_B), min(j0 + 2, last_B), min(j0 + 3, last_B)
+        for i0 in range(0, len(A), 4):
+            i1, i2, i3 = min(i0 + 1, last_A), min(i0 + 2, last_A), min(i0 + 3, last_A)
+            c0 = c1 = c2 = c3 = repeat_wide(0.0)
+            for k in range(0, width, LANES):
+                prefetch(B, j0 + 4 + i0 // 4 % 4, k)
+                b = join(join(load(B, j0, k), load(B, j1, k)), join(load(B, j2, k), load(B, j3, k)))
+                c0, c1 = fma(load(A, i0, k), b, c0), fma(load(A, i1, k), b, c1)
+                c2, c3 = fma(load(A, i2, k), b, c2), fma(load(A, i3, k), b, c3)
+            count = len(B) - j0
+            add_part_sums(out, i0, j0, c0, count)
+            add_part_sums(out, i1, j0, c1, count if i1 > i0 else 0)
+            add_part_sums(out, i2, j0, c2, count if i2 > i1 else 0)
+            add_part_sums(out, i3, j0, c3, count if i3 > i2 else 0)
+
+
+# out[:len(A), first:len(B)] += A[:, :width] @ B[first:, :width].T, over whole vectors of LANES.
+# B may be too large for the cache: its next rows are fetched while the present ones are multiplied.
+add_row_products = _row_products_4_by_4 if WIDE == 4 * LANES else _row_products_2_by_2
+
+
+@subroutine
+def clear(out: np.ndarray) -> None:
+    for a in range(len(out)):
+        for b in range(0, out.shape[1], LANES):
+            store(out, a, b, repeat(0.0))
+
+
+@subroutine
+def combine(out: np.ndarray, keep: float, other: np.ndarray, weight: float) -> None:
+    """out = keep * out + weight * other[:len(out)]"""
+    for a in range(len(out)):
+        for b in range(0, out.shape[1], LANES):
+            store(out, a, b, fma(load(out, a, b), keep, load(other, a, b) * weight))
+
+
+@subroutine
+def inner(A: np.ndarray, B: np.ndarray) -> float:
+    """(A * B[:len(A)]).sum()"""
+    total = repeat(0.0)
+    for a in range(len(A)):
+        for b in range(0, A.shape[1], LANES):
+            total = fma(load(A, a, b), load(B, a, b), total)
+    return lane_sum(total)
+
+
+@subroutine
+def transpose(A: np.ndarray, out: np.ndarray) -> None:
+    """out[:, :len(A)] = A[:, :len(out)].T"""
+    for a in range(len(A)):
+        for b in range(len(out)):
+            out[b, a] = A[a, b]
+
+
+def aligned(shape: tuple[int, ...]) -> np.ndarray:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    size = math.prod(shape)
+    memory = np.zeros(size + LANES)
+    start = -memory.__array_interface__["data"][0] // 8 % LANES
+    return memory[start : start + size].reshape(shape)
+
+
+def row_length(count: int) -> int:
+    """Room for whole wide vectors, in an odd number of cache lines, so that a column spreads over all cache sets."""
+    length = padded(count, WIDE)
+    return length if length // LANES % 2 else length + LANES
+
+
+def column_blocks(rows: np.ndarray, width: int) -> np.ndarray:
+    """(n, d) rows as (blocks, d, width) columns, padded with zeros: a vector then spans LANES rows."""
+    full, rest = divmod(len(rows), width)
+    blocks = aligned((full + (rest > 0), rows.shape[1], width))
+    blocks[:full] = rows[: full * width].reshape(full, width, rows.shape[1]).transpose(0, 2, 1)
+    blocks[full:, :, :rest] = rows[full * width :].T
+    return blocks
+
+
+def rows_of(blocks: np.ndarray, count: int) -> np.ndarray:
+    """The inverse of `column_blocks`."""
+    return blocks.transpose(0, 2, 1).reshape(-1, blocks.shape[1])[:count]

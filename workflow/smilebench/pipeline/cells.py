@@ -1,0 +1,182 @@
+"""Decide for each split whether it is stored, can be reused, or is due, and why."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from smilebench._files import file_sha256, slug
+from smilebench.config.methods import Method, Settings
+from smilebench.config.model import Config
+from smilebench.config.sources import Source
+from smilebench.metrics import METRICS
+from smilebench.store.fingerprint.code import Code, evaluation_code
+from smilebench.store.fingerprint.code_text import code_hash
+from smilebench.store.fingerprint.keys import cell_key
+from smilebench.store.provenance import Provenance
+from smilebench.store.records import Damaged, Fit, fit_path, read_record
+from smilebench.store.reuse import method_difference, origin_differences, source_difference
+
+if TYPE_CHECKING:
+    from smilebench.store.run import Run
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One method on one dataset. Each of its splits is in one of the three mappings."""
+
+    dataset: str  # a key of the plan's `sources`
+    method: str  # and of its `methods`
+    folder: str  # relative to the run's folder
+    stored: dict[int, str] = field(default_factory=dict)  # by which run
+    reused: dict[int, str] = field(default_factory=dict)  # from which folder
+    due: dict[int, str] = field(default_factory=dict)  # why
+
+
+class CellPlanner:
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._previous = _previous_run(config.output)
+        self._earlier = {folder: _load(folder) for folder in config.reuse}
+        self.reuse_notes: list[str] = []
+        self.origin_notes: list[str] = []  # those of `reuse_notes` that are about results which were taken
+        self.damage: list[str] = []
+        self.reuses_other_code = False
+
+    def plan(self, source: Source, method: Method, code: Code, in_table: bool = True) -> Cell:
+        folder = f"cells/{slug(source.name)}/{slug(method.name)}-{cell_key(source, method.settings, code)}"
+        cell, splits = Cell(source.name, method.name, folder), range(source.protocol.n_splits)
+        if method.name in self._config.refit:
+            cell.due.update(dict.fromkeys(splits, "`refit` names it"))
+            return cell
+        offered = self._offered(source, method, code)
+        for split in splits:
+            fit, absence = self._stored(fit_path(self._config.output / folder, split))
+            reason = _why_again(fit, method.settings, self._config) if fit else absence
+            if split in offered and (reason != "" or (fit and fit.status != "ok")):
+                cell.reused[split] = self._take(*offered[split], code)
+            elif fit and not reason:
+                cell.stored[split] = fit.plan
+            elif in_table:
+                cell.due[split] = reason or self._what_changed(source, method, code, cell, split)
+            else:
+                cell.due[split] = reason or "it is not stored"
+        return cell
+
+    def _stored(self, path: Path) -> tuple[Fit | None, str | None]:
+        try:
+            return read_record(Fit, path), None
+        except FileNotFoundError:
+            return None, None
+        except Damaged as error:
+            self.damage.append(f"{error} It is made again.")
+            return None, "its record is damaged"
+
+    def _offered(self, source: Source, method: Method, code: Code) -> dict[int, tuple[str, Fit]]:
+        """By split, the first of the earlier runs that has a matching result."""
+        offered: dict[int, tuple[str, Fit]] = {}
+        for folder, run in self._earlier.items():
+            from smilebench.store.run import stored_fits
+
+            in_data, in_method = (
+                source_difference(source, run.provenance),
+                method_difference(method, code, run.provenance),
+            )
+            for name, difference in ((source.name, in_data), (method.name, in_method)):
+                if difference:
+                    self._note(folder, f"{name} is fitted anew, because {difference}")
+            if in_data == in_method == "":
+                fits = stored_fits(run, source.name, method.name)
+                usable = {fit.split: (folder, fit) for fit in fits if fit.status == "ok" and not _edited_file(fit)}
+                if len(usable) < len(fits):
+                    self._note(folder, f"splits of {method.name} on {source.name} have no valid result there")
+                for split, (_, fit) in usable.items():
+                    if metric := _lacking_metric(fit, method.settings, self._config):
+                        self._note(folder, f"it holds nothing to compute {metric} from, so splits are fitted anew")
+                    else:
+                        offered.setdefault(split, (folder, fit))
+        return offered
+
+    def _take(self, folder: str, fit: Fit, code: Code) -> str:
+        self.reuses_other_code |= fit.origin.evaluation_code != evaluation_code()
+        for difference in origin_differences(fit.origin, evaluation_code(), code.versions):
+            self.origin_notes.append(self._note(folder, difference))
+        return folder
+
+    def _note(self, folder: str, text: str) -> str:
+        if (note := f"Reuse of {folder}: {text}.") not in self.reuse_notes:
+            self.reuse_notes.append(note)
+        return note
+
+    def _what_changed(self, source: Source, method: Method, code: Code, cell: Cell, split: int) -> str:
+        """Since the run that last wrote its tables to this folder."""
+        previous = self._previous
+        cells = {(old.dataset, old.method): old for old in previous.cells} if previous else {}
+        old = cells.get((source.name, method.name))
+        if not previous or not old or old.folder == cell.folder or split >= len(old.origins):
+            return "it is not stored"
+        if previous.format_version == 1:
+            return "it is stored in format 1; `reuse` can take it into another output_dir"
+        versions = previous.origins[old.origins[split]].versions
+        changed = [name for name in {*versions, *code.versions} if versions.get(name) != code.versions.get(name)]
+        return (
+            source_difference(source, previous)
+            or method_difference(method, code, previous)
+            or (f"the version of {', '.join(sorted(changed))} differs" if changed else "the shared code differs")
+        )
+
+
+def contents(cells: Iterable[Cell], run_id: str) -> list[object]:
+    """For a stamp. A split is known by the run that fits it, so the next plan, which finds it stored, has the same."""
+    return [[cell.folder, cell.reused, cell.stored | dict.fromkeys(cell.due, run_id)] for cell in cells]
+
+
+def reused_hashes(folders: list[str]) -> list[str]:
+    return [
+        file_sha256(Path(folder, name).expanduser()) for folder in folders for name in ("scores.csv", "provenance.json")
+    ]
+
+
+def _why_again(fit: Fit, settings: Settings, config: Config) -> str:
+    """Empty if the stored split stands."""
+    if fit.sizes and fit.sizes.beyond(settings.limits):
+        return ""
+    if fit.status == "skipped":
+        return "it is now within its limits"
+    if fit.status == "timeout" and fit.time_limit != settings.time_limit:
+        return "it timed out under another time_limit"
+    if fit.is_passing or (fit.status != "ok" and (config.retry_failed or config.stop_on_failure)):
+        return "its failure is retried"
+    if fit.status == "ok" and (metric := _lacking_metric(fit, settings, config)):
+        return f"{metric} was not computed as its fit ended"
+    edited = _edited_file(fit)
+    return f"{edited} differs" if edited else ""
+
+
+def _lacking_metric(fit: Fit, settings: Settings, config: Config) -> str | None:
+    for name in config.metrics:
+        if METRICS[name].needs_map:
+            if settings.retrieval and not fit.retrieval:
+                return name
+        elif not fit.predictions and name not in fit.scores:
+            return name
+    return None
+
+
+def _edited_file(fit: Fit) -> str | None:
+    paths = {Path(name): known for name, known in fit.loaded.items()}
+    return next((str(path) for path, known in paths.items() if not path.is_file() or code_hash(path) != known), None)
+
+
+def _previous_run(output: Path) -> Provenance | None:
+    """A newer format is refused here, before anything in its folder is replaced."""
+    try:
+        return Provenance.load(output)
+    except (FileNotFoundError, Damaged):
+        return None
+
+
+def _load(folder: str) -> "Run":
+    from smilebench.store.run import load  # pandas, which a plan without `reuse` does without
+
+    return load(folder)

@@ -1,0 +1,141 @@
+"""Gather a plan's splits, fitted and reused, into a Run or into the scores of a sweep."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pandas as pd
+
+from smilebench._errors import SetupError
+from smilebench.config.methods import Method
+from smilebench.config.sources import Source, Summary
+from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.split_file import Splits
+from smilebench.pipeline.cells import Cell, reused_hashes
+from smilebench.pipeline.plan import Plan
+from smilebench.store.environment import hardware
+from smilebench.store.provenance import CellInfo, Provenance
+from smilebench.store.records import Fit, Origin, fit_path, read_record, write_record
+from smilebench.store.run import Run, copy_stored, load, stored_fits
+from smilebench.store.scores import row_of, score_table
+
+
+def collect(plan: Plan) -> Run:
+    """What is reused is copied into the run's folder, so that the run stands alone."""
+    config, earlier = plan.config, _earlier_runs(plan)
+    rows, cells = [], []
+    origins: list[Origin] = []
+    sampled: dict[str, list[str]] = {cell.method: [] for cell in plan.cells}
+    for cell in plan.cells:
+        settings = plan.methods[cell.method].settings
+        records = _fits(plan, cell, earlier)
+        for fit in (fit for fit in records if fit.split in cell.reused):
+            write_record(fit_path(plan.output / cell.folder, fit.split, reused=True), fit)
+        fits = [fit.under(settings) for fit in records]
+        rows += [row_of(cell.dataset, cell.method, fit, config.metrics) for fit in fits]
+        cells.append(_cell_info(cell, fits, origins))
+        if any(fit.sizes and fit.sizes.rows > (settings.sample or fit.sizes.rows) for fit in fits):
+            sampled[cell.method].append(plan.sources[cell.dataset].label)
+    provenance = Provenance(
+        manifest=plan.stamp,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        focus=config.focus,
+        notes=plan.reuse_notes,
+        config=config.written,
+        protocol=config.protocol,
+        departures=config.departures(),
+        evaluation_code=plan.evaluation_code,
+        versions=plan.versions,
+        commit=plan.commit,
+        hardware=hardware(),
+        datasets=[_with_summary(plan, plan.sources[name], earlier) for name in config.datasets],
+        methods=[_with_sample_note(plan.methods[name], datasets) for name, datasets in sampled.items()],
+        cells=cells,
+        origins=origins,
+        command=plan.command,
+        smilebench_commit=plan.smilebench_commit,
+    )
+    return Run(score_table(rows, config.metrics), provenance, plan.output)
+
+
+def collect_sweep(plan: Plan) -> pd.DataFrame:
+    """The columns of scores.csv and the swept key. A cell that serves several points has rows at each."""
+    assert plan.sweep
+    assert plan.config.sweep
+    metrics, earlier, scored = plan.config.metrics, _earlier_runs(plan), {}
+    for cell in plan.sweep.cells:
+        fits = [fit.under(plan.methods[cell.method].settings) for fit in _fits(plan, cell, earlier)]
+        scored[cell.folder] = [row_of(cell.dataset, cell.method, fit, metrics) for fit in fits]
+    pairs = [(point, row) for point in plan.sweep.points for row in scored[point.folder]]
+    scores = score_table((row | {"dataset": point.dataset, "method": point.method} for point, row in pairs), metrics)
+    scores[plan.config.sweep.key] = [point.value for point, _ in pairs]
+    return scores
+
+
+def _earlier_runs(plan: Plan) -> dict[str, Run]:
+    folders = plan.config.reuse
+    earlier = {folder: load(folder) for folder in folders}
+    if reused_hashes(folders) != plan.reuse_hashes:
+        raise SetupError(f"{' or '.join(folders)} changed after this run began. Run it again.")
+    return earlier
+
+
+def _fits(plan: Plan, cell: Cell, earlier: dict[str, Run]) -> list[Fit]:
+    folder = plan.output / cell.folder
+    fits = [read_record(Fit, fit_path(folder, split)) for split in (*cell.stored, *cell.due)]
+    for name in dict.fromkeys(cell.reused.values()):
+        theirs = stored_fits(earlier[name], plan.sources[cell.dataset].name, plan.methods[cell.method].name)
+        fits += [fit for fit in theirs if cell.reused.get(fit.split) == name]
+    return sorted(fits, key=lambda fit: fit.split)
+
+
+def _cell_info(cell: Cell, fits: list[Fit], origins: list[Origin]) -> CellInfo:
+    """Adds to `origins` those that it lacks."""
+    for fit in fits:
+        if fit.origin not in origins:
+            origins.append(fit.origin)
+    own = [fit.wall_seconds for fit in fits if fit.split not in cell.reused]
+    return CellInfo(
+        dataset=cell.dataset,
+        method=cell.method,
+        folder=cell.folder,
+        reused_from=", ".join(dict.fromkeys(cell.reused.values())) or None,
+        job_seconds=round(sum(own), 2) if own else None,
+        reused_splits=list(cell.reused),
+        origins=[origins.index(fit.origin) for fit in fits],
+    )
+
+
+def _with_summary(plan: Plan, source: Source, earlier: dict[str, Run]) -> Source:
+    suppliers = [name for cell in plan.cells if cell.dataset == source.name for name in cell.reused.values()]
+    theirs = {
+        name: next(other for other in earlier[name].provenance.datasets if other.name == source.name)
+        for name in dict.fromkeys(suppliers)
+    }
+    if source not in plan.needed_sources():
+        name, other = next(iter(theirs.items()))
+        copy_stored(earlier[name].folder, plan.output, [other.file, other.splits_file])
+        return replace(
+            source,
+            summary=other.summary,
+            file=other.file or source.file,
+            splits_file=other.splits_file or source.splits_file,
+        )
+    summary = Dataset.load(plan.output / source.file).summary()
+    for name, other in theirs.items():
+        if other.summary and _shape(other.summary) != _shape(summary):
+            raise SetupError(
+                f"{name} read other rows or classes from the file of {source.name}. Remove it from `reuse`."
+            )
+    warnings = Splits.load(plan.output / source.splits_file).warnings
+    return replace(source, summary=replace(summary, warnings=[*summary.warnings, *warnings]))
+
+
+def _shape(summary: Summary) -> tuple[int, int, dict[str, int]]:
+    return summary.rows, summary.columns, summary.classes
+
+
+def _with_sample_note(method: Method, datasets: list[str]) -> Method:
+    if not datasets:
+        return method
+    note = f"On {', '.join(datasets)} it learns from a sample of {method.settings.sample:,} of the training rows."
+    return replace(method, notes=[*method.notes, note])

@@ -1,0 +1,171 @@
+"""The paragraphs that open the report. Each is computed, and says what it finds whichever way that falls."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from smilebench.reporting.page import caveats, verdicts
+from smilebench.reporting.results import Namer, Results, best_in_row, comparable_averages, leaders
+from smilebench.reporting.statistics.analysis import Analysis
+from smilebench.reporting.statistics.focus import Focus
+from smilebench.reporting.statistics.ranking import Ranking
+from smilebench.reporting.statistics.reproduction import Claims, Reproduction, Standing
+from smilebench.reporting.statistics.tests import ALPHA
+from smilebench.reporting.tables.table import Text
+from smilebench.reporting.wording import count, listing, points, sentence, tenths
+
+Topic = Callable[[Namer], Iterator[str]]  # gives a paragraph's sentences
+
+
+def findings(analysis: Analysis) -> list[Text]:
+    results, focus = analysis.results, analysis.focus
+    if results.ok.empty:
+        return [Text("No method has a result on any dataset. The reasons are under Failed cells.")]
+    topics: list[Topic] = [
+        partial(_standing, results, analysis.ranking),
+        partial(_methods, results, focus),
+        partial(_controls, results, focus),
+        partial(verdicts.against_euclidean, analysis.euclidean),
+        *(partial(_other_metric, other) for other in analysis.other_metrics),
+        partial(_reproduction, results, analysis.reproduction),
+        partial(_limits, analysis),
+    ]
+    paragraphs = []
+    for topic in topics:
+        name = Namer(results)
+        if text := " ".join(topic(name)):
+            paragraphs.append(Text(text, name.notes()))
+    return paragraphs
+
+
+def _standing(results: Results, ranking: Ranking, name: Namer) -> Iterator[str]:
+    focus = results.provenance.focus
+    means = results.leading.mean[results.methods].dropna(how="all")
+    yield from _averages(results, name)
+    with_results = means.dropna(how="all", axis=1)
+    if focus in with_results and min(with_results.shape) > 1:
+        best = best_in_row(means)
+        n_tied = (best[focus] & (best.sum(axis=1) > 1)).sum()
+        tied = f", and tied for best on {n_tied} more" if n_tied else ""
+        yield f"{name(focus)} is best on {best[focus].sum() - n_tied} of {len(means)} datasets{tied}."
+    if not ranking.ranks.empty:
+        ranks = ranking.ranks.round(2)
+        top = list(ranks.index[ranks == ranks.min()])
+        own = f", against {ranks[focus]:.2f} for {name(focus)}" if focus in ranks and focus not in top else ""
+        yield f"{name(*top)} {'has' if len(top) == 1 else 'share'} the best mean rank, {ranks.min():.2f}{own}."
+    without_map = [method for method in results.methods if results.lacks_map(method)]
+    if without_map:
+        yield f"There is no {results.metric_words} for {name(*without_map)}: that needs a map."
+    if lacking := [
+        method for method in results.methods if method not in (*comparable_averages(means).index, *without_map)
+    ]:
+        yield f"NA cells leave no comparable average for {name(*lacking)}."
+
+
+def _averages(results: Results, name: Namer) -> Iterator[str]:
+    """The focus method comes first, wherever it stands."""
+    means = results.leading.mean[results.methods].dropna(how="all")
+    averages = comparable_averages(means).sort_values(ascending=False, kind="stable")
+    if averages.empty:
+        return
+    focus, top = results.provenance.focus, leaders(averages)
+    first = focus if focus in averages else top[0]
+    where = f"over {len(means)} datasets" if len(means) > 1 else f"on {results.name_datasets(means.index)}"
+    opening = f"{name(first)} averages {points(averages[first])}% {results.metric_words} {where}"
+    rest = averages.drop(first)
+    if rest.empty:
+        yield f"{opening}."
+        return
+    best_other = f"{name(*leaders(rest))} at {points(rest.iloc[0])}%"
+    if top == [first]:
+        yield f"{opening}, the highest of {len(averages)} methods, ahead of {best_other}."
+    elif first in top:
+        yield f"{opening}, the highest of {len(averages)} methods, level with {best_other}."
+    else:
+        place = 1 + int((rest.map(tenths) > tenths(averages[first])).sum())
+        yield f"{opening}, in place {place} of {len(averages)} methods, behind {best_other}."
+
+
+def _methods(results: Results, focus: Focus, name: Namer) -> Iterator[str]:
+    if focus.absence:
+        yield focus.absence
+        return
+    yield from verdicts.against_family(results, focus, "methods", name)
+    yield from verdicts.single_splits(results)
+
+
+def _controls(results: Results, focus: Focus, name: Namer) -> Iterator[str]:
+    rows = focus.family("controls").sort_values("rival_mean", ascending=False, kind="stable")
+    if not rows.empty:
+        level = rows[rows["rival_mean"].map(tenths) >= rows["focus_mean"].map(tenths)]
+        scores = listing(
+            f"{name(row.rival)} ({points(row.rival_mean)}% against {points(row.focus_mean)}%)"
+            for row in (rows[:1] if level.empty else level).itertuples()
+        )
+        if level.empty:
+            yield f"No control averages as high as {name(focus.method)}; the best is {scores}."
+        else:
+            subject = "one averages" if len(level) == 1 else f"{len(level)} average"
+            yield f"Of the controls, {subject} at least as high as {name(focus.method)}: {scores}."
+        yield from verdicts.against_family(results, focus, "controls", name)
+        weakest = rows["rival"].iloc[-1]
+        if len(rows) > 1 and (matched := focus.matched_on(weakest)):
+            yield f"The weakest control, {name(weakest)}, matches or beats it on {results.name_datasets(matched)}."
+
+    averages = comparable_averages(results.leading.mean).map(tenths)
+    controls, methods = (averages[averages.index.isin(role)] for role in (results.controls, results.methods))
+    n_below = (methods < controls.max()).sum()
+    if n_below and len(methods) > 1:
+        share = "all" if n_below == len(methods) else f"{n_below} of the"
+        yield f"The best control, {name(controls.idxmax())}, averages above {share} {len(methods)} methods."
+
+
+def _other_metric(results: Results, name: Namer) -> Iterator[str]:
+    yield from _averages(results, name)
+    if results.provenance.focus in results.method_info:
+        yield from verdicts.carried_by_one(results, [*results.methods, *results.controls], name)
+
+
+def _reproduction(results: Results, reproduction: Reproduction, name: Namer) -> Iterator[str]:
+    if not reproduction.applies:
+        return
+    cells = reproduction.cells.dropna(subset=["difference"])
+    distances = cells["difference"].abs().groupby(cells["method"], sort=False).mean()
+    widest = f", and most for {name(distances.idxmax())} ({points(distances.max())})" if len(distances) > 1 else ""
+    yield (
+        f"This run differs from Table 1 of Dong et al. by {points(cells['difference'].abs().mean())} points "
+        f"on average over the {count(len(cells), 'cell')} that both have{widest}."
+    )
+    if judged := cells["p"].count():
+        n_found = (cells["p"] < ALPHA).sum()
+        rest = "; that does not show that the others agree" if n_found < judged else ""
+        yield f"Welch's test finds a difference in {n_found} of {count(judged, 'cell')}{rest}."
+    if reproduction.claims:
+        yield _claims(reproduction.claims, name)
+    if departures := results.provenance.departures:
+        yield f"This run departs from their protocol. {' '.join(map(sentence, departures))}"
+
+
+def _claims(claims: Claims, name: Namer) -> str:
+    paper, ours = claims.paper, claims.ours
+    record = f"{paper.n_best} of {paper.n_datasets} datasets"
+    claim = f"that {name(claims.method)} has the highest average and is best on {record}"
+    if not claims.complete:
+        return (
+            f"With {ours.n_datasets} of their {paper.n_datasets} datasets and {ours.n_methods} of their "
+            f"{paper.n_methods} methods, this run tests only in part their claims {claim}."
+        )
+    return f"They claim {claim}. Among the same methods here, {_verdict(ours, paper)}."
+
+
+def _verdict(ours: Standing, paper: Standing) -> str:
+    first = {True: "holds", False: "does not hold", None: "cannot be judged"}[ours.highest]
+    second = "holds" if ours.n_best >= paper.n_best else "does not hold"
+    return f"the first claim {first} and the second {second}: it is best or tied for best on {ours.n_best}"
+
+
+def _limits(analysis: Analysis, name: Namer) -> Iterator[str]:
+    results = analysis.results
+    yield from caveats.missing_results(results)
+    yield from caveats.narrow_grids(analysis.choices, name)
+    yield from caveats.shared_rows(results, analysis.focus, name)
+    yield from caveats.lost_lengths(results)

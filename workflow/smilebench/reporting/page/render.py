@@ -1,0 +1,24 @@
+"""Render an offline HTML page from templates/. A page extends base.html and imports macros.html."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from smilebench._files import write_text
+from smilebench.reporting.tables.table import Footnotes
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def write_page(path: Path, template: Path, **context: Any) -> None:
+    """Render the file `template`, which may lie in any folder. Every value is escaped."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([template.parent, TEMPLATES]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["footnotes"] = Footnotes()
+    write_text(path, environment.get_template(template.name).render(context) + "\n")

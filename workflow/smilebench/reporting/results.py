@@ -1,0 +1,150 @@
+"""A run's scores summarised by cell, with the labels and footnotes that go with them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from smilebench.config.methods import Method
+from smilebench.config.sources import Source
+from smilebench.metrics import METRICS
+from smilebench.reporting.tables.table import Text
+from smilebench.reporting.wording import listing, one_line, sentence, tenths
+from smilebench.store.run import Run, scores_with
+
+DATASET_HEADING = "Dataset"
+AVERAGE_ROW = "Average"
+BEST_ROW = "# of best"
+
+
+class Summary(NamedTuple):
+    """One score in percent over the ok splits. Both frames are datasets x methods, NaN without a value."""
+
+    mean: pd.DataFrame
+    std: pd.DataFrame
+
+
+class Results:
+    """Datasets and methods go by name throughout; labels are for display only."""
+
+    def __init__(self, run: Run, metric: str | None = None) -> None:
+        self.provenance, self.folder = run.provenance, run.folder
+        self.metric = metric or run.provenance.metrics[0]
+        self.scores = scores_with(run, self.metric)
+        self.metric_words = METRICS[self.metric].title
+        self.metric_heading = METRICS[self.metric].heading
+        self.ok = self.scores[self.scores["status"] == "ok"]
+        self.n_splits = {source.name: source.protocol.n_splits for source in run.provenance.datasets}
+        self.dataset_info = {info.name: info for info in run.provenance.datasets}
+        self.method_info = {info.name: info for info in run.provenance.methods}
+        self.datasets = list(self.dataset_info)
+        self.methods = [name for name, info in self.method_info.items() if info.role == "method"]
+        self.controls = [name for name, info in self.method_info.items() if info.role == "control"]
+        self.families = {"methods": self.methods, "controls": self.controls}
+        self.cell_info = {(cell.dataset, cell.method): cell for cell in run.provenance.cells}
+        self.dataset_label = _distinct_labels(run.provenance.datasets, taken=(AVERAGE_ROW, BEST_ROW))
+        self.method_label = _distinct_labels(run.provenance.methods, taken=(DATASET_HEADING,))
+        self.n_ok = self.by_cell("accuracy", "count").fillna(0).astype(int)
+        self.leading = self.summary(self.metric)
+        self.incomplete = self.n_ok.lt(pd.Series(self.n_splits), axis=0)
+
+    def by_cell(self, column: str, statistic: str) -> pd.DataFrame:
+        """A statistic of a column over the ok splits: datasets x methods."""
+        values = self.ok.groupby(["dataset", "method"])[column].agg(statistic).unstack()
+        return values.reindex(index=self.datasets, columns=list(self.method_info)).astype(float)
+
+    def summary(self, score: str) -> Summary:
+        return Summary(100 * self.by_cell(score, "mean"), 100 * self.by_cell(score, "std"))
+
+    def lacks_map(self, method: str) -> bool:
+        """Whether it has results, but no value of this metric in any."""
+        return bool(self.n_ok[method].any() and not self.leading.mean[method].count())
+
+    def name_methods(self, methods: Iterable[str]) -> str:
+        return listing(self.method_label[method] for method in methods)
+
+    def name_datasets(self, datasets: Iterable[str]) -> str:
+        return listing(self.dataset_label[dataset] for dataset in datasets)
+
+    def method_notes(self, *methods: str) -> list[str]:
+        """The methods' footnotes, each headed by the methods of that role that share it."""
+        notes = []
+        for method in methods:
+            peers = self.methods if method in self.methods else self.controls
+            for note in self.method_info[method].notes:
+                owners = [peer for peer in peers if note in self.method_info[peer].notes]
+                notes.append(_headed(self.name_methods(owners), note))
+        return notes
+
+    def method_heading(self, method: str) -> Text:
+        """The label with its k and its footnotes."""
+        notes = self.method_notes(method)
+        match self.method_info[method].neighbors:
+            case []:
+                detail = ""
+            case [k]:
+                detail = f"k={k}"
+            case grid:
+                detail = "k tuned"
+                notes.append(f"k is tuned by cross-validation over {listing(map(str, grid))}.")
+        return Text(self.method_label[method], notes, detail, latex=self.method_info[method].latex_title)
+
+    def dataset_heading(self, dataset: str) -> Text:
+        label = self.dataset_label[dataset]
+        return Text(label, [_headed(label, note) for note in self.dataset_info[dataset].notes])
+
+    def split_count(self, dataset: str, method: str) -> str:
+        """The words "n of 10" for a cell that has only some of its splits; nothing for any other."""
+        n_ok, n_splits = self.n_ok.at[dataset, method], self.n_splits[dataset]
+        return f"{n_ok} of {n_splits}" if 0 < n_ok < n_splits else ""
+
+    def remarks(self) -> list[str]:
+        """The footnotes of the whole run."""
+        departures = [f"Departs from the paper: {sentence(text)}" for text in self.provenance.departures]
+        return departures + self.run_notes()
+
+    def run_notes(self) -> list[str]:
+        return [sentence(text) for text in self.provenance.notes]
+
+
+class Namer:
+    """Names methods in a paragraph, which then carries their footnotes."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._named: list[str] = []
+
+    def __call__(self, *methods: str) -> str:
+        self._named += methods
+        return self._results.name_methods(methods)
+
+    def notes(self) -> list[str]:
+        return self._results.method_notes(*self._named)
+
+
+def best_in_row(means: pd.DataFrame) -> pd.DataFrame:
+    """Which cells lead their row at one decimal, as in the paper. A tie counts for both."""
+    printed = means.map(tenths)
+    return printed.eq(printed.max(axis=1), axis=0)
+
+
+def comparable_averages(means: pd.DataFrame) -> pd.Series:
+    """The averages of those columns that have a result on every dataset on which any column has one."""
+    return means.dropna(how="all").dropna(axis=1).mean().dropna()
+
+
+def leaders(averages: pd.Series) -> list[str]:
+    printed = averages.map(tenths)
+    return list(printed.index[printed == printed.max()])
+
+
+def _headed(label: str, note: str) -> str:
+    return sentence(note if note.startswith((f"{label} ", f"{label}:", f"{label}'")) else f"{label}: {note}")
+
+
+def _distinct_labels(infos: Sequence[Source | Method], taken: Sequence[str]) -> dict[str, str]:
+    """Labels by name. One that could be mistaken for another, or for a heading, is followed by its name."""
+    labels = {info.name: one_line(info.label) or one_line(info.name) for info in infos}
+    uses = Counter([*labels.values(), *taken])
+    return {name: label if uses[label] == 1 else f"{label} ({one_line(name)})" for name, label in labels.items()}

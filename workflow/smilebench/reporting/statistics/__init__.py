@@ -1,0 +1,1 @@
+"""The comparisons and their tests."""

@@ -1,0 +1,89 @@
+"""What cross-validation chose, and whether a grid was too narrow."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from smilebench.config.model import shown
+from smilebench.reporting.results import Results
+from smilebench.reporting.tables.table import Table, Text, plain
+
+
+@dataclass(frozen=True)
+class Choices:
+    """One tuned parameter of one method. Values are as a config file spells them."""
+
+    method: str
+    parameter: str
+    grid: list[str]
+    edges: dict[str, str]  # "smallest" or "largest", by value; empty unless the grid holds numbers
+    by_dataset: dict[str, Counter[str]]  # how many splits chose each value
+
+    @property
+    def counts(self) -> Counter[str]:
+        return sum(self.by_dataset.values(), Counter())
+
+    def crowded_edge(self, counts: Counter[str] | None = None) -> str | None:
+        """The edge that more than half of the splits chose."""
+        counts = self.counts if counts is None else counts
+        return next((value for value in self.edges if 2 * counts[value] > counts.total()), None)
+
+
+def chosen_values(results: Results) -> list[Choices]:
+    found = []
+    for method, info in results.method_info.items():
+        values: dict[str, list[Any]] = {"neighbors": list(info.neighbors)}
+        for grid in info.settings.grids:
+            for parameter, more in grid.items():
+                values[parameter] = [*values.get(parameter, []), *more]
+        rows = results.ok[results.ok["method"] == method]
+        for parameter, candidates in values.items():
+            by_dataset: dict[str, Counter[str]] = {}
+            for row in rows.itertuples():
+                if parameter in (choice := json.loads(row.params or "{}")):
+                    by_dataset.setdefault(row.dataset, Counter())[shown(choice[parameter])] += 1
+            spelled = list(dict.fromkeys(map(shown, candidates)))
+            if len(spelled) > 1 and by_dataset:
+                found.append(Choices(method, parameter, spelled, _edges(candidates), by_dataset))
+    return found
+
+
+def _edges(values: list[Any]) -> dict[str, str]:
+    numbers = {value for value in values if type(value) in (int, float)}
+    return {shown(min(numbers)): "smallest", shown(max(numbers)): "largest"} if len(numbers) > 1 else {}
+
+
+def choices_frame(all_choices: list[Choices]) -> pd.DataFrame:
+    rows = [
+        (choices.method, choices.parameter, dataset, value, counts[value], choices.edges.get(value, ""))
+        for choices in all_choices
+        for dataset, counts in choices.by_dataset.items()
+        for value in choices.grid
+    ]
+    return pd.DataFrame(rows, columns=["method", "parameter", "dataset", "value", "n_splits", "edge"])
+
+
+def choices_table(results: Results, all_choices: list[Choices]) -> Table:
+    rows = []
+    for choices in all_choices:
+        counts, edge = choices.counts, choices.crowded_edge()
+        at_edges = sum(counts[value] for value in choices.edges)
+        share = f"{at_edges} of {counts.total()}" if choices.edges else ""
+        crowded = [name for name, own in choices.by_dataset.items() if choices.crowded_edge(own)]
+        rows.append(
+            [
+                results.method_heading(choices.method),
+                *plain(choices.parameter, ", ".join(f"{value} ({counts[value]})" for value in choices.grid)),
+                Text(f"{share}: mostly the {choices.edges[edge]}", bold=True) if edge else Text(share),
+                Text(results.name_datasets(crowded) if crowded else ""),
+            ]
+        )
+    header = plain("Method", "Parameter", "Values (splits that chose each)", "At an edge", "Mostly at one edge on")
+    caption = (
+        "What cross-validation chose. Bold: more than half of the splits chose one edge of the grid, so a value "
+        "beyond it, if there is one, may do better. Ties go to the smaller value."
+    )
+    return Table(caption, header, rows, prose=True)

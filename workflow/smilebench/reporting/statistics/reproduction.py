@@ -1,0 +1,106 @@
+"""Set this run's cells, and the headline claims, beside the paper's."""
+
+import math
+from dataclasses import dataclass
+
+import pandas as pd
+
+from smilebench._paths import PROJECT
+from smilebench.reporting.results import Results, best_in_row, comparable_averages, leaders
+from smilebench.reporting.statistics.tests import ALPHA, welch
+
+CLAIMED_COLUMN = "smile"  # the column of the published table that the paper's claims are about
+PUBLISHED_SPLITS = 10
+
+_COLUMNS = ["dataset", "method", "mean", "std", "n_splits", "published_mean", "published_std", "difference", "p"]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How one column fares in a table of means."""
+
+    average: float
+    highest: bool | None  # None if its average is not comparable with any other
+    n_best: int
+    n_datasets: int
+    n_methods: int
+
+
+@dataclass(frozen=True)
+class Claims:
+    method: str
+    paper: Standing
+    paper_same_cells: Standing  # the published table cut down to this run's rows and columns
+    ours: Standing
+
+    @property
+    def complete(self) -> bool:
+        """Whether this run has results in every row and column that the claims were made on."""
+        return (self.ours.n_datasets, self.ours.n_methods) == (self.paper.n_datasets, self.paper.n_methods)
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    datasets: list[str]
+    methods: list[str]
+    cells: pd.DataFrame  # _COLUMNS and `verdict`, in percent; a difference is ours less the paper's
+    claims: Claims | None
+
+    @property
+    def applies(self) -> bool:
+        """Whether any cell has a result both here and in the paper."""
+        return bool(self.cells["difference"].count())
+
+    def grid(self, column: str) -> pd.DataFrame:
+        table = self.cells.pivot(index="dataset", columns="method", values=column)
+        return table.loc[self.datasets, self.methods]
+
+
+def reproduce(results: Results) -> Reproduction:
+    published = pd.read_csv(PROJECT / "data/table1_published.csv").set_index(["dataset", "method"])
+    paper_means = published["mean"].unstack()
+    datasets = [name for name, info in results.dataset_info.items() if info.published and name in paper_means.index]
+    columns = {name: info.published for name, info in results.method_info.items() if info.published in paper_means}
+    accuracy, rows = results.summary("accuracy"), []  # the paper's metric, whichever leads here
+    for dataset in datasets:
+        for method, column in columns.items():
+            mean, std, n_ok = (frame.at[dataset, method] for frame in (*accuracy, results.n_ok))
+            paper_mean, paper_std = published.loc[(dataset, column)]
+            p = welch((mean, std, n_ok), (paper_mean, paper_std, PUBLISHED_SPLITS))
+            rows.append((dataset, method, mean, std, n_ok, paper_mean, paper_std, mean - paper_mean, p))
+    cells = pd.DataFrame(rows, columns=_COLUMNS)
+    cells["verdict"] = [_verdict(cell.difference, cell.p) for cell in cells.itertuples()]
+
+    claims = _claims(accuracy.mean.loc[datasets], paper_means, columns) if _is_about_smile(results) else None
+    return Reproduction(datasets, list(columns), cells, claims)
+
+
+def _is_about_smile(results: Results) -> bool:
+    """With another focus the run is someone else's paper, and the published table only checks its baselines."""
+    focus = results.method_info.get(results.provenance.focus)
+    return focus is None or focus.published == CLAIMED_COLUMN
+
+
+def _verdict(difference: float, p: float) -> str:
+    if math.isnan(difference):
+        return "no result"
+    if math.isnan(p):
+        return "one split"
+    return "beyond noise" if p < ALPHA else "within noise"
+
+
+def _claims(means: pd.DataFrame, paper_means: pd.DataFrame, columns: dict[str, str | None]) -> Claims | None:
+    # Two names for the same settings are one column of the paper.
+    method_of = {column: name for name, column in reversed(columns.items()) if means[name].count()}
+    if CLAIMED_COLUMN not in method_of or len(method_of) < 2:
+        return None
+    ours = pd.DataFrame({column: means[name] for column, name in method_of.items()})
+    ours = ours.dropna(subset=[CLAIMED_COLUMN])
+    same_cells = paper_means.loc[ours.index, ours.columns]
+    return Claims(method_of[CLAIMED_COLUMN], _standing(paper_means), _standing(same_cells), _standing(ours))
+
+
+def _standing(means: pd.DataFrame) -> Standing:
+    averages = comparable_averages(means)
+    highest = CLAIMED_COLUMN in leaders(averages) if len(averages) > 1 else None
+    return Standing(averages[CLAIMED_COLUMN], highest, int(best_in_row(means)[CLAIMED_COLUMN].sum()), *means.shape)

@@ -1,0 +1,124 @@
+"""Tables as LaTeX fragments. The output is ASCII, so it compiles under any input and font encoding."""
+
+import re
+import unicodedata
+
+from smilebench.reporting.tables.table import Footnotes, Table, Text
+from smilebench.reporting.wording import one_line
+
+_COLUMNS_IN_HALF_A_PAGE = 5  # a table with more spans both columns of a two-column page
+_GREEK = (
+    "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu νnu ξxi πpi "
+    "ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi "
+    "ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
+)
+_OPERATORS = (
+    "±pm ×times ÷div ·cdot ≤leq ≥geq ≠neq ≈approx ∞infty ∈in →rightarrow ←leftarrow √surd ∑Sigma ‖Vert "
+    "ℓell ∇nabla ∂partial †dagger ‡ddagger •bullet ◦circ"
+)
+_LETTERS = "ßss æae ÆAE œoe ŒOE øo ØO łl ŁL ıi …dots"
+_REPLACEMENTS = {
+    **{entry[0]: f"${{\\{entry[1:]}}}$" for entry in f"{_GREEK} {_OPERATORS}".split()},
+    **{entry[0]: f"\\{entry[1:]}{{}}" for entry in _LETTERS.split()},
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+    **{letter: f"\\{letter}" for letter in "#%&_{}"},
+    "$": r"{\char36}",  # \$ would draw on a font that a basic installation has only as a bitmap
+    # After the \\ that ends a row, these would be read as its options.
+    **{letter: f"{{{letter}}}" for letter in "[]*"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\`{}",
+    '"': r"\texttt{\char34}",
+    "−": "$-$",
+    "⁄": "/",
+    "°": r"$^\circ$",
+    "–": "{--}",
+    "—": "{---}",
+    "‘": "{`}",
+    "’": "{'}",
+    "“": "{``}",
+    "”": "{''}",
+}
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
+)
+_SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
+_LIGATURE = re.compile(r"(?<=([-',]))(?=\1)")
+
+
+def escape_latex(text: str) -> str:
+    pieces = _LIGATURE.split(unicodedata.normalize("NFC", one_line(text)))[::2]
+    return "{}".join("".join(map(_escape_character, piece)) for piece in pieces)
+
+
+def _escape_character(character: str) -> str:
+    if character in _REPLACEMENTS:
+        return _REPLACEMENTS[character]
+    if character.isascii():
+        return character
+    parts = unicodedata.normalize("NFKD", character)
+    if len(parts) == 2 and parts[0].isascii() and parts[0].isalpha() and parts[1] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
+    if parts != character:
+        plain = "".join(_escape_character(part) for part in parts if not unicodedata.combining(part))
+        script = _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0])
+        return f"{script}{{{plain}}}" if script else plain
+    # pdflatex has no glyph for it; the code point at least keeps two names apart.
+    return f"{{[U+{ord(character):04X}]}}"
+
+
+def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
+    footnotes = Footnotes() if with_footnotes else None
+
+    def lines(rows: list[list[Text]]) -> list[str]:
+        """Each row, with its qualifiers on a line below so that they do not widen the columns."""
+        written = []
+        for row in rows:
+            written.append(" & ".join(_cell(cell, footnotes) for cell in row) + r" \\")
+            if any(cell.detail for cell in row):
+                details = (f"{{\\scriptsize {cell.detail}}}" if cell.detail else "" for cell in row)
+                written[-1] += "[-2pt]"
+                written.append(" & ".join(details) + r" \\")
+        return written
+
+    body = [*lines([table.header]), r"\midrule", *lines(table.rows), r"\midrule", *lines(table.footer)]
+    notes = [escape_latex(table.key)] if table.key else []
+    if footnotes:
+        notes += [
+            f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()
+        ]
+        notes += map(escape_latex, table.remarks)
+    environment = "table*" if len(table.header) > _COLUMNS_IN_HALF_A_PAGE else "table"
+    return "\n".join(
+        [
+            r"% For \input. Needs \usepackage{booktabs,graphicx}.",
+            f"\\begin{{{environment}}}[htbp]",
+            r"\centering",
+            f"\\caption{{{escape_latex(table.caption)}}}",
+            f"\\label{{{label}}}",
+            r"\smallskip\small\setlength{\tabcolsep}{3pt}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            f"\\begin{{tabular}}{{l{'c' * (len(table.header) - 1)}}}",
+            r"\toprule",
+            *body,
+            r"\bottomrule",
+            r"\end{tabular}}",
+            *([r"\par\smallskip\scriptsize\raggedright", *notes, r"\par"] if notes else []),  # as one paragraph
+            f"\\end{{{environment}}}",
+            "",
+        ]
+    )
+
+
+def _cell(cell: Text, footnotes: Footnotes | None) -> str:
+    text = f"{{{cell.latex}}}" if cell.latex else escape_latex(cell.text)
+    if cell.bold:
+        text = f"\\textbf{{{text}}}"
+    if footnotes and cell.notes:
+        text += f"\\textsuperscript{{{','.join(footnotes.marks(cell.notes))}}}"
+    # Without a width of its own, a sign leaves the digits of a column aligned.
+    return f"{text}\\rlap{{\\textsuperscript{{{escape_latex(cell.sign)}}}}}" if cell.sign else text

@@ -1,0 +1,76 @@
+"""Tables as Markdown and as CSV."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+from tabulate import DataRow, TableFormat, tabulate
+
+from smilebench._csv_text import guard
+from smilebench._files import write_text
+from smilebench.reporting.tables.table import Footnotes, Table, Text
+from smilebench.reporting.wording import one_line
+
+# The file is also read in a terminal, so only what could start markup is escaped: an underscore
+# between two letters or digits cannot.
+_MARKUP = re.compile(r"[\\`*|\[\]$~]|(?<![^\W_])_|_(?![^\W_])")
+_ENTITY = re.compile(r"&(?=#?\w+;)")
+_TAG = re.compile(r"<(?=[^\s=])")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)] )|(?=[#>+-]))")
+
+
+def _rule(widths: list[int], _: list[str]) -> str:
+    first, *others = ("-" * max(1, width - 1) for width in widths)
+    return f"| :{first} |" + "".join(f" {dashes}: |" for dashes in others)
+
+
+# The header is laid out as a row, since tabulate would widen its columns.
+_PIPES = TableFormat(_rule, None, None, None, None, DataRow("| ", " | ", " |"), 0, None)
+
+
+def escape_markdown(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", _TAG.sub("&lt;", _ENTITY.sub("&amp;", one_line(text))))
+
+
+def to_markdown(table: Table) -> str:
+    footnotes = Footnotes()
+    rows = [
+        [_inline(cell, footnotes, escape_markdown, bold="**") for cell in row]
+        for row in (table.header, *table.rows, *table.footer)
+    ]
+    alignment = ["left"] + ["right"] * (len(table.header) - 1)
+    rule, header, *body = tabulate(rows, tablefmt=_PIPES, colalign=alignment, disable_numparse=True).split("\n")
+    lines = [escape_markdown(table.caption), "", header, rule, *body]
+    notes = [f"- [{mark}] {escape_markdown(text)}" for text, mark in footnotes.mark_by_text.items()]
+    notes += ["- " + _BLOCK_START.sub(r"\1\\", escape_markdown(text)) for text in table.remarks]
+    return "\n".join([*lines, *([""] if notes else []), *notes]) + "\n"
+
+
+def to_csv(table: Table) -> str:
+    """The table as printed, for a spreadsheet. Footnotes follow in rows of the same length."""
+    footnotes = Footnotes()
+    rows = [[_inline(cell, footnotes, one_line) for cell in row] for row in (table.header, *table.rows, *table.footer)]
+    notes = [f"[{mark}] {text}" for text, mark in footnotes.mark_by_text.items()] + list(table.remarks)
+    rows += [[one_line(note)] + [""] * (len(table.header) - 1) for note in notes]
+    # Without the byte-order mark Excel garbles the ± in every cell.
+    return "\ufeff" + _csv(pd.DataFrame(rows), header=False)
+
+
+def write_frame(path: Path, frame: pd.DataFrame) -> None:
+    """Write unrounded numbers for programs. A missing value is an empty cell."""
+    write_text(path, _csv(frame, header=True))
+
+
+def _csv(frame: pd.DataFrame, header: bool) -> str:
+    guarded = frame.map(lambda value: guard(value) if isinstance(value, str) else value)
+    return guarded.to_csv(header=header, index=False, float_format="%.12g", lineterminator="\r\n")
+
+
+def _inline(cell: Text, footnotes: Footnotes, escape: Callable[[str], str], bold: str = "") -> str:
+    parts = [f"{bold}{escape(cell.text)}{bold}" if cell.bold else escape(cell.text)]
+    if cell.detail:
+        parts.append(f"({cell.detail})")
+    if cell.notes:
+        parts.append(f"[{','.join(footnotes.marks(cell.notes))}]")
+    return " ".join(parts)

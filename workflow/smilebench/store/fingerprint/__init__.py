@@ -1,0 +1,1 @@
+"""What a stored result is known by: its code, its libraries and its key."""

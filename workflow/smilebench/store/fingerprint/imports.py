@@ -1,0 +1,112 @@
+"""Find the files behind a module by reading its imports, without running it."""
+
+import ast
+import importlib.util
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from smilebench.store.fingerprint.code_text import read_code, syntax_nodes
+
+# These are known by their versions alone. The first five fit every method.
+CORE = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn", "numba": "numba", "llvmlite": "llvmlite"}
+KNOWN = CORE | {"metric_learn": "metric-learn", "pandas": "pandas", "arff": "liac-arff", "yaml": "pyyaml"}
+_LAZY_PACKAGES = ("smilebench", "smilebench.learners")
+
+
+@dataclass(frozen=True)
+class Imports:
+    files: dict[str, Path]  # by module name, or by path for what is no module
+    libraries: set[str]  # installed packages that these import
+
+
+def follow_imports(modules: Iterable[str] = (), files: Iterable[Path] = ()) -> Imports:
+    """`modules` are import names; `files` are programs and other files, relative to the working folder."""
+    found = Imports({}, set())
+    named = set(modules)
+    pending: list[tuple[str, str | None]] = [(name, None) for name in named]
+    for file in files:
+        found.files[file.as_posix()] = file
+        if file.suffix == ".py":  # a script imports from its own folder
+            pending += [(name, str(file.parent)) for name in _imports(file, "")]
+    seen = set()
+    while pending:
+        name, folder = entry = pending.pop()
+        top = name.partition(".")[0]
+        if name in found.files or entry in seen or (top in sys.stdlib_module_names and folder is None):
+            continue
+        seen.add(entry)
+        path = _locate(name, folder)
+        if path is None or (is_installed(path) and top != "smilebench"):
+            home = _locate(top, None) if folder is None and top != "smilebench" else None
+            if home and is_installed(home):
+                found.libraries.add(top)
+            if path and name in named and top not in KNOWN:  # reinstalling need not change its version
+                found.files[name] = path
+            continue
+        found.files[name] = path
+        parent = name.rpartition(".")[0]
+        if parent and top != "smilebench":
+            pending.append((parent, folder))
+        if path.suffix == ".py":
+            pending += [(inner, folder) for inner in _imports(path, name if path.stem == "__init__" else parent)]
+    if "metric_learn" in found.libraries and "smilebench.learners._metric_learn" not in found.files:
+        return follow_imports([*named, "smilebench.learners._metric_learn"], files)
+    return found
+
+
+def module_of(estimator: str) -> str:
+    """For one of our learners that is its own file, not the package that lists them all."""
+    module, _, name = estimator.rpartition(".")
+    return f"smilebench.learners._{name.lower()}" if module in _LAZY_PACKAGES else module
+
+
+def files_named_in(rule_file: Path) -> list[Path]:
+    """The rule file, and each existing file whose path it spells out, from the working folder or its own."""
+    text = rule_file.read_text(encoding="utf-8", errors="replace")
+    words = {*re.findall(r"[^\s\"'=,(){}<>]+", text), *re.findall(r"[\"']([^\"'\n]+)[\"']", text)}
+    paths = [base / word for word in words if len(word) < 200 for base in (Path(), rule_file.parent)]
+    near = [path for path in paths if not path.is_absolute() or path.is_relative_to(rule_file.parent)]
+    return sorted({rule_file, *filter(Path.is_file, near)})
+
+
+def is_installed(path: Path) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+
+
+def _locate(name: str, folder: str | None) -> Path | None:
+    """A module's file, found without running it or its packages."""
+    top, *inner = name.split(".")
+    try:
+        spec = importlib.util.find_spec(top) if folder is None else PathFinder.find_spec(top, [folder])
+    except (ImportError, ValueError):
+        return None
+    locations = list(spec.submodule_search_locations or []) if spec else []
+    for part in inner:
+        spec = PathFinder.find_spec(part, locations)
+        locations = [path for base in locations if Path(path := f"{base}/{part}").is_dir()]
+    return Path(spec.origin) if spec and spec.has_location and spec.origin else None
+
+
+def _imports(path: Path, package: str) -> list[str]:
+    try:
+        return [name for node in syntax_nodes(read_code(path)) for name in _imported_by(node, package)]
+    except (SyntaxError, ValueError, ImportError):
+        return []  # importing it reports the fault; it is hashed all the same
+
+
+def _imported_by(node: ast.AST, package: str) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+        for name in (alias.name for alias in node.names):
+            if module in _LAZY_PACKAGES and name[0].isupper():
+                yield module_of(f"{module}.{name}")
+            elif module in _LAZY_PACKAGES and name.startswith("_"):  # one module, not all that the package lists
+                yield f"{module}.{name}"
+            else:
+                yield from (module, f"{module}.{name}")

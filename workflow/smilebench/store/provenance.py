@@ -1,0 +1,83 @@
+"""What a run was: provenance.json, and the two files that let someone replay it."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from smilebench._files import write_text
+from smilebench.config.methods import Method
+from smilebench.config.model import Latex, Protocol
+from smilebench.config.sources import Source
+from smilebench.metrics import ALWAYS_SCORED
+from smilebench.store.format1 import migrated
+from smilebench.store.records import FORMAT_VERSION, Damaged, Origin, read_fields, typed, write_record
+
+
+@dataclass(frozen=True)
+class CellInfo:
+    dataset: str
+    method: str
+    folder: str | None  # its records and tracebacks, relative to the run's folder
+    reused_from: str | None
+    job_seconds: float | None  # the wall time of the splits that were fitted here
+    reused_splits: list[int] = field(default_factory=list)
+    origins: list[int] = field(default_factory=list)  # for each split, a place in Provenance.origins
+
+
+@dataclass(frozen=True)
+class Provenance:
+    manifest: str  # a hash of all that its tables were made from
+    created: str
+    focus: str
+    notes: list[str]  # footnotes of the whole run, such as what was reused
+    config: dict[str, Any]
+    protocol: Protocol
+    departures: list[str]  # footnotes: where the settings leave the paper's protocol
+    evaluation_code: str
+    versions: dict[str, str]
+    commit: str | None  # of the folder that the run was started in
+    hardware: dict[str, str]
+    datasets: list[Source]  # in display order, like `methods`
+    methods: list[Method]
+    cells: list[CellInfo]
+    origins: list[Origin] = field(default_factory=list)
+    command: str = ""
+    smilebench_commit: str | None = None
+    format_version: int = FORMAT_VERSION  # that it was made in
+
+    @property
+    def metrics(self) -> list[str]:
+        """The first leads the tables and the statistics."""
+        return self.config.get("metrics", ALWAYS_SCORED)
+
+    @property
+    def latex(self) -> Latex:
+        return Latex(**self.config.get("latex", {}))
+
+    def save(self, folder: Path) -> None:
+        write_text(folder / "run.yaml", self.config_text())
+        write_text(folder / "requirements.txt", self._requirements())
+        write_record(folder / "provenance.json", self, indent=1)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Provenance":
+        path = folder / "provenance.json"
+        version, fields = read_fields(path)
+        try:
+            fields = migrated(fields) if version == 1 and "origins" not in fields else fields
+        except (KeyError, TypeError) as error:
+            raise Damaged(f"{path} is damaged: it lacks {error}.") from error
+        return typed(cls, fields | {"format_version": version}, path)
+
+    def config_text(self) -> str:
+        plain = json.loads(json.dumps(self.config))
+        return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None, width=120)
+
+    def _requirements(self) -> str:
+        pins = dict(self.versions)
+        commit = f" at commit {self.smilebench_commit}" if self.smilebench_commit else ""
+        heading = f"# Python {pins.pop('python', '?')}, smilebench {pins.pop('smilebench', '?')}{commit}"
+        return "\n".join([heading, *(f"{name}=={version}" for name, version in sorted(pins.items()))]) + "\n"
