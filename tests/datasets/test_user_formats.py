@@ -187,3 +187,12 @@ def test_libsvm_notes_an_unused_label_and_drops_by_index(tmp_path):
 def test_a_bad_libsvm_row_is_refused(tmp_path, row, message):
     with pytest.raises(SetupError, match=message):
         read(tmp_path, "t.svm", f"1 1:1\n\n2 1:2\n{row}\n2 1:3\n")
+
+
+@pytest.mark.parametrize("comment", ["% flint, chalk,", "%,", "% ,, ", "% it's {5},", '% "wet', "% @data,"])
+def test_nothing_in_an_arff_comment_counts(tmp_path, comment):
+    lines = [*ARFF.splitlines(), "@data", "1.5,NA,a", "{0 2, 1 1}"]
+    dataset = read(tmp_path, "t.arff", "".join(f"{comment}\n{line} {comment}\n" for line in lines))
+    assert (dataset.features.tolist(), dataset.labels.tolist()) == ([[1.5, 1], [2, 0]], [0, 1])
+    with pytest.raises(SetupError, match="one value for each attribute"):
+        read(tmp_path, "t.arff", f"{ARFF}@data\n1.5,NA {comment}\n")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
     rows: dict[int, list[str]] = {}
     in_data = weighted = False
     for number, line in lines:
-        tokens = [token for token in _TOKEN.findall(line) if not token.startswith("%")]
+        tokens = list(takewhile(lambda token: not token.startswith("%"), _TOKEN.findall(line)))
         keyword = tokens[0].casefold() if tokens else ""
         try:
             if tokens and in_data:
