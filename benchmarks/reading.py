@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from common import print_table
 
-from smilebench.datasets.readers import read_user_file
+from smilebench.datasets.readers.read import read_user_file
 
 ROWS, COLUMNS = 20_000, 768
 ARRAY_BYTES = ROWS * COLUMNS * 8  # as float64, which is how a dataset holds it

@@ -17,8 +17,7 @@ import trustme
 from smilebench._errors import SetupError
 from smilebench.config.sources import BuiltIn
 from smilebench.datasets import download as _download
-from smilebench.datasets import http as _http
-from smilebench.datasets.published import parse
+from smilebench.datasets.catalogue import parse
 
 DATA = b"1 2 3\n4 5 6\n" * 250
 NAME = "the data (1).dat"
@@ -148,7 +147,7 @@ def test_a_certificate_must_be_trusted(serve, fetch, tmp_path, monkeypatch):
 
 
 def test_a_silent_source_is_given_up(fetch, monkeypatch):
-    monkeypatch.setattr(_http, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(_download, "PATIENCE_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(SetupError, match="timed out"):
         fetch(f"http://127.0.0.1:{silent.getsockname()[1]}")
 

@@ -10,8 +10,8 @@ from configs import config
 from smilebench._errors import SetupError
 from smilebench._files import file_sha256
 from smilebench.config.sources import BuiltIn, built_in_datasets, resolve_source
+from smilebench.datasets.catalogue import parse, pooled, read_raw_file
 from smilebench.datasets.download import fetch
-from smilebench.datasets.published import parse, pooled, read_raw_file
 
 # Rows, features and classes, as UCI describes them
 SHAPES = {

@@ -13,9 +13,8 @@ from smilebench._errors import SetupError
 from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
-from smilebench.datasets.split_file import Splits
-from smilebench.datasets.split_file import split as all_splits
-from smilebench.datasets.splits import Purpose, derive_seed, make_split
+from smilebench.datasets.splits import Purpose, Splits, derive_seed, make_split
+from smilebench.datasets.splits import split as all_splits
 
 STEPS = ["standardize", "unit_norm"]
 

@@ -12,11 +12,11 @@ from smilebench._paths import use_working_folder
 from smilebench.config.from_python import method_definition, written
 from smilebench.config.model import Config, make_config
 from smilebench.config.sources import Source
-from smilebench.datasets.arrays import from_arrays
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.read import read
-from smilebench.datasets.readers import leak_warnings
-from smilebench.datasets.split_file import split
+from smilebench.datasets.readers.arrays import from_arrays
+from smilebench.datasets.readers.leaks import leak_warnings
+from smilebench.datasets.splits import split
 from smilebench.evaluation.in_process import as_in_a_job
 from smilebench.pipeline.collect import collect
 from smilebench.pipeline.fitting import fit_cell, runner_in_python

@@ -9,9 +9,9 @@ from sklearn.utils.metaestimators import available_if
 from smilebench._errors import SetupError
 from smilebench.config.methods import Settings
 from smilebench.config.model import Protocol
-from smilebench.datasets.arrays import rows_like
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
+from smilebench.datasets.readers.arrays import rows_like
 from smilebench.datasets.splits import Task
 from smilebench.evaluation.in_process import as_in_a_job
 from smilebench.evaluation.solve import final_model, seed_global_generators

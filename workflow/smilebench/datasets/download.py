@@ -1,25 +1,46 @@
-"""Get a built-in dataset: from data/raw, else the mirror, else each address in turn."""
+"""Get a built-in dataset: from data/raw, else the mirror, else each address in turn and within a bounded time."""
 
 import fcntl
 import gzip
+import io
+import logging
 import os
 import re
 import tarfile
 import tempfile
+import threading
+import time
 import zipfile
 import zlib
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 import pooch
+import requests
 
 from smilebench._errors import SetupError, say
 from smilebench._files import digest, replacing
 from smilebench.config.sources import BuiltIn
+from smilebench.datasets.catalogue import GZIP_MARK, pinned, pooled, read_raw_file
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.http import HostDown, Unusable, download
-from smilebench.datasets.published import GZIP_MARK, pinned, pooled, read_raw_file
+
+PATIENCE_SECONDS = 10.0  # a source that is sending earns more time
+_BYTES_PER_EARNED_SECOND = 5000
+_RETRIES = 2
+_LARGEST_FILE = 50 * 2**20
+
+pooch.get_logger().setLevel(logging.WARNING)  # it would print each address, with any password in it
+
+
+class Unusable(Exception):
+    """Why one source did not give the file."""
+
+
+class HostDown(Unusable):
+    """A fault that the host's other addresses will have too."""
 
 
 def fetch(name: str, entry: BuiltIn, raw_folder: Path, mirror: str | None, hosts_folder: Path) -> Dataset:
@@ -104,3 +125,66 @@ def _members(file: Path, name: str, entry: BuiltIn, folder: Path) -> list[Path]:
         elif tarfile.is_tarfile(file):  # the one member only, since a tar file's paths may lead anywhere
             pooch.Untar([f"{name}/{entry.file}"], extract_dir=folder)(str(file), "download", None)
     return [path for path in folder.rglob("*") if path.name == entry.file and path.is_file()]
+
+
+class _Buffer(io.BytesIO):
+    def write(self, chunk: Any) -> int:
+        if self.tell() > _LARGEST_FILE:
+            raise Unusable("the answer is far too large")
+        return super().write(chunk)
+
+
+def download(address: str, folder: Path) -> Path:
+    store = pooch.create(folder, "", registry={"file": None}, urls={"file": address}, retry_if_failed=_RETRIES)
+    try:
+        return Path(store.fetch("file", downloader=_attempt))
+    except requests.RequestException as error:
+        raise _explain(error)[0] from error
+
+
+def _attempt(address: str, output: str, _: Any) -> None:
+    """Pooch tries again after an error of requests, so only those that may pass are left as such."""
+    try:
+        Path(output).write_bytes(_receive(address))
+    except requests.RequestException as error:
+        reason, may_pass = _explain(error)
+        if may_pass:
+            raise
+        raise reason from error
+
+
+def _receive(address: str) -> bytes:
+    """In a thread, because no socket time-out bounds a name look-up or an answer that trickles."""
+    buffer = _Buffer()
+    outcome: Future[bytes] = Future()
+
+    def work() -> None:
+        try:
+            pooch.HTTPDownloader(timeout=PATIENCE_SECONDS)(address, buffer, None)
+            outcome.set_result(buffer.getvalue())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    started = time.monotonic()
+    threading.Thread(target=work, daemon=True).start()
+    while not wait([outcome], 0.05).done:
+        if time.monotonic() - started > PATIENCE_SECONDS + buffer.tell() / _BYTES_PER_EARNED_SECOND:
+            raise HostDown("timed out")
+    return outcome.result()
+
+
+def _explain(error: requests.RequestException) -> tuple[Unusable, bool]:
+    """A short reason, and whether another try may help."""
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        status = error.response.status_code
+        is_down = status >= 500 or status == 429
+        return (HostDown if is_down else Unusable)(f"HTTP {status}"), is_down
+    if isinstance(error, requests.exceptions.SSLError):
+        return HostDown("TLS failed: the certificate is not trusted, or the handshake broke"), False
+    if isinstance(error, requests.Timeout) or "timed out" in str(error):
+        return HostDown("timed out"), False
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return Unusable("the answer was cut short"), True
+    if isinstance(error, requests.ConnectionError):
+        return HostDown("no connection"), True
+    return Unusable(f"not a usable HTTP(S) address ({type(error).__name__})"), False

@@ -6,6 +6,7 @@ from typing import Any
 from smilebench._errors import SetupError
 from smilebench._paths import RAW_DATA
 from smilebench.config.sources import Source, file_identity
+from smilebench.datasets.catalogue import generate
 from smilebench.datasets.dataset import Dataset
 
 
@@ -15,14 +16,12 @@ def read(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
 
         return fetch(source.options["built_in"], source.built_in, RAW_DATA, mirror, hosts_folder)
     if source.kind == "generated":
-        from smilebench.datasets.generated import generate
-
         return generate(source.identity["generator"])
     return read_file(source)
 
 
 def read_file(source: Source) -> Dataset:
-    from smilebench.datasets.readers import read_user_file
+    from smilebench.datasets.readers.read import read_user_file
 
     paths = {key: Path(source.options[key]).expanduser() for key in source.options.keys() & {"path", "test"}}
     options: dict[str, Any] = source.options | paths

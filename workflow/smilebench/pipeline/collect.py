@@ -9,7 +9,7 @@ from smilebench._errors import SetupError
 from smilebench.config.methods import Method
 from smilebench.config.sources import Source, Summary
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.split_file import Splits
+from smilebench.datasets.splits import Splits
 from smilebench.pipeline.cells import Cell, reused_hashes
 from smilebench.pipeline.plan import Plan
 from smilebench.store.environment import hardware

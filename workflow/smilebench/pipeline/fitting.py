@@ -15,8 +15,7 @@ from smilebench._paths import PACKAGE
 from smilebench.config.methods import Settings
 from smilebench.config.values import holds_live_values
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.split_file import Splits
-from smilebench.datasets.splits import Task
+from smilebench.datasets.splits import Splits, Task
 from smilebench.evaluation.estimators import build
 from smilebench.evaluation.fit import Runner, fit
 from smilebench.evaluation.in_process import InProcess

@@ -29,7 +29,7 @@ def refuse_edited_downloads(plan: Plan) -> None:
         for entry in source.built_in.files:
             path = RAW_DATA / source.options["built_in"] / entry.file
             if path.exists() and (plan.output / source.file).exists() and file_sha256(path) != entry.sha256:
-                from smilebench.datasets.published import read_raw_file
+                from smilebench.datasets.catalogue import read_raw_file
 
                 read_raw_file(path, entry)
 

@@ -25,7 +25,7 @@ def read(plan: Plan, job: Namespace) -> None:
 
 
 def split(plan: Plan, job: Namespace) -> None:
-    from smilebench.datasets.split_file import split
+    from smilebench.datasets.splits import split
 
     # In a sweep one dataset has several protocols, which only the key in the file's name tells apart.
     source = next(source for source in plan.sources.values() if Path(source.splits_file).name == job.output.name)
@@ -39,7 +39,7 @@ def split(plan: Plan, job: Namespace) -> None:
 
 
 def fit(plan: Plan, job: Namespace) -> None:
-    from smilebench.datasets.split_file import Splits
+    from smilebench.datasets.splits import Splits
     from smilebench.pipeline.fitting import fit_cell, worker_for
 
     batch, dataset, splits = plan.batch(job.batch), Dataset.load(job.data), Splits.load(job.splits)

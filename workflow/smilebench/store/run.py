@@ -74,7 +74,7 @@ class Run:
 
     def split(self, dataset: str, split: int = 0) -> "Split":
         """The row numbers `train` and `test`, and `folds`: each training row's fold."""
-        from smilebench.datasets.split_file import Splits
+        from smilebench.datasets.splits import Splits
 
         source = self._source_with(dataset, split)
         return Splits.load(self._stored(source.splits_file, "splits")).each[split]

@@ -7,9 +7,8 @@ from itertools import takewhile
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers.limits import check_shape
-from smilebench.datasets.readers.reading import Reading, quoted
-from smilebench.datasets.readers.table import Column, Table, matches, text_of
+from smilebench.datasets.readers.reading import Reading, check_shape, quoted
+from smilebench.datasets.readers.table import Column, RawTable, matches, text_of
 
 _TOKEN = re.compile(
     r"""  '(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*"
@@ -22,7 +21,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:[nrt]|u([0-9a-fA-F]{4})|(.))")
 
 
-def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
+def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
     columns: list[Column] = []
     allowed: dict[int, list[str]] = {}  # the values that each nominal attribute declares
     roles: dict[str, list[str]] = {}  # KEEL's inputs and outputs
@@ -35,13 +34,13 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
             if tokens and in_data:
                 if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
                     tokens, weighted = tokens[:-3], True
-                rows[number] = _row(tokens, len(columns), allowed)
+                rows[number] = _instance(tokens, len(columns), allowed)
             elif keyword == "@attribute" and len(tokens) > 2:
-                columns.append(_attribute(text_of(_value(tokens[1])), tokens[2]))
+                columns.append(_attribute(text_of(_unquoted(tokens[1])), tokens[2]))
                 if tokens[2] == "{":
-                    allowed[len(columns) - 1] = [_value(token) for token in tokens[3:] if token != "}"]
+                    allowed[len(columns) - 1] = [_unquoted(token) for token in tokens[3:] if token != "}"]
             elif keyword in ("@input", "@inputs", "@output", "@outputs"):
-                roles[keyword.rstrip("s")] = [_value(token) for token in tokens[1:]]
+                roles[keyword.rstrip("s")] = [_unquoted(token) for token in tokens[1:]]
             elif tokens and keyword not in ("@relation", "@data"):
                 raise ValueError("expected @relation, @attribute with a name and a type, or @data")
         except ValueError as error:
@@ -59,7 +58,9 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
         if "@input" in roles and not matches(column.name, used):
             column.categorical, column.unusable = False, "it is not among the @inputs"
     outputs = roles.get("@output", [])
-    return Table(columns, np.array(list(rows)), label=outputs[0] if len(outputs) == 1 and not reading.label else None)
+    return RawTable(
+        columns, np.array(list(rows)), label=outputs[0] if len(outputs) == 1 and not reading.label else None
+    )
 
 
 def _attribute(name: str, kind: str) -> Column:
@@ -73,16 +74,16 @@ def _attribute(name: str, kind: str) -> Column:
     raise ValueError(f"attribute {quoted(name)} is of the type {quoted(kind)}, which is not read")
 
 
-def _row(tokens: list[str], width: int, allowed: dict[int, list[str]]) -> list[str]:
+def _instance(tokens: list[str], width: int, allowed: dict[int, list[str]]) -> list[str]:
     if tokens[0] == "{" and tokens[-1] == "}":
         row = [allowed[index][0] if allowed.get(index) else "0" for index in range(width)]
         pairs = [token for token in tokens[1:-1] if token]
         if len(pairs) % 2 or not all(index.isdecimal() and int(index) < width for index in pairs[::2]):
             raise ValueError(f"a sparse row needs pairs of an index below {width} and a value")
         for position, token in zip(pairs[::2], pairs[1::2], strict=True):
-            row[int(position)] = _value(token)
+            row[int(position)] = _unquoted(token)
     else:
-        row = list(map(_value, tokens[:-1] if tokens[width:] == [""] else tokens))  # a comma may trail
+        row = list(map(_unquoted, tokens[:-1] if tokens[width:] == [""] else tokens))  # a comma may trail
     if len(row) != width:
         raise ValueError("it does not have one value for each attribute")
     for index, values in allowed.items():
@@ -91,7 +92,7 @@ def _row(tokens: list[str], width: int, allowed: dict[int, list[str]]) -> list[s
     return row
 
 
-def _value(token: str) -> str:
+def _unquoted(token: str) -> str:
     """Empty for a missing value. In quotes, a question mark is a value like any other."""
     if token in ("'", '"', "{", "}"):
         raise ValueError(f"a {token} is unclosed or misplaced")

@@ -1,14 +1,15 @@
-"""Sort a column's cells into missing values, numbers and words, and settle the decimal mark."""
+"""Read numbers as people write them, sort cells into missing values, numbers and words, and settle the decimal mark."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers.numbers import MARKS, parse
 from smilebench.datasets.readers.reading import CATEGORICAL, Reading, quoted
-from smilebench.datasets.readers.table import Cell, Column, Table, cell_of, folded, text_of
+from smilebench.datasets.readers.table import Column, RawCell, RawTable, cell_of, folded, text_of
 
 UNSAVED_FORMULA = "#UNCALCULATED!"
 _ALWAYS_MISSING = frozenset({"", "?", "#n/a"})
@@ -24,10 +25,10 @@ class Cells:
     With `in_bulk`, one cell stands for all the numbers in parts of numeric dtype, which need no parsing.
     """
 
-    def __init__(self, table: Table, column: Column, rows: np.ndarray, reading: Reading, in_bulk: bool) -> None:
+    def __init__(self, table: RawTable, column: Column, rows: np.ndarray, reading: Reading, in_bulk: bool) -> None:
         self.table, self.column, self.rows = table, column, rows
-        self.sentinels = [parse(marker).with_point for marker in reading.missing]  # -999 also stands for -999.0
-        seen: dict[Cell, int] = {"": 0, 1.0: 1}
+        self.sentinels = [parse_number(marker).with_point for marker in reading.missing]  # -999 also stands for -999.0
+        seen: dict[RawCell, int] = {"": 0, 1.0: 1}
         codes = [
             self._present(part)
             if in_bulk and part.dtype.kind in "fiu" and not np.isinf(part).any()
@@ -40,7 +41,7 @@ class Cells:
         self.values = [value for value, kept in zip(seen, used, strict=True) if kept]
         self.counts = np.bincount(self.codes)
 
-        numbers = [parse(value) for value in self.values]
+        numbers = [parse_number(value) for value in self.values]
         self.readings = np.array([number[:2] for number in numbers])  # the number under each of MARKS, or NaN
         self.units = np.array([number.unit for number in numbers], dtype=object)
         markers = {"", *map(folded, reading.missing)} | (set() if column.declared == "nominal" else _ALWAYS_MISSING)
@@ -123,3 +124,72 @@ class Habits:
             return usual
         advice = "Its mark may set off decimals or thousands: set `decimal` to '.' or ','."
         raise SetupError(f"{cells.first(doubtful)} is ambiguous. {advice}")
+
+
+MARKS = (".", ",")
+
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|(?:USD|EUR|GBP|CHF)(?= ))"
+_SHORT_CUT = re.compile(r"-?(?:[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,}))?)")  # no doubt about the mark
+_NUMBER = re.compile(
+    rf"'?(?P<sign>[-+]?)(?:(?P<currency>{_CURRENCY}) ?(?P<late_sign>-?))?"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?:[eE](?P<exponent>[-+]?[0-9]{1,4}))?"
+    rf"(?P<trailing_minus>-?)(?P<unit> ?(?:%|{_CURRENCY}|°[CF]?)| (?:[^\W\d_]|/){{1,5}})?"
+)
+_TYPOGRAPHY = str.maketrans("−–’", "--'")
+
+
+def _digits_pattern(mark: str, other: str) -> re.Pattern[str]:
+    thousands = rf"[1-9]\d{{0,2}}(?P<group>[{other}' ])\d{{3}}(?:(?P=group)\d{{3}})*"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if other == "," else ""
+    return re.compile(rf"(?P<whole>\d*|{thousands}{lakhs})(?:[{mark}](?P<fraction>\d*))?")
+
+
+_DIGITS = (_digits_pattern(".", ","), _digits_pattern(",", "."))
+
+
+class Number(NamedTuple):
+    """A cell's value under each decimal mark; NaN where it has none."""
+
+    with_point: float = math.nan
+    with_comma: float = math.nan
+    unit: str = ""
+
+    @property
+    def marks(self) -> str:
+        """The decimal marks under which the cell is a number."""
+        return ("" if math.isnan(self.with_point) else ".") + ("" if math.isnan(self.with_comma) else ",")
+
+
+def parse_number(cell: RawCell) -> Number:
+    if isinstance(cell, float):
+        return Number(cell, cell)
+    if plain := _SHORT_CUT.fullmatch(cell):
+        value = float(cell)
+        return Number(value, math.nan if plain[1] else value)
+    if cell.startswith('="') and cell.endswith('"'):  # how exports keep Excel from reformatting a cell
+        cell = cell[2:-1]
+    if cell.startswith("(") and cell.endswith(")"):  # an accountant's negative
+        cell = f"-{cell[1:-1]}"
+    parts = _NUMBER.fullmatch(cell.translate(_TYPOGRAPHY))
+    if not parts:
+        return Number()
+    sign = parts["sign"] + (parts["late_sign"] or "") + parts["trailing_minus"]
+    if len(sign) > 1:
+        return Number()
+    unit = (parts["currency"] or "") + (parts["unit"] or "").strip()
+    # Shifting the exponent is exact: 1.1 / 100 is not the float that a workbook stores for 1.1%.
+    exponent = int(parts["exponent"] or 0) - 2 * (unit == "%")
+    with_point, with_comma = (_float_of(sign, pattern.fullmatch(parts["digits"]), exponent) for pattern in _DIGITS)
+    return Number(with_point, with_comma, unit)
+
+
+def is_number(cell: RawCell) -> bool:
+    return bool(parse_number(cell).marks)
+
+
+def _float_of(sign: str, digits: re.Match[str] | None, exponent: int) -> float:
+    if not digits:
+        return math.nan
+    whole = "".join(filter(str.isdigit, digits["whole"]))
+    value = float(f"{sign}0{whole}.{digits['fraction'] or 0}e{exponent}")
+    return value if math.isfinite(value) else math.nan

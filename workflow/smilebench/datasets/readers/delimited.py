@@ -1,6 +1,7 @@
-"""CSV and TSV."""
+"""CSV and TSV. pandas parses the regular lines of a long file, so that their numbers never become Python objects."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,11 +11,10 @@ from itertools import chain, islice, tee
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import limits
-from smilebench.datasets.readers.bulk import pandas_options, parse_lines
-from smilebench.datasets.readers.layout import FOOTER_ROWS, HEAD_ROWS, Header, collect, find_header, header_of, tabulate
-from smilebench.datasets.readers.reading import Reading
-from smilebench.datasets.readers.table import Row, Table, folded
+from smilebench.datasets.readers.cells import MARKS, MISSING_AMONG_NUMBERS, parse_number
+from smilebench.datasets.readers.reading import Reading, check_shape
+from smilebench.datasets.readers.rows import FOOTER_ROWS, HEAD_ROWS, Header, find_header, header_of, nonblank, table_of
+from smilebench.datasets.readers.table import RawTable, Row, folded, matches
 
 _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _BY_NAME = {name: separator for separator, name in _NAMES.items()} | {"\\t": "\t"}
@@ -24,23 +24,23 @@ _BATCH_CELLS = 1_000_000
 _FIRST_CELLS = 20_000  # these are read one by one
 
 
-def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
+def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
     sample = list(islice(lines, HEAD_ROWS))
     separator = _separator(sample, reading)
     head, lines = tee(_tidied(chain(sample, lines), separator))
-    rows = collect(islice(filter(Row.filled, _rows(head, separator)), HEAD_ROWS))
+    rows = nonblank(islice(filter(Row.filled, _rows(head, separator)), HEAD_ROWS))
     del head  # or it would hold on to every line
     header = header_of(rows, "line", reading)
     width = len(header.titles)
     first_rows = [row for row in rows if row.line > header.row.line][: 10 + _FIRST_CELLS // width]
-    options = pandas_options(first_rows, header, reading)
+    options = _pandas_options(first_rows, header, reading)
     rows, batches = [], []
     waiting: list[tuple[int, str]] = []
     bulk_numbers: list[int] = []
 
     def parse_waiting() -> None:
         if batch := waiting[:-FOOTER_ROWS]:  # the last lines may be a footer
-            batches.append(parse_lines([line for _, line in batch], separator, options))
+            batches.append(_parse_lines([line for _, line in batch], separator, options))
             bulk_numbers.extend(number for number, _ in batch)
             del waiting[:-FOOTER_ROWS]
 
@@ -48,12 +48,12 @@ def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> Table:
         if first_rows and number > first_rows[-1].line and _is_regular(line, separator, header):
             waiting.append((number, line))
         elif not line.isspace():
-            rows += collect([_row(number, line, lines, separator)])
-        limits.check_shape(len(rows) + len(waiting) + len(bulk_numbers), width)
+            rows += nonblank([_row(number, line, lines, separator)])
+        check_shape(len(rows) + len(waiting) + len(bulk_numbers), width)
         if len(waiting) * width > _BATCH_CELLS:
             parse_waiting()
     parse_waiting()
-    table = tabulate(sorted([*rows, *_rows(iter(waiting), separator)]), header, "line", reading)
+    table = table_of(sorted([*rows, *_rows(iter(waiting), separator)]), header, "line", reading)
     table.lines = np.array([*table.lines, *bulk_numbers])
     for index, column in enumerate(table.columns):
         column.parts += [batch[index] for batch in batches]
@@ -111,7 +111,7 @@ def _tidied(lines: Iterable[tuple[int, str]], separator: str) -> Iterator[tuple[
         if separator == " ":
             line = re.sub("  +", " ", line.replace("\t", " ").lstrip(" "))
         if len(line) > _LONG_LINE:  # splitting it could take all memory
-            limits.check_shape(1, line.count(separator))
+            check_shape(1, line.count(separator))
         yield number, space_after_quote.sub('"', line) if '"' in line else line
 
 
@@ -136,3 +136,32 @@ def _row(number: int, line: str, rest: Iterator[tuple[int, str]], separator: str
             fault += ", or a quote that is unclosed" if reader.line_num > 1 else ""
         raise SetupError(f"line {number} has {fault}.") from error
     return Row(number, [cell.strip() for cell in cells])
+
+
+def _pandas_options(first_rows: list[Row], header: Header, reading: Reading) -> dict[str, object]:
+    """The first rows show which columns hold numbers, and how the file writes a decimal and a missing value."""
+    names = header.names
+    missing: dict[int, list[str]] = {}  # for each numeric column
+    marks: set[str] = set()
+    categories = {index for name in reading.category_columns() for index in matches(name, names)}
+    for index in set(range(len(names))) - categories:
+        numbers = {str(row.at(index)): parse_number(row.at(index)) for row in first_rows if len(row.cells) > 1}
+        others = [cell for cell, number in numbers.items() if not number.marks or number.unit]
+        if len(others) < len(numbers) and MISSING_AMONG_NUMBERS.issuperset(map(folded, {*others} - {*reading.missing})):
+            # How a nameless column spells a missing value decides whether it counts as empty, so that stays text.
+            missing[index] = ["", "?", *reading.missing, *(others if header.titles[index] else [])]
+            marks.update(number.marks for number in numbers.values() if number.marks in MARKS)
+    # While the mark is in doubt, only whole numbers may be parsed: pandas gets a mark that no number has.
+    decimal = reading.decimal or (marks.pop() if len(marks) == 1 else "\x01")
+    text = {index: str for index in range(len(names)) if index not in missing}  # `dtype` would slow every column
+    return {"decimal": decimal, "converters": text, "na_values": missing, "usecols": range(len(names))}
+
+
+def _parse_lines(lines: list[str], separator: str, options: dict[str, object]) -> list[np.ndarray]:
+    import pandas as pd
+
+    options = options | {"header": None, "skipinitialspace": True, "keep_default_na": False, "low_memory": False}
+    if pd.__version__.startswith(("2.", "3.0.")):  # later versions round every number correctly unasked
+        options["float_precision"] = "round_trip"
+    frame = pd.read_csv(io.BytesIO("".join(lines).encode()), sep=separator, **options)
+    return [column.to_numpy() for _, column in frame.items()]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import limits
+from smilebench.datasets.readers.reading import check_limit
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _BLOCK_BYTES = 2_000_000
@@ -31,7 +31,7 @@ def encoding_of(path: Path) -> str:
 
 def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     with path.open("rb") as raw:
-        limits.check(sum(block.count(b"\n") for block in _blocks(raw)), limits.MAX_LINES, "lines")
+        check_limit(sum(block.count(b"\n") for block in _blocks(raw)), "lines")
     with _decoding(encoding), path.open(encoding=encoding) as file:
         for number, line in enumerate(file, start=1):
             if "\0" in line:

@@ -10,9 +10,9 @@ from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers.cells import UNSAVED_FORMULA
-from smilebench.datasets.readers.layout import HEAD_ROWS, collect, find_header, header_of, tabulate
 from smilebench.datasets.readers.reading import Reading, listed, quoted
-from smilebench.datasets.readers.table import Row, Table, cell_of, matches
+from smilebench.datasets.readers.rows import HEAD_ROWS, find_header, header_of, nonblank, table_of
+from smilebench.datasets.readers.table import RawTable, Row, cell_of, matches
 
 Sheets = dict[str, tuple[bool, Callable[[], Iterator[Row]]]]  # by name: whether it is visible, and its rows
 
@@ -23,15 +23,15 @@ _RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 _ESCAPED_SPACE = re.compile("_x000[9ABDabd]_")  # such as a carriage return, which XML would not keep
 
 
-def read_excel(path: Path, reading: Reading) -> Table:
+def read_excel(path: Path, reading: Reading) -> RawTable:
     data = path.read_bytes()
     sheets = _xlsx_sheets(data) if data.startswith(b"PK") else _xls_sheets(data)
     name = _chosen(sheets, reading)
     reading.notes.append(f"The sheet is {quoted(name)}.")
-    rows = collect(sheets[name][1]())
+    rows = nonblank(sheets[name][1]())
     width = max((len(row.cells) for row in rows), default=0)
     rows = [Row(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
-    return tabulate(rows, header_of(rows, "row", reading), "row", reading)
+    return table_of(rows, header_of(rows, "row", reading), "row", reading)
 
 
 def _chosen(sheets: Sheets, reading: Reading) -> str:
@@ -42,7 +42,7 @@ def _chosen(sheets: Sheets, reading: Reading) -> str:
         raise SetupError(
             f"`sheet` names {reading.sheet!r}, but there is no such sheet. {suggest(reading.sheet, sheets)}"
         )
-    heads = {name: collect(islice(rows(), HEAD_ROWS)) for name, (visible, rows) in sheets.items() if visible}
+    heads = {name: nonblank(islice(rows(), HEAD_ROWS)) for name, (visible, rows) in sheets.items() if visible}
     labelled = [name for name, head in heads.items() if find_header(head, reading) is not None]
     candidates = labelled or [name for name, head in heads.items() if head] or list(sheets)[:1]
     if len(candidates) > 1:
@@ -50,7 +50,7 @@ def _chosen(sheets: Sheets, reading: Reading) -> str:
     return candidates[0]
 
 
-def _rows(grid: Iterator[list[Any]], merges: list[tuple[int, int, int]]) -> Iterator[Row]:
+def _unmerged(grid: Iterator[list[Any]], merges: list[tuple[int, int, int]]) -> Iterator[Row]:
     """A cell merged over several rows holds for each. A merge is its top and bottom row from 1, and column from 0."""
     waiting = sorted(merges, reverse=True)
     carried: dict[int, tuple[int, Any]] = {}  # by column: the bottom row and the value
@@ -100,7 +100,7 @@ def _xlsx_sheets(data: bytes) -> Sheets:
         if _FORMULA.search(xml):
             pairs = zip(results.wb[name].rows, formulas.wb[name].rows, strict=True)
         grid = ([value(cell, formula, calculated) for cell, formula in zip(*pair, strict=True)] for pair in pairs)
-        return _rows(grid, [(top, bottom, left - 1) for left, top, _, bottom in ranges])
+        return _unmerged(grid, [(top, bottom, left - 1) for left, top, _, bottom in ranges])
 
     return {
         sheet.title: (sheet.sheet_state == "visible", partial(rows, sheet.title)) for sheet in results.wb.worksheets
@@ -121,6 +121,6 @@ def _xls_sheets(data: bytes) -> Sheets:
 
     def rows(sheet: Any) -> Iterator[Row]:
         grid = (list(map(value, row)) for row in sheet.get_rows())
-        return _rows(grid, [(top + 1, bottom, left) for top, bottom, left, _ in sheet.merged_cells])
+        return _unmerged(grid, [(top + 1, bottom, left) for top, bottom, left, _ in sheet.merged_cells])
 
     return {sheet.name: (sheet.visibility == 0, partial(rows, sheet)) for sheet in book.sheets()}

@@ -13,14 +13,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets.readers import limits
 from smilebench.datasets.readers.arff import read_arff
 from smilebench.datasets.readers.arrays import read_libsvm, read_mat, read_npz, read_parquet
 from smilebench.datasets.readers.delimited import read_delimited
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.excel import read_excel
-from smilebench.datasets.readers.reading import Reading
-from smilebench.datasets.readers.table import Table
+from smilebench.datasets.readers.reading import Reading, check_limit, flag
+from smilebench.datasets.readers.table import RawTable
 
 _TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_arff, "libsvm": read_libsvm}
 _BINARY = {"excel": read_excel, "npz": read_npz, "mat": read_mat, "parquet": read_parquet}
@@ -45,13 +44,13 @@ _USED_BY = {"sheet": ["excel"], "separator": ["csv", "tsv"], "encoding": list(_T
 _TYPICAL_LINES = {"arff": r"(?i)\s*@relation\s", "libsvm": r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"}
 
 
-def read_table(path: Path, reading: Reading) -> Table:
+def read_table(path: Path, reading: Reading) -> RawTable:
     if reading.format and reading.format not in _FORMATS:
         raise SetupError(f"`format` is {reading.format!r}, which is not known. {suggest(reading.format, _FORMATS)}")
     if path.exists() and not path.is_file():
         raise SetupError("it is a folder or a stream, not a file.")
     try:
-        limits.check(path.stat().st_size, limits.MAX_FILE_BYTES, "bytes")
+        check_limit(path.stat().st_size, "bytes")
         with TemporaryDirectory() as folder:
             plain = _unpacked(path, Path(folder, path.stem))
             kind = reading.format or _by_start(plain, _STARTS)
@@ -72,7 +71,7 @@ def _unpacked(path: Path, copy: Path) -> Path:
     if unpack := _by_start(path, _PACKED):
         with unpack(path) as source, copy.open("wb") as target:
             while target.write(source.read(1_000_000)):
-                limits.check(target.tell(), limits.MAX_FILE_BYTES, "or more unpacked bytes")
+                check_limit(target.tell(), "bytes", "or more unpacked bytes")
         path = copy
     if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
         advice = "Save the data with np.savez(file, X=X, y=y)" if kind in (".npy", "pickle") else "Unpack it first"
@@ -80,13 +79,13 @@ def _unpacked(path: Path, copy: Path) -> Path:
     return path
 
 
-def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> Table:
+def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> RawTable:
     _note(f"Read the {_TITLES[kind]} {name}.", kind, reading)
     try:
         if kind in ("excel", "npz") and zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 unpacked = sum(member.file_size for member in archive.infolist())
-            limits.check(unpacked, limits.MAX_FILE_BYTES, "unpacked bytes")
+            check_limit(unpacked, "bytes", "unpacked bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
             return _BINARY[kind](path, reading)
     except SetupError:
@@ -95,7 +94,7 @@ def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> Table:
         raise SetupError(f"it is not a readable {_TITLES[kind]} ({error}). Save it again, unencrypted.") from error
 
 
-def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> Table:
+def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> RawTable:
     encoding = reading.encoding or encoding_of(path)
     lines = numbered_lines(path, encoding)
     head = list(islice(lines, 1000))
@@ -109,4 +108,4 @@ def _note(note: str, kind: str, reading: Reading) -> None:
     reading.notes.append(note)
     for option, kinds in _USED_BY.items():
         if getattr(reading, option) and kind not in kinds:
-            reading.warnings.append(f"`{option}` (--{option}) is unused in this format.")
+            reading.warnings.append(f"{flag(option)} is unused in this format.")

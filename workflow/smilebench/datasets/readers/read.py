@@ -9,15 +9,12 @@ import numpy as np
 
 from smilebench._errors import SetupError
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.readers import limits
-from smilebench.datasets.readers.categories import read_labels
 from smilebench.datasets.readers.cells import Cells, Habits
-from smilebench.datasets.readers.features import Feature, read_feature
+from smilebench.datasets.readers.columns import Feature, check_split, read_feature, read_groups, read_labels, read_sides
 from smilebench.datasets.readers.formats import read_table
 from smilebench.datasets.readers.leaks import leak_warnings
-from smilebench.datasets.readers.reading import GROUP, SPLIT_COLUMN, TEST, Reading, counted, listed, quoted
-from smilebench.datasets.readers.sides import check_split, joined, read_groups, read_is_test
-from smilebench.datasets.readers.table import Column, Table
+from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
+from smilebench.datasets.readers.table import Column, RawTable, folded
 
 
 def read_user_file(path: Path, label: str | None = None, **options: Any) -> Dataset:
@@ -32,10 +29,10 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
         if reading.decimal not in (None, "", ".", ","):
             raise SetupError(f"`decimal` is {reading.decimal!r}. Give '.' or ','.")
         if reading.test and reading.split_column:
-            raise SetupError(f"{TEST} and {SPLIT_COLUMN} both give a split. Set only one.")
+            raise SetupError(f"{flag('test')} and {flag('split_column')} both give a split. Set only one.")
         table = read_table(path, reading)
         if reading.test:
-            table = joined(table, read_table(at_fault := Path(reading.test), reading), reading)
+            table = _joined(table, read_table(at_fault := Path(reading.test), reading), reading)
             at_fault = path
         dataset = _dataset(table, reading)
     except SetupError as error:
@@ -43,15 +40,45 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
     return replace(dataset, notes=tuple(reading.notes), warnings=(*reading.warnings, *leak_warnings(dataset)))
 
 
-def _take_columns(table: Table, reading: Reading) -> list[Column | None]:
+def _joined(train: RawTable, test: RawTable, reading: Reading) -> RawTable:
+    """One table, so that both files are typed and coded alike. Columns are paired by name."""
+    ours, theirs = _keyed(train), _keyed(test)
+    check_shape(len(train.lines) + len(test.lines), len(ours | theirs))
+    columns, lone = [], []
+    for key, column in (ours | theirs | ours).items():  # in the training file's order, and with its declarations
+        used = column.named or any((part != "").any() for part in column.parts)
+        if used and (key in ours) != (key in theirs) and key[0] not in map(folded, reading.drop):
+            lone.append(f"{quoted(column.name)} (only in the {'training' if key in ours else 'test'} file)")
+        first = ours[key].parts if key in ours else [np.full(len(train.lines), 0 if train.sparse else np.nan)]
+        second = theirs[key].parts if key in theirs else [np.full(len(test.lines), 0 if test.sparse else np.nan)]
+        columns.append(replace(column, parts=first + second))
+    if lone and not (train.sparse and test.sparse):
+        raise SetupError(f"{flag('test')} needs the same columns in both files: {listed(lone)}.")
+    return replace(train, columns=columns, lines=np.concatenate([train.lines, test.lines]), test_start=len(train.lines))
+
+
+def _keyed(table: RawTable) -> dict[tuple[str, int], Column]:
+    """Keyed by the folded name and a rank, which keeps apart `x` and `X`, or two columns of one name."""
+    keys, seen = {}, Counter[str]()
+    for column in sorted(table.columns, key=lambda column: column.name):
+        seen[folded(column.name)] += 1
+        keys[column] = folded(column.name), seen[folded(column.name)]
+    return {keys[column]: column for column in table.columns}
+
+
+def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
     """Take out the columns of labels, groups and sides, in that order, and those to drop. Features remain."""
     for name in reading.categorical:
-        for column in table.find(name, "`categorical` (--categorical)"):
+        for column in table.find(name, flag("categorical")):
             column.categorical = True
     dropped = [column for name in reading.drop for column in table.find(name, "`drop`")]
     if dropped:
         reading.notes.append(f"Dropped as asked: {listed(quoted(column.name) for column in dropped)}.")
-    roles = {"`label`": table.label or reading.label, GROUP: reading.group, SPLIT_COLUMN: reading.split_column}
+    roles = {
+        "`label`": table.label or reading.label,
+        flag("group"): reading.group,
+        flag("split_column"): reading.split_column,
+    }
     taken: list[Column | None] = []
     for option, wanted in roles.items():
         found = table.find(wanted, option) if wanted else []
@@ -66,7 +93,7 @@ def _take_columns(table: Table, reading: Reading) -> list[Column | None]:
     return taken
 
 
-def _dataset(table: Table, reading: Reading) -> Dataset:
+def _dataset(table: RawTable, reading: Reading) -> Dataset:
     label, group, side = _take_columns(table, reading)
     if not label:
         raise SetupError("set `label` to the column that holds the classes.")
@@ -85,7 +112,7 @@ def _dataset(table: Table, reading: Reading) -> Dataset:
     labels = read_labels(label_cells, Habits([label_cells, *columns], reading), reading)
     labelled = labels.codes >= 0
     rows = rows[labelled]
-    limits.check(len(rows), limits.MAX_ROWS, "rows")
+    check_limit(len(rows), "rows")
     if not labelled.all():  # a subtotal or a remark must have no say in a column's type
         columns = [cells_of(column, rows) for column in table.columns]
     habits = Habits([label_cells, *columns], reading)
@@ -96,7 +123,7 @@ def _dataset(table: Table, reading: Reading) -> Dataset:
             features.append(feature)
         cells.column.parts.clear()  # or a large table would be in memory three times
     _check_and_describe(features, habits, reading)
-    is_test = read_is_test(cells_of(side, rows)) if side else rows >= table.test_start
+    is_test = read_sides(cells_of(side, rows)) if side else rows >= table.test_start
     if side or reading.test:
         check_split(is_test, labels, reading)
     if group:
@@ -119,8 +146,8 @@ def _check_and_describe(features: list[Feature], habits: Habits, reading: Readin
     width = sum(len(feature.categories) or 1 for feature in features)
     widest = max(features, key=lambda feature: len(feature.categories))
     advice = f"Column {quoted(widest.name)} has the most categories; `drop` leaves it out."
-    limits.check(width, limits.MAX_FEATURES, "features after one-hot coding", advice)
-    limits.check(width * len(widest.values), limits.MAX_CODED_CELLS, "cells after one-hot coding", advice)
+    check_limit(width, "features", "features after one-hot coding", advice)
+    check_limit(width * len(widest.values), "coded cells", "cells after one-hot coding", advice)
 
     if numeric := [quoted(name) for name, _, categories in features if not categories]:
         reading.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")

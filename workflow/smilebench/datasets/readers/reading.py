@@ -1,11 +1,25 @@
-"""One reading of a file: what the user asks for, and what the user is told."""
+"""One reading of a table: what the user asks for, how much is read, and what the user is told."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from smilebench._errors import SetupError
+
+# Each is checked before the memory that it guards is taken.
+LIMITS = {
+    "bytes": 500_000_000,  # also once unpacked
+    "lines": 3_000_000,  # blank ones included
+    "rows": 1_000_000,
+    "features": 10_000,  # in the file, and again after one-hot coding
+    "categories": 1_000,
+    "classes": 1_000,
+    "cells": 20_000_000,
+    "coded cells": 50_000_000,
+}
+_OTHER_ROWS = 1_000  # titles, headers and footers, which are not yet told from data while a file is read
+
 NO_HEADER = "set `header: false` (--no-header) and name columns by position, such as 1 or last"
-GROUP, SPLIT_COLUMN, TEST = "`group` (--group)", "`split_column` (--split-column)", "`test` (--test)"
 CATEGORICAL = "list the column in `categorical` (--categorical)"
 
 
@@ -32,6 +46,10 @@ class Reading:
         return [name for name in (self.label, self.group, self.split_column, *self.categorical) if name]
 
 
+def flag(option: str) -> str:
+    return f"`{option}` (--{option.replace('_', '-')})"
+
+
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
@@ -44,3 +62,16 @@ def listed(items: Iterable[object], most: int = 12) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def check_limit(count: int, limit: str, what: str = "", advice: str = "Use a sample of the rows.") -> None:
+    if count > LIMITS[limit]:
+        raise SetupError(f"{count:,} {what or limit} exceed the limit of {LIMITS[limit]:,}. {advice}")
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table that is too large already, going by the part read so far."""
+    check_limit(columns - 1, "features", "columns besides the label", "Use fewer columns.")
+    if rows > LIMITS["rows"] + _OTHER_ROWS:
+        check_limit(rows, "rows", "or more rows")
+    check_limit(rows * columns, "cells", "or more cells (rows times columns)")

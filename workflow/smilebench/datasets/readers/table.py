@@ -11,7 +11,7 @@ import numpy as np
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers.reading import quoted
 
-Cell = str | float  # a float is a number that the format stores as one, so no decimal mark applies to it
+RawCell = str | float  # a float is a number that the format stores as one, so no decimal mark applies to it
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # ASCII as East Asian keyboards type it
@@ -20,12 +20,12 @@ _PLAIN = _INVISIBLE | _FULL_WIDTH
 
 class Row(NamedTuple):
     line: int
-    cells: Sequence[Cell]
+    cells: Sequence[RawCell]
 
-    def at(self, index: int) -> Cell:
+    def at(self, index: int) -> RawCell:
         return self.cells[index] if index < len(self.cells) else ""
 
-    def filled(self) -> list[Cell]:
+    def filled(self) -> list[RawCell]:
         return [cell for cell in self.cells if cell != ""]
 
 
@@ -40,7 +40,7 @@ class Column:
 
 
 @dataclass
-class Table:
+class RawTable:
     columns: list[Column]
     lines: np.ndarray  # where each row of the parts is in its file
     unit: str = "line"  # or "row"
@@ -59,7 +59,7 @@ class Table:
         raise SetupError(f"{option} names {quoted(name)}, but there is no such column. {suggest(name, names)}")
 
 
-def cell_of(value: object) -> Cell:
+def cell_of(value: object) -> RawCell:
     """What a library has read, as a cell."""
     if isinstance(value, bool):
         return str(value).upper()  # as Excel shows it and writes it to CSV
@@ -70,7 +70,7 @@ def cell_of(value: object) -> Cell:
     return "" if value is None or value != value else text_of(str(value))  # only NaN differs from itself
 
 
-def text_of(cell: Cell) -> str:
+def text_of(cell: RawCell) -> str:
     """A cell as it looks on screen: one spelling for each number, accent and run of spaces."""
     if isinstance(cell, float):
         return repr(cell + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0
@@ -79,7 +79,7 @@ def text_of(cell: Cell) -> str:
     return " ".join(cell.split())
 
 
-def folded(cell: Cell) -> str:
+def folded(cell: RawCell) -> str:
     return text_of(cell).casefold()
 
 

@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import decode, limits, read_user_file
 from smilebench.datasets.readers import encoding as _encoding
+from smilebench.datasets.readers.encoding import decode
+from smilebench.datasets.readers.read import read_user_file
+from smilebench.datasets.readers.reading import LIMITS
 
 CLEAN = "size,soil,kind\n1.5,argilé,a\n2.25,sand,b\n,sand,a\n1200,,b\n"
 FEATURES = [[1.5, 0], [2.25, 1], [np.nan, 1], [1200, np.nan]]
@@ -98,7 +100,7 @@ def test_a_packed_file_is_read_and_limited_by_its_unpacked_size(tmp_path, monkey
     path = tmp_path / f"mine.csv.{suffix}"
     path.write_bytes(module.compress((CLEAN + "\n" * 2000).encode()))
     assert_reads_as_clean(path)
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setitem(LIMITS, "bytes", 1000)
     with pytest.raises(SetupError, match="unpacked bytes exceed"):
         read_user_file(path, "kind")
 
@@ -222,5 +224,5 @@ def test_notes_say_what_was_read_and_name_no_folder(path):
 
 
 def test_the_example_reads_without_a_warning():
-    dataset = read_user_file(Path(__file__).parents[2] / "examples/plants.csv", "species", drop=["id"])
+    dataset = read_user_file(Path(__file__).parents[3] / "examples/plants.csv", "species", drop=["id"])
     assert (dataset.features.shape, len(dataset.classes), dataset.warnings) == ((120, 7), 3, ())

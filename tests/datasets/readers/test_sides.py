@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import read_user_file
+from smilebench.datasets.readers.read import read_user_file
 
 TRAIN = "x,soil,kind\n1.5,sand,a\n2.5,clay,b\n"
 

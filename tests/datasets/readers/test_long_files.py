@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from smilebench._errors import SetupError
 from smilebench.datasets.readers import cells as _cells
 from smilebench.datasets.readers import delimited as _delimited
-from smilebench.datasets.readers import read_user_file
+from smilebench.datasets.readers.read import read_user_file
 
 STYLES = [
     ["1", "-20", "300"],

@@ -3,7 +3,7 @@
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import read_user_file
+from smilebench.datasets.readers.read import read_user_file
 
 NUMBERS = "5.5,3,1\n6.5,4,2\n7.5,5,1\n"
 WORDS = "red,dull,flint\nred,smooth,chalk\ngrey,dull,flint\nred,dull,flint\ngrey,dull,chalk\n"

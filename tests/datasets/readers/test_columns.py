@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import limits, read_user_file
+from smilebench.datasets.readers.read import read_user_file
+from smilebench.datasets.readers.reading import LIMITS
 
 NAN = np.nan
 
@@ -196,18 +197,18 @@ def test_measurements_without_repeats_are_not_called_identifiers(read):
 @pytest.mark.parametrize(
     ("limit", "value", "message"),
     [
-        ("MAX_FILE_BYTES", 10, "bytes exceed"),
-        ("MAX_LINES", 3, "5 lines exceed"),
-        ("MAX_ROWS", 3, "4 rows exceed"),
-        ("MAX_FEATURES", 1, "2 columns besides the label exceed"),
-        ("MAX_FEATURES", 4, "5 features after one-hot coding exceed"),
-        ("MAX_CATEGORIES", 3, "4 categories in column 'name' exceed.*`drop`"),
-        ("MAX_CLASSES", 1, "2 classes in column 'kind' exceed"),
-        ("MAX_FILE_CELLS", 8, "cells .rows times columns. exceed"),
-        ("MAX_CODED_CELLS", 19, "20 cells after one-hot coding exceed"),
+        ("bytes", 10, "bytes exceed"),
+        ("lines", 3, "5 lines exceed"),
+        ("rows", 3, "4 rows exceed"),
+        ("features", 1, "2 columns besides the label exceed"),
+        ("features", 4, "5 features after one-hot coding exceed"),
+        ("categories", 3, "4 categories in column 'name' exceed.*`drop`"),
+        ("classes", 1, "2 classes in column 'kind' exceed"),
+        ("cells", 8, "cells .rows times columns. exceed"),
+        ("coded cells", 19, "20 cells after one-hot coding exceed"),
     ],
 )
 def test_a_table_past_a_limit_is_refused(read, monkeypatch, limit, value, message):
-    monkeypatch.setattr(limits, limit, value)
+    monkeypatch.setitem(LIMITS, limit, value)
     with pytest.raises(SetupError, match=message):
         read({"x": [1, 2, 3, 4], "name": list("wxyz")})

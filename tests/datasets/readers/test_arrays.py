@@ -9,7 +9,8 @@ import pytest
 from scipy import io, sparse
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import limits, read_user_file
+from smilebench.datasets.readers.read import read_user_file
+from smilebench.datasets.readers.reading import LIMITS
 
 X = np.array([[1.5, 2], [np.nan, 4], [5, 1.234]])
 Y = np.array(["flint", "ash", "flint"])
@@ -64,7 +65,7 @@ def test_unsuitable_arrays_are_refused_by_name(read, arrays, message):
 
 
 def test_arrays_are_limited_by_their_unpacked_size(read, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 5000)
+    monkeypatch.setitem(LIMITS, "bytes", 5000)
     with pytest.raises(SetupError, match="unpacked bytes exceed"):
         read({"X": np.zeros((3, 1000)), "y": Y})
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import read_user_file
+from smilebench.datasets.readers.read import read_user_file
 
 ARFF = "%\n@RELATION a b\n@attribute\t'leaf size'\tINTEGER\n@attribute soil {NA,1}\n@attribute kind {b,a}\n"
 QUICK = settings(derandomize=True, deadline=None, max_examples=25, database=None)

@@ -7,10 +7,11 @@ import pytest
 from sklearn import datasets
 
 from smilebench.config.sources import built_in_datasets
-from smilebench.datasets.arrays import from_arrays
+from smilebench.datasets.catalogue import read_raw_file
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.published import read_raw_file
-from smilebench.datasets.readers import leak_warnings, read_user_file
+from smilebench.datasets.readers.arrays import from_arrays
+from smilebench.datasets.readers.leaks import leak_warnings
+from smilebench.datasets.readers.read import read_user_file
 
 
 def dataset(X, y, **fields):

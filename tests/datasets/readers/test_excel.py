@@ -9,7 +9,8 @@ import openpyxl
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import limits, read_user_file
+from smilebench.datasets.readers.read import read_user_file
+from smilebench.datasets.readers.reading import LIMITS
 
 TABLE = [["x", "kind"], [1.5, "a"], [2, "b"]]
 
@@ -155,6 +156,6 @@ def test_a_truncated_workbook_is_refused(path):
 
 def test_a_workbook_is_refused_by_its_unpacked_size(path, monkeypatch):
     workbook(data=TABLE).save(path)
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", path.stat().st_size)
+    monkeypatch.setitem(LIMITS, "bytes", path.stat().st_size)
     with pytest.raises(SetupError, match="unpacked bytes exceed"):
         read_user_file(path, "kind")

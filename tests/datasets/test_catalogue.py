@@ -5,8 +5,7 @@ import pytest
 
 from smilebench._files import file_sha256
 from smilebench.config.sources import built_in_datasets
-from smilebench.datasets.generated import generate
-from smilebench.datasets.published import parse, read_raw_file
+from smilebench.datasets.catalogue import generate, parse, read_raw_file
 
 PUBLISHED = {name: entry for name, entry in built_in_datasets().items() if entry.published}
 

@@ -8,11 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets.readers import limits
-from smilebench.datasets.readers.cells import MISSING_AMONG_NUMBERS
-from smilebench.datasets.readers.numbers import is_number, parse
-from smilebench.datasets.readers.reading import NO_HEADER, Reading, counted, listed, quoted
-from smilebench.datasets.readers.table import Column, Row, Table, folded, matches, text_of
+from smilebench.datasets.readers.cells import MISSING_AMONG_NUMBERS, is_number, parse_number
+from smilebench.datasets.readers.reading import NO_HEADER, Reading, check_shape, counted, listed, quoted
+from smilebench.datasets.readers.table import Column, RawTable, Row, folded, matches, text_of
 
 HEAD_ROWS = 200  # how far down the header is looked for
 FOOTER_ROWS = 20
@@ -30,7 +28,7 @@ class Header(NamedTuple):
         return [title or f"column {index + 1}" for index, title in enumerate(self.titles)]
 
 
-def collect(rows: Iterable[Row]) -> list[Row]:
+def nonblank(rows: Iterable[Row]) -> list[Row]:
     """The rows that are not blank. Reading stops as soon as they pass a limit."""
     kept: list[Row] = []
     width = 0
@@ -38,7 +36,7 @@ def collect(rows: Iterable[Row]) -> list[Row]:
         if any(cell != "" and text_of(cell) for cell in row.cells):
             kept.append(row)
             width = max(width, len(row.cells))
-            limits.check_shape(len(kept), width)
+            check_shape(len(kept), width)
     return kept
 
 
@@ -98,7 +96,7 @@ def _is_below_header(rows: list[Row], index: int, label: str) -> bool:
     return any(map(is_number, cells)) or any(folded(row.at(position)) == folded(label) for row in others)
 
 
-def tabulate(rows: list[Row], header: Header, unit: str, reading: Reading) -> Table:
+def table_of(rows: list[Row], header: Header, unit: str, reading: Reading) -> RawTable:
     body, skipped = [], []
     titles = [folded(cell) for cell in header.row.filled()]
     for row in rows:
@@ -130,7 +128,7 @@ def tabulate(rows: list[Row], header: Header, unit: str, reading: Reading) -> Ta
         _doubt_header(header, columns, unit, reading)
     if 0 < len(header.row.cells) < len(columns):
         _mark_row_names(columns[0], header, reading)
-    return Table(columns, np.array([row.line for row in body], dtype=int), unit, usual_decimal=None)
+    return RawTable(columns, np.array([row.line for row in body], dtype=int), unit, usual_decimal=None)
 
 
 def _ends_in_footer(body: list[Row], width: int) -> bool:
@@ -150,7 +148,7 @@ def _doubt_header(header: Header, columns: list[Column], unit: str, reading: Rea
     if any(all(map(is_number, below[title] - MISSING_AMONG_NUMBERS or ["none"])) for title in words):
         return  # a word above numbers is a name
     like_data = np.mean([title not in words or title in cells for title, cells in below.items()])
-    steps = np.diff([parse(title).with_point for title in header.titles if is_number(title)])
+    steps = np.diff([parse_number(title).with_point for title in header.titles if is_number(title)])
     numbered = len(steps) > 1 and (steps == 1).all()  # as pandas names columns
     label_recurs = header.label in below.get(header.label, ())
     doubt = f"{unit} {header.row.line} looks like data. If it is, {NO_HEADER}. If it is a header, set `header: true`."
@@ -165,7 +163,7 @@ def _mark_row_names(column: Column, header: Header, reading: Reading) -> None:
     if column.name in map(folded, [*reading.category_columns(), *reading.drop]):
         return
     cells = column.parts[0]
-    if len(set(cells)) < len(cells) or any(parse(cell).marks in (".", ",") for cell in cells):
+    if len(set(cells)) < len(cells) or any(parse_number(cell).marks in (".", ",") for cell in cells):
         raise SetupError(
             f"the header in line {header.row.line} is one name short, and the first column holds no row names. "
             "Name every column. If the first is the nameless one, `label` and `drop` know it as 'column 1'."

@@ -1,4 +1,4 @@
-"""Parse the built-in datasets as their publishers wrote them, and check their values against the catalogue."""
+"""The built-in datasets: generated, or parsed as their publishers wrote them and checked against the catalogue."""
 
 import gzip
 import hashlib
@@ -15,8 +15,9 @@ from smilebench.config.sources import BuiltIn
 from smilebench.datasets.dataset import Dataset
 
 GZIP_MARK = b"\x1f\x8b"
+_ROWS, _FEATURES = 600, 20  # of the generated datasets
 
-Cell = float | str | None
+_Value = float | str | None
 
 
 def pinned(content: bytes, entry: BuiltIn) -> Dataset | None:
@@ -51,7 +52,7 @@ def parse(content: bytes, layout: dict[str, Any]) -> tuple[Dataset, str]:
     return _from_cells(_cells(content, layout), layout)
 
 
-def _from_cells(cells: list[list[Cell]], layout: dict[str, Any]) -> tuple[Dataset, str]:
+def _from_cells(cells: list[list[_Value]], layout: dict[str, Any]) -> tuple[Dataset, str]:
     rows = [row[layout.get("leading_columns", 0) :] for row in cells if None not in row]
     columns = list(map(np.array, zip(*rows, strict=True)))
     label_column = columns.pop(0 if layout.get("label_first") else -1)
@@ -69,15 +70,28 @@ def _from_cells(cells: list[list[Cell]], layout: dict[str, Any]) -> tuple[Datase
     return Dataset(features, labels, names, notes=tuple(notes)), hashlib.sha256(b"".join(parts)).hexdigest()
 
 
-def _cells(content: bytes, layout: dict[str, Any]) -> list[list[Cell]]:
+def _cells(content: bytes, layout: dict[str, Any]) -> list[list[_Value]]:
     text = (gzip.decompress(content) if content.startswith(GZIP_MARK) else content).decode("utf-8-sig")
     lines = [line for line in text.splitlines() if not re.match(r"\s*([%@]|$)", line)]  # ARFF's comments and header
     first = layout.get("header_lines", 0)
     return [[_value(cell.strip()) for cell in line.split(layout.get("separator"))] for line in lines[first:]]
 
 
-def _value(cell: str) -> Cell:
+def _value(cell: str) -> _Value:
     try:
         return float(cell)
     except ValueError:
         return None if cell in ("?", "") else cell
+
+
+def generate(name: str) -> Dataset:
+    if name == "wdbc":
+        from sklearn.datasets import load_breast_cancer  # slow to import, and needed only here
+
+        bundled = load_breast_cancer()
+        return Dataset(bundled.data, bundled.target, tuple(map(str, bundled.target_names)))
+    labels = np.arange(_ROWS) % 2
+    noise = np.random.RandomState(0).normal(size=(_ROWS, _FEATURES))  # this generator's stream never changes
+    shift = 2 / np.sqrt(_FEATURES)
+    first, second = (2 * noise, noise + shift) if name == "ringnorm" else (noise + shift, noise - shift)
+    return Dataset(np.where(labels[:, None] == 0, first, second), labels, ("0", "1"))
