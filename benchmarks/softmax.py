@@ -16,7 +16,7 @@ from smilebench.config.sources import resolve_source
 from smilebench.datasets.read import read
 from smilebench.datasets.splits import Task, make_split, make_task
 from smilebench.learners import SoftmaxSMILE
-from smilebench.learners._centres import class_centres
+from smilebench.learners._shared.centres import class_centres
 from smilebench.learners.kernels.compile import compile_imported
 
 PROTOTYPES, REGULARIZATION, ITERATIONS = 8, 1e-4, 100

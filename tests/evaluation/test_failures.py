@@ -58,7 +58,7 @@ def break_the_import(monkeypatch):
 
 
 def break_a_keyword(monkeypatch):
-    monkeypatch.setattr("smilebench.learners._metric_learn_shims.after_import", lambda: None)
+    monkeypatch.setattr("smilebench.learners._shared.metric_learn_shims.after_import", lambda: None)
     monkeypatch.setattr("metric_learn._util.check_X_y", lambda X, y: (X, y))
 
 

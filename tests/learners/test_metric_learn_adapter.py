@@ -7,9 +7,9 @@ import pytest
 from sklearn.utils import extmath
 
 from numerics import blobs
-from smilebench.learners import _metric_learn_shims
 from smilebench.learners._metric_learn import SCML, StockLMNN, metric_learn
 from smilebench.learners._rca import RCA
+from smilebench.learners._shared import metric_learn_shims as _metric_learn_shims
 
 SMALL = {StockLMNN: {"max_iter": 20}, SCML: {"max_iter": 50, "output_iter": 50, "n_basis": 20}, RCA: {"n_chunks": 30}}
 

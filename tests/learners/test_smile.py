@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize, scale
 
 from numerics import blobs, finite_differences
 from smilebench import SMILE
-from smilebench.learners import _smile_equations as equations
+from smilebench.learners._shared import smile_equations as equations
 
 
 @pytest.mark.parametrize("split", [1, 4, 5, 6, 8])

@@ -4,7 +4,7 @@ import pytest
 from numerics import blobs, finite_differences
 from smilebench import SMILE
 from smilebench._errors import SetupError
-from smilebench.learners._smile_equations import loss, margins
+from smilebench.learners._shared.smile_equations import loss, margins
 from smilebench.theory._curvature import extreme_eigenvalues
 from smilebench.theory._fits import larger_class_share, recorded
 from smilebench.theory._problem import Problem, flatten, loss_slope

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from smilebench.learners._smile_equations import loss
+from smilebench.learners._shared.smile_equations import loss
 from smilebench.theory._findings import bound_findings, gap_grows, smooth_loss
 from smilebench.theory._own_findings import contraction, optimizer_findings, prediction, rank_correlation
 from smilebench.theory._tables import ending, with_c2

@@ -11,7 +11,7 @@ from sklearn.base import clone
 from smilebench._errors import SetupError, suggest
 from smilebench.config.methods import Settings
 from smilebench.config.values import LivePath, LiveValue, names_an_estimator, spelled
-from smilebench.learners import _metric_learn_shims
+from smilebench.learners._shared import metric_learn_shims as _metric_learn_shims
 
 
 def import_factory(path: str) -> Callable[..., Any]:

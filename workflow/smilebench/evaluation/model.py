@@ -56,7 +56,7 @@ class Model:
         classes, labels = self._training.classes, self._training.y
         if not ks:
             return [classes[checked_labels(self.estimator.predict(X.copy()), len(X), np.arange(len(classes)))]]
-        from smilebench.learners._neighbors import nearest_rows, vote  # Numba, which a classifier does without
+        from smilebench.learners._shared.neighbors import nearest_rows, vote  # Numba, which a classifier does without
 
         if self.references is None:
             among_shown = self.estimator.kneighbors(X.copy(), n_neighbors=max(ks), return_distance=False)

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.linalg import eigh
 from sklearn.utils import check_random_state
 
-from smilebench.learners._base import LinearMap
-from smilebench.learners._neighbors import nearest_others, nearest_rows, vote
+from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.neighbors import nearest_others, nearest_rows, vote
 
 _HOLDOUT_SHARE = 0.3
 _SMALL_DETERMINANT = 1e-10

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
-from smilebench.learners._base import LinearMap
-from smilebench.learners._centres import class_centres
-from smilebench.learners._neighbors import nearest_rows
+from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.centres import class_centres
+from smilebench.learners._shared.neighbors import nearest_rows
 from smilebench.learners._starts import codes_of
 from smilebench.learners.kernels.dmpl import descend
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular, svd
 from sklearn.utils import check_random_state
 
-from smilebench.learners._base import LinearMap
+from smilebench.learners._shared.base import LinearMap
 
 _SINGULAR_CONDITION = 1e9
 _RIDGE = 1e-6

@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
-from smilebench.learners._base import LinearMap
+from smilebench.learners._shared.base import LinearMap
 from smilebench.learners.kernels.itml import project
 
 _DRAWS = 10  # rounds of drawing, to make up for pairs that came twice

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
-from smilebench.learners._base import LinearMap
-from smilebench.learners._full_rank import FLAT, warn_of_dropped
+from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.full_rank import FLAT, warn_of_dropped
 
 
 class LFDA(LinearMap):

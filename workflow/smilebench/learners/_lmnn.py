@@ -7,8 +7,8 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
-from smilebench.learners._base import LinearMap
-from smilebench.learners._neighbors import nearest_others
+from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.neighbors import nearest_others
 from smilebench.learners._starts import initial_map
 from smilebench.learners.kernels.lmnn import Push
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from smilebench.learners import _metric_learn_shims
+from smilebench.learners._shared import metric_learn_shims as _metric_learn_shims
 
 _metric_learn_shims.before_import()
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from smilebench.learners._base import LinearMap
+from smilebench.learners._shared.base import LinearMap
 from smilebench.learners._starts import initial_map
 from smilebench.learners.kernels.nca import Objective
 

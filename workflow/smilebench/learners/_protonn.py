@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
-from smilebench.learners._base import LinearMap, decision_values
-from smilebench.learners._centres import class_centres
+from smilebench.learners._shared.base import LinearMap, decision_values
+from smilebench.learners._shared.centres import class_centres
 from smilebench.learners._starts import codes_of
 
 _BLOCKS = ("scores", "prototypes", "projection")  # in the order of a round

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
-from smilebench.learners._base import Learner
-from smilebench.learners._neighbors import nearest_rows, vote
+from smilebench.learners._shared.base import Learner
+from smilebench.learners._shared.neighbors import nearest_rows, vote
 from smilebench.learners.kernels.r2lml import descend, search
 
 _WEIGHT_PASSES = 500

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve
 from sklearn.base import TransformerMixin
 
-from smilebench.learners._base import Learner
 from smilebench.learners._kernel_ridge import DenseSolver, KrylovSolver, ridge_solver
+from smilebench.learners._shared.base import Learner
 from smilebench.learners._transport import choose_landmarks, transport_plan
 from smilebench.learners.kernels.rvml import kernel_product, mean_distance
 

@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
-from smilebench.learners._base import LinearMap, decision_values
-from smilebench.learners._centres import class_centres
-from smilebench.learners._smile_equations import class_scores, class_signs, squared_distances
+from smilebench.learners._shared.base import LinearMap, decision_values
+from smilebench.learners._shared.centres import class_centres
+from smilebench.learners._shared.smile_equations import class_scores, class_signs, squared_distances
 from smilebench.learners.kernels.smile import descend
 
 _NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss

@@ -8,8 +8,8 @@ from scipy.optimize import minimize, minimize_scalar
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
-from smilebench.learners._base import Learner
-from smilebench.learners._neighbors import nearest_rows
+from smilebench.learners._shared.base import Learner
+from smilebench.learners._shared.neighbors import nearest_rows
 from smilebench.learners._starts import codes_of
 from smilebench.learners.kernels.snc import Objective
 

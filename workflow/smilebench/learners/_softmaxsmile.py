@@ -12,8 +12,8 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import gen_batches
 from sklearn.utils.class_weight import compute_class_weight
 
-from smilebench.learners._base import LinearMap
-from smilebench.learners._centres import class_centres
+from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.centres import class_centres
 from smilebench.learners._starts import codes_of
 from smilebench.learners.kernels.softmaxsmile import Objective
 

@@ -99,7 +99,7 @@ def _solver(settings: Settings) -> Solver:
     """Imports and compiles, so that neither is timed."""
     build(settings, 0)
     if settings.neighbors:
-        importlib.import_module("smilebench.learners._neighbors")
+        importlib.import_module("smilebench.learners._shared.neighbors")
     if kernels := sys.modules.get("smilebench.learners.kernels.compile"):
         kernels.compile_imported()
     return partial(solve, settings)

@@ -13,7 +13,7 @@ from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, make_split
 from smilebench.learners import SMILE
-from smilebench.learners._centres import class_centres
+from smilebench.learners._shared.centres import class_centres
 from smilebench.theory._fits import larger_class_share, task_and_truth
 from smilebench.theory._problem import Problem, flatten
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from smilebench.config.model import Overfitting
-from smilebench.learners._smile_equations import loss
+from smilebench.learners._shared.smile_equations import loss
 from smilebench.reporting.wording import count
 from smilebench.theory._phrases import collapse, power, tally
 from smilebench.theory._tables import Frames

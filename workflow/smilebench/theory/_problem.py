@@ -8,7 +8,14 @@ import numpy as np
 
 from smilebench._errors import SetupError
 from smilebench.learners import SMILE
-from smilebench.learners._smile_equations import class_signs, gradients, loss, margins, objective, squared_distances
+from smilebench.learners._shared.smile_equations import (
+    class_signs,
+    gradients,
+    loss,
+    margins,
+    objective,
+    squared_distances,
+)
 from smilebench.learners.kernels.smile import descend
 
 Rows = np.ndarray | slice

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from smilebench.learners._smile_equations import loss
+from smilebench.learners._shared.smile_equations import loss
 from smilebench.pipeline.theory import TheoryPlan
 from smilebench.store.records import read_fields
 from smilebench.theory._bound import lemma1_log_radius, log_c2, theorem3_log_bound

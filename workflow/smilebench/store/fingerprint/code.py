@@ -86,7 +86,7 @@ def versions_of(libraries: Iterable[str] = ()) -> dict[str, str]:
 
 @functools.cache
 def _voting_code() -> str:
-    return module_code("smilebench.learners._neighbors").source
+    return module_code("smilebench.learners._shared.neighbors").source
 
 
 def _code(imports: Imports, old_name: str, loaded: Iterable[Path], packages: set[str]) -> Code:
