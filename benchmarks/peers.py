@@ -23,7 +23,7 @@ from smilebench.learners import ITML, LMNN, NCA, _lmnn, _nca
 from smilebench.learners._metric_learn import ITML as StockITML
 from smilebench.learners._shared.neighbors import nearest_others, vote
 from smilebench.learners.kernels.compile import compile_imported
-from smilebench.learners.kernels.itml import project
+from smilebench.learners.kernels.itml import Constraints, project
 from smilebench.learners.kernels.lmnn import NearPairs
 
 Row = list[str]
@@ -158,7 +158,7 @@ def kernel_rates() -> Iterator[Row]:
     yield against_product(
         "ITML, projections",
         4 * d**2 * len(signs) * sweeps,
-        lambda: project(np.eye(d), differences, signs, bounds, 1.0, sweeps, 0.0),
+        lambda: project(Constraints(differences, signs, bounds, np.eye(d)), 1.0, sweeps, 0.0),
     )
 
 

@@ -12,8 +12,9 @@ from sklearn.utils.estimator_checks import (
 
 from numerics import blobs
 from smilebench import learners
-from smilebench.learners import DMPL, GMML, LMNN, RVML, _kernel_ridge
+from smilebench.learners import DMPL, GMML, LMNN, RVML
 from smilebench.learners._metric_learn import ITML
+from smilebench.learners.kernels import rvml as rvml_kernels
 
 QUICK = {"random_state": 0, "max_iter": 100, "n_steps": 20}
 
@@ -36,7 +37,7 @@ def test_passes_scikit_learns_checks_with_its_defaults(name):
     ],
 )
 def test_a_grid_shares_work_and_gives_what_separate_fits_give(monkeypatch, estimator, candidates, preparations):
-    monkeypatch.setattr(_kernel_ridge, "_DENSE_ROWS", 0)  # the Krylov solver is the one that remembers
+    monkeypatch.setattr(rvml_kernels, "_DENSE_ROWS", 0)  # the Krylov solver is the one that remembers
     X, y = blobs(320)
     separate = [clone(estimator).set_params(**candidate).fit(X, y).transform(X) for candidate in candidates]
     calls, prepare = [], type(estimator)._prepare

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from numerics import blobs, relative_error
 from smilebench.learners import ITML, _itml
-from smilebench.learners.kernels.itml import project
+from smilebench.learners.kernels.itml import Constraints, project
 
 PERCENTILES = np.array([0, 1, 5, 50, 95, 100])
 
@@ -17,7 +17,8 @@ PERCENTILES = np.array([0, 1, 5, 50, 95, 100])
 @pytest.mark.parametrize(("d", "gamma", "max_iter"), [(1, 1.0, 3), (5, 0.25, 1000), (8, np.inf, 7), (19, 4.0, 1000)])
 def test_the_kernel_equals_its_twin(d, gamma, max_iter):
     differences, signs = np.random.default_rng(0).normal(size=(30, d)), np.repeat([1.0, -1.0], 15)
-    arguments = np.eye(d) + 0.1, differences, signs, np.where(signs > 0, 0.8, 1.2) * d, gamma, max_iter, 1e-3
+    constraints = Constraints(differences, signs, np.where(signs > 0, 0.8, 1.2) * d, np.eye(d) + 0.1)
+    arguments = constraints, gamma, max_iter, 1e-3
     (fast, *fast_ending), (plain, *plain_ending) = project(*arguments), _itml.project_plainly(*arguments)
     assert relative_error(fast, plain) < 1e-10
     assert fast_ending == plain_ending
@@ -25,7 +26,7 @@ def test_the_kernel_equals_its_twin(d, gamma, max_iter):
 
 def test_hard_bounds_on_perpendicular_pairs_are_met_exactly_and_a_kept_bound_changes_nothing():
     signs, bounds = np.array([1.0, -1.0, 1.0]), np.array([1.0, 12.0, 5.0])
-    metric, _, converged = project(np.eye(3), 2 * np.eye(3), signs, bounds, np.inf, 10, 1e-3)
+    metric, _, converged = project(Constraints(2 * np.eye(3), signs, bounds, np.eye(3)), np.inf, 10, 1e-3)
     np.testing.assert_allclose(metric, np.diag([0.25, 3, 1]), atol=1e-12)
     assert converged
 

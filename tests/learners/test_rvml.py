@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from numerics import blobs, knn_labels, relative_error
-from smilebench.learners import RVML, _kernel_ridge, _rvml
-from smilebench.learners._transport import choose_landmarks, transport_plan
+from smilebench.learners import RVML, _rvml
+from smilebench.learners._rvml import choose_landmarks, transport_plan
 from smilebench.learners.kernels import rvml as rvml_kernels
 from smilebench.learners.kernels.rvml import KernelMatrix, kernel_product, mean_distance
 
@@ -43,7 +43,7 @@ def test_the_linear_form_matches_the_authors(theirs, targets, key):
 @pytest.mark.parametrize("dense_rows", [0, 1000])
 @pytest.mark.parametrize(("targets", "key"), [("class", "class"), ("transport", "ot")])
 def test_the_kernel_form_matches_the_authors_with_both_solvers(theirs, monkeypatch, dense_rows, targets, key):
-    monkeypatch.setattr(_kernel_ridge, "_DENSE_ROWS", dense_rows)
+    monkeypatch.setattr(rvml_kernels, "_DENSE_ROWS", dense_rows)
     model = RVML(float(theirs["lambda_rbf"]), targets=targets).fit(theirs["X_train"], theirs["y_train"])
     assert model.gamma_ == pytest.approx(theirs["gamma"], rel=1e-10)
     assert relative_error(model.transform(theirs["X_test"]), theirs[f"Z_test_rbf_{key}"]) < 1e-9
@@ -54,18 +54,18 @@ def test_krylov_solves_meet_the_tolerance(d, gamma, copies):
     X = np.tile(blobs(603 // copies, d)[0], (copies, 1))
     targets = np.random.default_rng(0).normal(size=(len(X), 3)) @ np.ones((3, 5)) + np.eye(len(X), 5)
     K = rbf(X, X, gamma)
-    solve, norm = _kernel_ridge.KrylovSolver(X, targets, gamma).solve, np.linalg.eigvalsh(K)[-1]
+    solve, norm = rvml_kernels.KrylovSolver(X, targets, gamma).solve, np.linalg.eigvalsh(K)[-1]
     for ridge in (60, 6e-3, 0.6):
         solution = solve(ridge)
         # Rounding K's entries moves the residual by up to ε |K| |B|. It is 2e-11 at the most here.
         rounding = np.finfo(float).eps * (norm + ridge) * np.linalg.norm(solution) / np.linalg.norm(targets)
-        assert relative_error(K @ solution + ridge * solution, targets) < _kernel_ridge.TOLERANCE + rounding
+        assert relative_error(K @ solution + ridge * solution, targets) < rvml_kernels.TOLERANCE + rounding
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_krylov_basis_stays_orthonormal_when_it_exhausts_the_kernels_rank(seed):
     X = blobs(603, 2, seed=seed)[0]  # on a circle, where K has some 25 eigenvalues above rounding error
-    solver = _kernel_ridge.KrylovSolver(X, np.random.default_rng(seed).normal(size=(len(X), 5)), 0.3)
+    solver = rvml_kernels.KrylovSolver(X, np.random.default_rng(seed).normal(size=(len(X), 5)), 0.3)
     solver.solve(6e-3)
     basis = solver._basis[:, : solver._bounds[-1]]
     np.testing.assert_allclose(basis.T @ basis, np.eye(basis.shape[1]), atol=len(X) * np.finfo(float).eps)
@@ -73,7 +73,7 @@ def test_the_krylov_basis_stays_orthonormal_when_it_exhausts_the_kernels_rank(se
 
 def test_a_ridge_below_rounding_error_gives_the_least_squares_solution():
     X = np.repeat([[0.0], [1.0]], 2, axis=0)
-    solution = _kernel_ridge.DenseSolver(X, np.array([[0.0], [2], [4], [4]]), 1.0).solve(1e-30)
+    solution = rvml_kernels.DenseSolver(X, np.array([[0.0], [2], [4], [4]]), 1.0).solve(1e-30)
     np.testing.assert_allclose(rbf(X, X, 1.0) @ solution, [[1], [1], [4], [4]])
 
 

@@ -130,5 +130,5 @@ def test_names_a_bad_setting(params, message):
 
 def test_importing_learners_leaves_the_workflow_out():
     program = "from smilebench.learners import *; import sys; print({'snakemake', 'matplotlib'} & set(sys.modules))"
-    root = Path(equations.__file__).parents[2]
+    root = Path(equations.__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True) == "set()\n"

@@ -1,12 +1,11 @@
 """Distance metric learning by maximising the Jeffrey divergence."""
 
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.linalg import eigh
-from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.base import Count, LinearMap, Seed, shuffled_classes
 from smilebench.learners._shared.neighbors import nearest_others, nearest_rows, vote
 
 _HOLDOUT_SHARE = 0.3
@@ -14,6 +13,7 @@ _SMALL_DETERMINANT = 1e-10
 _SHRINKAGE = 0.001
 
 
+@dataclass(eq=False, repr=False)
 class DMLMJ(LinearMap):
     """Project so that differences to near same-class and to near other-class rows differ most in spread.
 
@@ -21,34 +21,37 @@ class DMLMJ(LinearMap):
 
     Parameters
     ----------
-    n_components : rows of `components_`; None chooses by the k-NN accuracy on a stratified 30% hold-out.
-    n_same, n_other : neighbours per row in its own class and in the others.
-    n_neighbors : the k of the hold-out's k-NN.
-    random_state : seeds the hold-out.
+    n_components : int, default=None
+        Rows of `components_`; None chooses by the k-NN accuracy on a stratified 30% hold-out.
+    n_same : int, default=5
+        Neighbours per row in its own class.
+    n_other : int, default=5
+        Neighbours per row in the other classes.
+    n_neighbors : int, default=5
+        The k of the hold-out's k-NN.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the hold-out.
 
     Attributes
     ----------
-    components_ : (n_components, n_features).
+    components_ : ndarray of shape (n_components, n_features)
+        The map, with the most telling direction first.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import DMLMJ
+    >>> X, y = load_iris(return_X_y=True)
+    >>> DMLMJ(n_components=2).fit(X, y).transform(X).shape
+    (150, 2)
     """
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        *,
-        n_same: int = 5,
-        n_other: int = 5,
-        n_neighbors: int = 5,
-        random_state: Any = None,
-    ) -> None:
-        self.n_components = n_components
-        self.n_same = n_same
-        self.n_other = n_other
-        self.n_neighbors = n_neighbors
-        self.random_state = random_state
-
-    def _check_parameters(self) -> None:
-        self._require_counts("n_same", "n_other", "n_neighbors")
-        self._require_counts("n_components", optional=True)
+    n_components: Count | None = None
+    _: KW_ONLY
+    n_same: Count = 5
+    n_other: Count = 5
+    n_neighbors: Count = 5
+    random_state: Seed = None
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         size = self._output_size(self.n_components)
@@ -59,9 +62,8 @@ class DMLMJ(LinearMap):
 
     def _draw_holdout(self, codes: np.ndarray) -> np.ndarray:
         """A mask that leaves every class a row; scikit-learn's stratified split refuses a class of one."""
-        random, held = check_random_state(self.random_state), np.zeros(len(codes), dtype=bool)
-        for code in range(len(self.classes_)):
-            members = random.permutation(np.flatnonzero(codes == code))
+        held = np.zeros(len(codes), dtype=bool)
+        for members in shuffled_classes(codes, self.random_state):
             held[members[: round(_HOLDOUT_SHARE * len(members))]] = True
         return held
 

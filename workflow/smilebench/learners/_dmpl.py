@@ -1,18 +1,18 @@
 """Discriminative metric and prototype learning: a reconstruction."""
 
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 
-from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.base import Count, LinearMap, Seed, Share, codes_of
 from smilebench.learners._shared.centres import class_centres
 from smilebench.learners._shared.neighbors import nearest_rows
-from smilebench.learners._starts import codes_of
 from smilebench.learners.kernels.dmpl import descend
 
 
+@dataclass(eq=False, repr=False)
 class DMPL(ClassifierMixin, LinearMap):
     """LMNN's loss with learned prototypes in place of the neighbours; predicts by the nearest prototype.
 
@@ -24,37 +24,50 @@ class DMPL(ClassifierMixin, LinearMap):
 
     Parameters
     ----------
-    mu : the weight of the hinge; the pull has 1 - mu.
-    n_prototypes : per class, or as many as the class has distinct rows.
-    max_iter : the most passes, each a step on the metric and one on the prototypes.
-    random_state : seeds k-means.
+    mu : float, default=0.5
+        The weight of the hinge; the pull has 1 - mu.
+    n_prototypes : int, default=2
+        Prototypes per class. A class with fewer distinct rows gets that many.
+    max_iter : int, default=200
+        The most passes, each a step on the metric and one on the prototypes.
+    random_state : int, RandomState instance or None, default=None
+        Seeds k-means, which places the first prototypes.
 
     Attributes
     ----------
-    components_ : (n_features, n_features), often of low rank.
-    prototypes_ : (n_prototypes in all, n_features), in the input space.
-    prototype_codes_ : their indices into `classes_`.
-    objective_curve_ : the objective at the start and after each pass.
+    components_ : ndarray of shape (n_features, n_features)
+        The map, often of low rank.
+    prototypes_ : ndarray of shape (n_prototypes in all, n_features)
+        In the input space, class after class.
+    prototype_codes_ : ndarray of shape (n_prototypes in all,)
+        Each prototype's index in `classes_`.
+    objective_curve_ : ndarray of shape (n_iter_ + 1,)
+        The objective at the start and after each pass.
+    n_iter_ : int
+        The passes made.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import DMPL
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = DMPL(random_state=0).fit(X, y)
+    >>> model.prototypes_.shape, model.predict(X[::50]).tolist()
+    ((6, 4), [0, 1, 2])
     """
 
-    _late_parameters = ("mu", "max_iter")
+    mu: Share = 0.5
+    _: KW_ONLY
+    n_prototypes: Count = 2
+    max_iter: Count = 200
+    random_state: Seed = None
 
-    def __init__(
-        self, mu: float = 0.5, *, n_prototypes: int = 2, max_iter: int = 200, random_state: Any = None
-    ) -> None:
-        self.mu = mu
-        self.n_prototypes = n_prototypes
-        self.max_iter = max_iter
-        self.random_state = random_state
+    _late_parameters = ("mu", "max_iter")
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of each row's nearest prototype under the learned metric."""
         nearest = nearest_rows(self._check_rows(X) @ self.components_.T, self.prototypes_ @ self.components_.T, 1)
         return self.classes_[self.prototype_codes_[nearest[:, 0]]]
-
-    def _check_parameters(self) -> None:
-        self._require_number("mu", 1)
-        self._require_counts("n_prototypes", "max_iter")
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> list[np.ndarray]:
         return class_centres(X, codes, self.n_prototypes, self.random_state)

@@ -1,17 +1,18 @@
 """Geometric mean metric learning."""
 
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular, svd
 from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.base import Count, LinearMap, Seed, Share
 
 _SINGULAR_CONDITION = 1e9
 _RIDGE = 1e-6
 
 
+@dataclass(eq=False, repr=False)
 class GMML(LinearMap):
     """A metric on the geodesic from S⁻¹ to D, the scatters of random same-class and other-class pairs.
 
@@ -19,25 +20,33 @@ class GMML(LinearMap):
 
     Parameters
     ----------
-    t : the position on the geodesic, from 0 (S⁻¹) to 1 (D).
-    n_pairs : pairs drawn in all; None is 40 c (c - 1) for c classes.
-    random_state : seeds the pairs, on which the result depends strongly.
+    t : float, default=0.5
+        The position on the geodesic, from 0 (S⁻¹) to 1 (D).
+    n_pairs : int, default=None
+        Pairs drawn in all; None is 40 c (c - 1) for c classes.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the pairs, on which the result depends strongly.
 
     Attributes
     ----------
-    components_ : (n_features, n_features); the metric is components_.T @ components_.
+    components_ : ndarray of shape (n_features, n_features)
+        The map; the metric is `components_.T @ components_`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import GMML
+    >>> X, y = load_iris(return_X_y=True)
+    >>> GMML(random_state=0).fit(X, y).transform(X).shape
+    (150, 4)
     """
 
+    t: Share = 0.5
+    _: KW_ONLY
+    n_pairs: Count | None = None
+    random_state: Seed = None
+
     _late_parameters = ("t",)
-
-    def __init__(self, t: float = 0.5, *, n_pairs: int | None = None, random_state: Any = None) -> None:
-        self.t = t
-        self.n_pairs = n_pairs
-        self.random_state = random_state
-
-    def _check_parameters(self) -> None:
-        self._require_number("t", 1)
-        self._require_counts("n_pairs", optional=True)
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         count = self.n_pairs or 40 * len(self.classes_) * (len(self.classes_) - 1)

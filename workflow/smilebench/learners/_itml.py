@@ -2,8 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from numbers import Real
-from typing import Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,8 +10,8 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import LinearMap
-from smilebench.learners.kernels.itml import project
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, PositiveOrInfinite, Seed
+from smilebench.learners.kernels.itml import Constraints, project
 
 _DRAWS = 10  # rounds of drawing, to make up for pairs that came twice
 _PERCENTILES = np.array([5, 95])
@@ -21,15 +20,7 @@ _BLOCK = 2**20  # distances held at once
 _BIN_SHIFT = 42  # leaves a float's exponent and ten more bits, so that a bin is at most 0.1% wide
 
 
-class Constraints(NamedTuple):
-    """What a fit needs of the data."""
-
-    differences: np.ndarray  # (pairs, n_features)
-    signs: np.ndarray  # (pairs,): 1 within a class, -1 across classes
-    bounds: np.ndarray  # (2,): upper within a class, lower across classes
-    prior: np.ndarray  # (n_features, n_features)
-
-
+@dataclass(eq=False, repr=False)
 class ITML(LinearMap):
     """Stay near a prior metric, in LogDet divergence, while random pairs keep bounds on their distances.
 
@@ -71,34 +62,22 @@ class ITML(LinearMap):
     (150, 4)
     """
 
+    gamma: PositiveOrInfinite = 1.0
+    _: KW_ONLY
+    max_iter: Count = 1000
+    tol: NonNegative = 1e-3
+    n_constraints: Count | None = None
+    prior: str | ArrayLike = "identity"
+    random_state: Seed = None
+
     _late_parameters = ("gamma", "max_iter", "tol")
 
-    def __init__(
-        self,
-        gamma: float = 1.0,
-        *,
-        max_iter: int = 1000,
-        tol: float = 1e-3,
-        n_constraints: int | None = None,
-        prior: str | ArrayLike = "identity",
-        random_state: Any = None,
-    ) -> None:
-        self.gamma = gamma
-        self.max_iter = max_iter
-        self.tol = tol
-        self.n_constraints = n_constraints
-        self.prior = prior
-        self.random_state = random_state
-
     def _check_parameters(self) -> None:
-        self._require("gamma", isinstance(self.gamma, Real) and float(self.gamma) > 0, "a number above 0")
-        self._require_counts("max_iter")
-        self._require_number("tol")
-        self._require_counts("n_constraints", optional=True)
-        if isinstance(self.prior, str):
-            self._require_choice("prior", "identity", "covariance")
+        super()._check_parameters()
+        is_known = not isinstance(self.prior, str) or self.prior in ("identity", "covariance")
+        self._require("prior", is_known, "'identity' or 'covariance'")
 
-    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> Constraints:
+    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[Constraints, np.ndarray]:
         count = self.n_constraints or 20 * len(self.classes_) ** 2
         random = check_random_state(self.random_state)
         within = draw_pairs(codes, count, random, same_class=True)
@@ -112,7 +91,8 @@ class ITML(LinearMap):
         rows = _distinct(X[np.unique(pairs[apart])])
         bounds = distance_percentiles(rows, _PERCENTILES)
         bounds[bounds == 0] = _SMALLEST_BOUND
-        return Constraints(differences[apart], signs[apart], bounds, self._prior_metric(rows))
+        pair_bounds = np.where(signs > 0, bounds[0], bounds[1])
+        return Constraints(differences[apart], signs[apart], pair_bounds[apart], self._prior_metric(rows)), bounds
 
     def _prior_metric(self, rows: np.ndarray) -> np.ndarray:
         size = rows.shape[1]
@@ -128,12 +108,9 @@ class ITML(LinearMap):
             raise ValueError("ITML: prior='covariance' needs columns that are neither constant nor dependent.")
         return np.linalg.inv(covariance)
 
-    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: Constraints) -> None:
-        differences, signs, bounds, prior = prepared
-        pair_bounds = np.where(signs > 0, bounds[0], bounds[1])
-        metric, sweeps, converged = project(
-            prior, differences, signs, pair_bounds, float(self.gamma), int(self.max_iter), float(self.tol)
-        )
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple[Constraints, np.ndarray]) -> None:
+        constraints, bounds = prepared
+        metric, sweeps, converged = project(constraints, float(self.gamma), int(self.max_iter), float(self.tol))
         if not np.isfinite(metric).all():
             raise ValueError("ITML's metric overflowed; standardise the features.")
         if not converged:
@@ -143,19 +120,12 @@ class ITML(LinearMap):
         self.n_iter_ = sweeps
 
 
-def project_plainly(
-    prior: np.ndarray,
-    differences: np.ndarray,
-    signs: np.ndarray,
-    bounds: np.ndarray,
-    gamma: float,
-    max_iter: int,
-    tol: float,
-) -> tuple[np.ndarray, int, bool]:
+def project_plainly(constraints: Constraints, gamma: float, max_iter: int, tol: float) -> tuple[np.ndarray, int, bool]:
     """The paper's Algorithm 1: project on one pair's bound after another. `project` is its fast twin.
 
     Returns the metric, the number of sweeps, and whether they converged.
     """
+    differences, signs, bounds, prior = constraints
     metric, inverse_bounds, duals = prior.copy(), 1 / bounds, np.zeros(len(signs))
     damping = 1 / (1 + 1 / gamma)
     for sweep in range(max_iter):

@@ -1,13 +1,15 @@
 """Local Fisher discriminant analysis, as its paper defines it."""
 
+from dataclasses import KW_ONLY, dataclass
+
 import numpy as np
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
-from smilebench.learners._shared.base import LinearMap
-from smilebench.learners._shared.full_rank import FLAT, warn_of_dropped
+from smilebench.learners._shared.base import FLAT, Count, LinearMap, warn_of_dropped
 
 
+@dataclass(eq=False, repr=False)
 class LFDA(LinearMap):
     """Fisher's discriminant, in which only the near pairs of a class are drawn together.
 
@@ -29,13 +31,9 @@ class LFDA(LinearMap):
         The generalised eigenvectors, each times the root of its eigenvalue, the largest first.
     """
 
-    def __init__(self, n_components: int | None = None, *, k: int = 7) -> None:
-        self.n_components = n_components
-        self.k = k
-
-    def _check_parameters(self) -> None:
-        self._require_counts("k")
-        self._require_counts("n_components", optional=True)
+    n_components: Count | None = None
+    _: KW_ONLY
+    k: Count = 7
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         size = self._output_size(self.n_components)

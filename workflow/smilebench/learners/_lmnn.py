@@ -1,18 +1,18 @@
 """Large margin nearest neighbours, on a loss that never holds an n x n array."""
 
 import warnings
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
-from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Seed, Share, initial_map
 from smilebench.learners._shared.neighbors import nearest_others
-from smilebench.learners._starts import initial_map
 from smilebench.learners.kernels.lmnn import Push
 
 
+@dataclass(eq=False, repr=False)
 class LMNN(LinearMap):
     """Pull each row's target neighbours close, and push other classes a unit margin beyond them.
 
@@ -52,30 +52,15 @@ class LMNN(LinearMap):
     (150, 2)
     """
 
+    n_neighbors: Count = 3
+    _: KW_ONLY
+    regularization: Share = 0.5
+    max_iter: Count = 1000
+    n_components: Count | None = None
+    tol: NonNegative = 1e-6
+    random_state: Seed = None
+
     _late_parameters = ("regularization", "max_iter", "n_components", "tol")
-
-    def __init__(
-        self,
-        n_neighbors: int = 3,
-        *,
-        regularization: float = 0.5,
-        max_iter: int = 1000,
-        n_components: int | None = None,
-        tol: float = 1e-6,
-        random_state: Any = None,
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.regularization = regularization
-        self.max_iter = max_iter
-        self.n_components = n_components
-        self.tol = tol
-        self.random_state = random_state
-
-    def _check_parameters(self) -> None:
-        self._require_counts("n_neighbors", "max_iter")
-        self._require_counts("n_components", optional=True)
-        self._require_number("regularization", 1)
-        self._require_number("tol")
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> "Objective":
         return Objective(X, codes, self.n_neighbors)
@@ -86,9 +71,8 @@ class LMNN(LinearMap):
         options = {"maxiter": self.max_iter, "ftol": self.tol}
         result = minimize(objective, start.ravel(), (self.regularization,), "L-BFGS-B", True, options=options)
         if result.nit >= self.max_iter:
-            message = f"LMNN had not converged at max_iter={self.max_iter}."
-            warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        self.components_, self.objective_, self.n_iter_ = (result.x.reshape(start.shape), result.fun, result.nit)
+            warnings.warn(f"LMNN had not converged at max_iter={self.max_iter}.", ConvergenceWarning, stacklevel=3)
+        self.components_, self.objective_, self.n_iter_ = result.x.reshape(start.shape), result.fun, result.nit
 
 
 class Objective:

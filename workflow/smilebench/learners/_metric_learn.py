@@ -5,15 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from smilebench.learners._shared import metric_learn_shims as _metric_learn_shims
+from smilebench.learners._shared import metric_learn_shims
 
-_metric_learn_shims.before_import()
+metric_learn_shims.before_import()
 
 import metric_learn  # noqa: E402
 from metric_learn.constraints import wrap_pairs  # noqa: E402
 from metric_learn.itml import _BaseITML  # noqa: E402
 
-_metric_learn_shims.after_import()
+metric_learn_shims.after_import()
 
 
 class ITML(metric_learn.ITML_Supervised):

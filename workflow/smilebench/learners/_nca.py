@@ -1,16 +1,16 @@
 """Neighbourhood components analysis, on a loss that never holds an n x n array."""
 
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from smilebench.learners._shared.base import LinearMap
-from smilebench.learners._starts import initial_map
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Seed, initial_map
 from smilebench.learners.kernels.nca import Objective
 
 
+@dataclass(eq=False, repr=False)
 class NCA(LinearMap):
     """Maximise the expected number of rows that a stochastic nearest neighbour classes right.
 
@@ -44,24 +44,11 @@ class NCA(LinearMap):
     (150, 2)
     """
 
-    def __init__(
-        self,
-        n_components: int | None = None,
-        *,
-        max_iter: int = 100,
-        tol: float | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_components = n_components
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
-
-    def _check_parameters(self) -> None:
-        self._require_counts("max_iter")
-        self._require_counts("n_components", optional=True)
-        if self.tol is not None:
-            self._require_number("tol")
+    n_components: Count | None = None
+    _: KW_ONLY
+    max_iter: Count = 100
+    tol: NonNegative | None = None
+    random_state: Seed = None
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         start = initial_map(X, codes, self._output_size(self.n_components), self.random_state)

@@ -1,6 +1,6 @@
 """ProtoNN: a projection, prototypes and their score vectors, learned together."""
 
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +8,8 @@ from scipy.spatial.distance import cdist
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import LinearMap, decision_values
+from smilebench.learners._shared.base import Count, LinearMap, Seed, codes_of, decision_values
 from smilebench.learners._shared.centres import class_centres
-from smilebench.learners._starts import codes_of
 
 _BLOCKS = ("scores", "prototypes", "projection")  # in the order of a round
 _STEPS_PER_BLOCK = 20
@@ -18,6 +17,7 @@ _ARMIJO_SLOPE = 0.1
 _ARMIJO_HALVINGS = 30
 
 
+@dataclass(eq=False, repr=False)
 class ProtoNN(ClassifierMixin, LinearMap):
     """Fit Σ_j z_j exp(-γ² |W x - b_j|²) to the one-hot labels by least squares.
 
@@ -26,26 +26,43 @@ class ProtoNN(ClassifierMixin, LinearMap):
 
     Parameters
     ----------
-    n_prototypes : per class, or as many as the class has distinct rows.
-    n_components : rows of W; None is min(10, n_features).
-    max_iter : rounds of 20 gradient steps on each of the scores, the prototypes and W.
-    random_state : seeds W and k-means.
+    n_prototypes : int, default=10
+        Prototypes per class. A class with fewer distinct rows gets that many.
+    n_components : int, default=None
+        Rows of W; None is min(10, n_features).
+    max_iter : int, default=20
+        Rounds of 20 gradient steps on each of the scores, the prototypes and W.
+    random_state : int, RandomState instance or None, default=None
+        Seeds W and k-means.
 
     Attributes
     ----------
-    components_ : (n_components, n_features), the projection W.
-    prototypes_ : (n_prototypes in all, n_components).
-    prototype_scores_ : (n_prototypes in all, n_classes).
-    gamma_ : the width, fixed at the start.
+    components_ : ndarray of shape (n_components, n_features)
+        The projection W.
+    prototypes_ : ndarray of shape (n_prototypes in all, n_components)
+        The b_j, in the space of `transform`.
+    prototype_scores_ : ndarray of shape (n_prototypes in all, n_classes)
+        The z_j.
+    gamma_ : float
+        The width γ, fixed at the start.
+    n_iter_ : int
+        The rounds made, which is `max_iter`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import ProtoNN
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = ProtoNN(n_prototypes=3, random_state=0).fit(X, y)
+    >>> model.prototypes_.shape, model.predict(X[::50]).tolist()
+    ((9, 4), [0, 1, 2])
     """
 
-    def __init__(
-        self, n_prototypes: int = 10, *, n_components: int | None = None, max_iter: int = 20, random_state: Any = None
-    ) -> None:
-        self.n_prototypes = n_prototypes
-        self.n_components = n_components
-        self.max_iter = max_iter
-        self.random_state = random_state
+    n_prototypes: Count = 10
+    _: KW_ONLY
+    n_components: Count | None = None
+    max_iter: Count = 20
+    random_state: Seed = None
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Class scores (n_samples, n_classes), or their difference for two classes. Not probabilities."""
@@ -60,10 +77,6 @@ class ProtoNN(ClassifierMixin, LinearMap):
     def _exponents(self, X: ArrayLike) -> np.ndarray:
         mapped = self._check_rows(X) @ self.components_.T
         return -(self.gamma_**2) * cdist(mapped, self.prototypes_, "sqeuclidean")
-
-    def _check_parameters(self) -> None:
-        self._require_counts("n_prototypes", "max_iter")
-        self._require_counts("n_components", optional=True)
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         random = check_random_state(self.random_state)

@@ -1,5 +1,6 @@
 """Reduced-rank local distance metric learning."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import Learner
+from smilebench.learners._shared.base import Count, Learner, NonNegative, Positive, Seed, shuffled_classes
 from smilebench.learners._shared.neighbors import nearest_rows, vote
 from smilebench.learners.kernels.r2lml import descend, search
 
@@ -15,6 +16,7 @@ _WEIGHT_PASSES = 500
 _WEIGHT_TOLERANCE = 1e-3
 
 
+@dataclass(eq=False, repr=False)
 class R2LML(ClassifierMixin, Learner):
     """k-NN under a mix of local metrics, with a weight on each metric for every training row.
 
@@ -23,44 +25,56 @@ class R2LML(ClassifierMixin, Learner):
 
     Parameters
     ----------
-    n_metrics : the number of local maps.
-    regularization : the weight of their nuclear norms.
-    learning_rate, n_steps : the size and number of the proximal steps per map and round.
-    n_rounds : alternations between the maps and the weights.
-    n_neighbors : the k of the vote.
-    max_rows, sample_size : above `max_rows` rows, learn from a stratified sample of `sample_size` and give
-        every row the weights of its nearest sampled row. The gradient grows as n², so the fixed step diverges.
-    random_state : seeds the start and the sample.
+    n_metrics : int, default=5
+        The number of local maps.
+    regularization : float, default=1.0
+        The weight of their nuclear norms.
+    learning_rate : float, default=1e-5
+        The size of a proximal step.
+    n_steps : int, default=800
+        The most proximal steps per map and round.
+    n_rounds : int, default=4
+        Alternations between the maps and the weights.
+    n_neighbors : int, default=5
+        The k of the vote.
+    max_rows : int, default=1000
+        Above this many rows, learn from a sample. The gradient grows as n², so the fixed step would diverge.
+    sample_size : int, default=500
+        The size of that stratified sample. Every row gets the weights of its nearest sampled row.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the start and the sample.
 
     Attributes
     ----------
-    maps_ : (n_metrics, n_features, n_features).
-    weights_ : (n_metrics, n_samples); each column sums to 1.
-    X_fit_, codes_ : the training rows, and their indices into `classes_`.
+    maps_ : ndarray of shape (n_metrics, n_features, n_features)
+        The local maps.
+    weights_ : ndarray of shape (n_metrics, n_samples)
+        Each training row's weights on the maps, which sum to 1.
+    X_fit_ : ndarray of shape (n_samples, n_features)
+        The training rows.
+    codes_ : ndarray of shape (n_samples,)
+        Each training row's index in `classes_`.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import R2LML
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = R2LML(n_metrics=2, random_state=0).fit(X, y)
+    >>> model.maps_.shape, model.predict(X[::50]).tolist()
+    ((2, 4, 4), [0, 1, 2])
     """
 
-    def __init__(
-        self,
-        n_metrics: int = 5,
-        *,
-        regularization: float = 1.0,
-        learning_rate: float = 1e-5,
-        n_steps: int = 800,
-        n_rounds: int = 4,
-        n_neighbors: int = 5,
-        max_rows: int = 1000,
-        sample_size: int = 500,
-        random_state: Any = None,
-    ) -> None:
-        self.n_metrics = n_metrics
-        self.regularization = regularization
-        self.learning_rate = learning_rate
-        self.n_steps = n_steps
-        self.n_rounds = n_rounds
-        self.n_neighbors = n_neighbors
-        self.max_rows = max_rows
-        self.sample_size = sample_size
-        self.random_state = random_state
+    n_metrics: Count = 5
+    _: KW_ONLY
+    regularization: NonNegative = 1.0
+    learning_rate: Positive = 1e-5
+    n_steps: Count = 800
+    n_rounds: Count = 4
+    n_neighbors: Count = 5
+    max_rows: Count = 1000
+    sample_size: Count = 500
+    random_state: Seed = None
 
     def kneighbors(self, X: ArrayLike, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
         """Each row's least dissimilar training rows: (dissimilarities, indices), or the indices alone.
@@ -84,11 +98,6 @@ class R2LML(ClassifierMixin, Learner):
         nearest = self.kneighbors(X, return_distance=False)
         return self.classes_[vote(self.codes_[nearest])]
 
-    def _check_parameters(self) -> None:
-        self._require_counts("n_metrics", "n_steps", "n_rounds", "n_neighbors", "max_rows", "sample_size")
-        self._require_number("regularization")
-        self._require_number("learning_rate", positive=True)
-
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         random = check_random_state(self.random_state)
         sampled = len(X) > self.max_rows
@@ -108,7 +117,7 @@ class R2LML(ClassifierMixin, Learner):
         return maps, weights
 
     def _sample(self, codes: np.ndarray, random: np.random.RandomState) -> np.ndarray:
-        classes = (random.permutation(np.flatnonzero(codes == code)) for code in range(len(self.classes_)))
+        classes = shuffled_classes(codes, random)
         return np.concatenate([rows[: max(1, round(self.sample_size * len(rows) / len(codes)))] for rows in classes])
 
     def _update_maps(self, X: np.ndarray, codes: np.ndarray, maps: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from smilebench.learners._metric_learn import metric_learn
-from smilebench.learners._shared.full_rank import varying_directions, warn_of_dropped
+from smilebench.learners._shared.base import varying_directions, warn_of_dropped
 
 
 class RCA(metric_learn.RCA_Supervised):

@@ -1,16 +1,23 @@
-"""Regressive virtual metric learning."""
+"""Regressive virtual metric learning. Its virtual points come from a class-aware optimal transport onto landmarks."""
 
-from typing import Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import solve
+from scipy.spatial.distance import cdist
 from sklearn.base import TransformerMixin
 
-from smilebench.learners._kernel_ridge import DenseSolver, KrylovSolver, ridge_solver
-from smilebench.learners._shared.base import Learner
-from smilebench.learners._transport import choose_landmarks, transport_plan
-from smilebench.learners.kernels.rvml import kernel_product, mean_distance
+from smilebench.learners._shared.base import Learner, Positive
+from smilebench.learners.kernels.rvml import DenseSolver, KrylovSolver, kernel_product, mean_distance, ridge_solver
+
+# The transport
+_SHARPNESS = 0.5  # ρ
+_CLASS_WEIGHT = 10  # η
+_ROUNDS = 10
+_SWEEPS = 91  # the authors run 100, but take the plan at sweeps 1, 11, ..., 91 only
+_MARGINAL_ERROR = 1e-4
 
 
 class _Prepared(NamedTuple):
@@ -20,6 +27,7 @@ class _Prepared(NamedTuple):
     first_copy: np.ndarray  # for each row, the first row equal to it
 
 
+@dataclass(eq=False, repr=False)
 class RVML(TransformerMixin, Learner):
     """Embed rows by a ridge regression onto "virtual points" that depend on their class.
 
@@ -27,32 +35,44 @@ class RVML(TransformerMixin, Learner):
 
     Parameters
     ----------
-    regularization : λ; the ridge is λ n.
-    kernel : "rbf" or "linear".
-    targets : "transport" moves each row to a mix of a few landmarks; "class" to its one-hot label.
-    gamma : the RBF kernel's exp(-gamma |x - x'|²); None is 1 / (2 τ²), τ being the mean distance.
+    regularization : float, default=1e-3
+        λ; the ridge is λ n.
+    kernel : {"rbf", "linear"}, default="rbf"
+        The kernel of the regression.
+    targets : {"transport", "class"}, default="transport"
+        "transport" moves each row to a mix of a few landmarks, and "class" to its one-hot label.
+    gamma : float, default=None
+        The RBF kernel is exp(-gamma |x - x'|²). None is 1 / (2 τ²), τ being the mean distance between rows.
 
     Attributes
     ----------
-    components_ : (n_outputs, n_features), with the linear kernel.
-    dual_coef_, X_fit_, gamma_ : (n_samples, n_outputs), the training rows and the width, with the RBF kernel.
-    embedding_ : (n_samples, n_outputs), the embedded training rows, with the RBF kernel.
+    components_ : ndarray of shape (n_outputs, n_features)
+        The map. Only with the linear kernel; the other attributes come with the RBF kernel.
+    dual_coef_ : ndarray of shape (n_samples, n_outputs)
+        The regression's weights on the training rows.
+    X_fit_ : ndarray of shape (n_samples, n_features)
+        The training rows.
+    gamma_ : float
+        The kernel's `gamma`.
+    embedding_ : ndarray of shape (n_samples, n_outputs)
+        The embedded training rows.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import RVML
+    >>> X, y = load_iris(return_X_y=True)
+    >>> RVML(targets="class").fit(X, y).transform(X).shape
+    (150, 3)
     """
 
-    _late_parameters = ("regularization",)
+    regularization: Positive = 1e-3
+    _: KW_ONLY
+    kernel: Literal["rbf", "linear"] = "rbf"
+    targets: Literal["transport", "class"] = "transport"
+    gamma: Positive | None = None
 
-    def __init__(
-        self,
-        regularization: float = 1e-3,
-        *,
-        kernel: str = "rbf",
-        targets: str = "transport",
-        gamma: float | None = None,
-    ) -> None:
-        self.regularization = regularization
-        self.kernel = kernel
-        self.targets = targets
-        self.gamma = gamma
+    _late_parameters = ("regularization",)
 
     def grid_constants(self, X: ArrayLike, y: ArrayLike) -> dict[str, Any]:
         """Parameters to fix before cross-validation: the authors take the width from all training rows."""
@@ -66,13 +86,6 @@ class RVML(TransformerMixin, Learner):
         if np.array_equal(rows, self.X_fit_):  # k-NN asks for these after every fit, and they are known
             return self.embedding_.copy()
         return kernel_product(rows, self.X_fit_, self.dual_coef_, self.gamma_)
-
-    def _check_parameters(self) -> None:
-        self._require_number("regularization", positive=True)
-        self._require_choice("kernel", "rbf", "linear")
-        self._require_choice("targets", "transport", "class")
-        if self.gamma is not None:
-            self._require_number("gamma", positive=True)
 
     def _width(self, X: np.ndarray) -> float:
         if self.gamma is not None:
@@ -107,3 +120,38 @@ class RVML(TransformerMixin, Learner):
             self.embedding_ = (prepared.targets - ridge * self.dual_coef_)[prepared.first_copy]
         else:
             self.components_ = solve(X.T @ X + ridge * np.eye(X.shape[1]), X.T @ prepared, assume_a="pos").T
+
+
+def choose_landmarks(X: np.ndarray, n_classes: int, first: int | None = None) -> list[int]:
+    """Add the row farthest on average from the landmarks, until each row is within τ of one."""
+    if first is None:  # among rows of unit length, rounding alone would pick the longest
+        norms = np.linalg.norm(X, axis=1)
+        first = int(np.argmax(norms >= norms.max() * (1 - 1e-9)))
+    radius = mean_distance(X)
+    chosen, nearest, total = [first], np.full(len(X), np.inf), np.zeros(len(X))
+    while True:
+        distances = cdist(X, X[chosen[-1:]])[:, 0]
+        nearest, total = np.minimum(nearest, distances), total + distances
+        total[chosen[-1]] = -np.inf
+        if len(chosen) >= n_classes and nearest.max() <= radius:
+            return chosen
+        chosen.append(int(total.argmax()))
+
+
+def transport_plan(X: np.ndarray, codes: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    """(rows, landmarks), by Sinkhorn's sweeps. The loose stopping rule is part of the method."""
+    closeness, n, m = np.exp(-_SHARPNESS * cdist(landmarks, X)), len(X), len(landmarks)
+    membership = np.eye(codes.max() + 1)[codes]
+    penalty = np.zeros((m, membership.shape[1]))
+    for _ in range(_ROUNDS):
+        H = closeness * np.exp(-_SHARPNESS * _CLASS_WEIGHT * penalty)[:, codes]
+        received = H.mean(axis=1)
+        for sweep in range(_SWEEPS):
+            b = 1 / (m * received)
+            a = 1 / (n * (b @ H))
+            received = H @ a
+            if sweep % 10 == 0 and ((b * received - 1 / m) ** 2).sum() <= _MARGINAL_ERROR:
+                break
+        plan = b[:, None] * H * a
+        penalty = 0.5 / np.sqrt(0.001 + plan @ membership)
+    return plan.T

@@ -1,19 +1,20 @@
 """SMILE: smooth metric and representative instance learning.
 
-The paper's Eq. 8, 9 and 10 are in `_smile_equations.py`, and the compiled loop that `fit` runs in `kernels/_smile.py`.
+The paper's Eq. 8, 9 and 10 are in `_shared/smile_equations.py`, and the compiled loop of `fit` in `kernels/smile.py`.
 """
 
 import copy
 import warnings
 from collections.abc import Iterator
-from typing import Any, Self
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
-from smilebench.learners._shared.base import LinearMap, decision_values
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Positive, Seed, decision_values
 from smilebench.learners._shared.centres import class_centres
 from smilebench.learners._shared.smile_equations import class_scores, class_signs, squared_distances
 from smilebench.learners.kernels.smile import descend
@@ -21,6 +22,7 @@ from smilebench.learners.kernels.smile import descend
 _NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss
 
 
+@dataclass(eq=False, repr=False)
 class SMILE(ClassifierMixin, LinearMap):
     """Learn a linear map L and a few prototypes by gradient descent with early stopping.
 
@@ -30,47 +32,62 @@ class SMILE(ClassifierMixin, LinearMap):
 
     Parameters
     ----------
-    n_prototypes : prototypes per class.
-    regularization : λ of the authors' code, which shrinks by 1 - αλ a step; the c of Eq. 10 is λ/2.
-    learning_rate : the step α.
-    max_iter : the number of full-batch steps, all of which are taken.
-    n_components : rows of L, which starts as the identity's first rows; None keeps every dimension.
-    prototypes_init : "kmeans", or an array (n_classes, n_prototypes, n_components) in `classes_` order.
-    update : "alternating" moves the prototypes and then L; "simultaneous" is plain gradient descent.
-    early_stopping : keep the earliest step with the lowest training error, not the last step.
-    random_state : seeds k-means.
+    n_prototypes : int, default=2
+        Prototypes per class.
+    regularization : float, default=1.0
+        λ of the authors' code, which shrinks by 1 - αλ a step; the c of Eq. 10 is λ/2.
+    learning_rate : float, default=0.001
+        The step α.
+    max_iter : int, default=5000
+        The number of full-batch steps, all of which are taken.
+    n_components : int, default=None
+        Rows of L, which starts as the identity's first rows; None keeps every dimension.
+    prototypes_init : "kmeans" or array of shape (n_classes, n_prototypes, n_components), default="kmeans"
+        The first prototypes. An array has the classes in the order of `classes_`.
+    update : {"alternating", "simultaneous"}, default="alternating"
+        "alternating" moves the prototypes and then L; "simultaneous" is plain gradient descent.
+    early_stopping : bool, default=True
+        Keep the earliest step with the lowest training error, not the last step.
+    random_state : int, RandomState instance or None, default=None
+        Seeds k-means.
 
     Attributes
     ----------
-    components_ : (n_components, n_features), the map L.
-    prototypes_ : (n_classes, n_prototypes, n_components), in the mapped space.
-    best_iter_ : the step kept, from 1.
-    history_ : "train_error" and "objective" (Eq. 10), each (max_iter,), after every step.
-    trajectory_ : "iteration" (n_records,), "components" and "prototypes" (n_records, ...); see `fit`.
+    components_ : ndarray of shape (n_components, n_features)
+        The map L.
+    prototypes_ : ndarray of shape (n_classes, n_prototypes, n_components)
+        In the space of `transform`.
+    best_iter_ : int
+        The step kept, from 1.
+    n_iter_ : int
+        The steps taken, which is `max_iter`.
+    history_ : dict of ndarrays of shape (max_iter,)
+        "train_error" and "objective" (Eq. 10), after every step.
+    trajectory_ : dict of ndarrays of shape (n_records, ...)
+        "iteration", "components" and "prototypes", at the steps that `fit` was asked to record.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from sklearn.preprocessing import normalize, scale
+    >>> from smilebench.learners import SMILE
+    >>> X, y = load_iris(return_X_y=True)
+    >>> X = normalize(scale(X))
+    >>> model = SMILE(random_state=0).fit(X, y)
+    >>> model.prototypes_.shape, round(model.score(X, y), 2)
+    ((3, 2, 4), 0.84)
     """
 
-    def __init__(
-        self,
-        n_prototypes: int = 2,
-        *,
-        regularization: float = 1.0,
-        learning_rate: float = 0.001,
-        max_iter: int = 5000,
-        n_components: int | None = None,
-        prototypes_init: Any = "kmeans",
-        update: str = "alternating",
-        early_stopping: bool = True,
-        random_state: Any = None,
-    ) -> None:
-        self.n_prototypes = n_prototypes
-        self.regularization = regularization
-        self.learning_rate = learning_rate
-        self.max_iter = max_iter
-        self.n_components = n_components
-        self.prototypes_init = prototypes_init
-        self.update = update
-        self.early_stopping = early_stopping
-        self.random_state = random_state
+    n_prototypes: Count = 2
+    _: KW_ONLY
+    regularization: NonNegative = 1.0
+    learning_rate: Positive = 0.001
+    max_iter: Count = 5000
+    n_components: Count | None = None
+    prototypes_init: Any = "kmeans"
+    update: Literal["alternating", "simultaneous"] = "alternating"
+    early_stopping: Literal[True, False] = True
+    random_state: Seed = None
 
     def fit(self, X: ArrayLike, y: ArrayLike, *, record_every: int | None = None) -> Self:
         """Learn from rows X (n_samples, n_features) and their classes y (n_samples,).
@@ -127,14 +144,6 @@ class SMILE(ClassifierMixin, LinearMap):
             stage = copy.copy(self)
             stage.components_, stage.prototypes_ = L, prototypes
             yield stage
-
-    def _check_parameters(self) -> None:
-        self._require_counts("n_prototypes", "max_iter")
-        self._require_counts("n_components", optional=True)
-        self._require_number("regularization")
-        self._require_number("learning_rate", positive=True)
-        self._require_choice("update", "alternating", "simultaneous")
-        self._require_choice("early_stopping", True, False)
 
     def _start(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         L = np.eye(self._output_size(self.n_components), X.shape[1])

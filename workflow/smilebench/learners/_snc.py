@@ -1,21 +1,20 @@
 """Stochastic neighbour compression."""
 
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize, minimize_scalar
 from sklearn.base import ClassifierMixin
-from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import Learner
+from smilebench.learners._shared.base import Count, Learner, PositiveShare, Seed, codes_of, shuffled_classes
 from smilebench.learners._shared.neighbors import nearest_rows
-from smilebench.learners._starts import codes_of
 from smilebench.learners.kernels.snc import Objective
 
 _LOG2_SCALES = range(-4, 9)  # bounded below, because at scale 0 the gradient vanishes
 
 
+@dataclass(eq=False, repr=False)
 class SNC(ClassifierMixin, Learner):
     """1-NN on a sample of the rows, moved to maximise the likelihood of a stochastic nearest neighbour.
 
@@ -24,35 +23,47 @@ class SNC(ClassifierMixin, Learner):
 
     Parameters
     ----------
-    ratio : the share of each class kept as prototypes; at least one row.
-    max_iter : the most conjugate-gradient iterations. Nothing else regularises.
-    random_state : seeds the sample.
+    ratio : float, default=0.04
+        The share of each class that is kept as prototypes; at least one row.
+    max_iter : int, default=20
+        The most conjugate-gradient iterations. Nothing else regularises.
+    random_state : int, RandomState instance or None, default=None
+        Seeds the sample.
 
     Attributes
     ----------
-    prototypes_ : (n_prototypes, n_features).
-    prototype_codes_ : (n_prototypes,), indices into `classes_`.
-    scale_ : the scale of the squared distances in training.
+    prototypes_ : ndarray of shape (n_prototypes, n_features)
+        The moved rows, class after class.
+    prototype_codes_ : ndarray of shape (n_prototypes,)
+        Each prototype's index in `classes_`.
+    scale_ : float
+        The scale of the squared distances in training.
+    n_iter_ : int
+        The conjugate-gradient iterations made.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from smilebench.learners import SNC
+    >>> X, y = load_iris(return_X_y=True)
+    >>> model = SNC(random_state=0).fit(X, y)
+    >>> model.prototypes_.shape, model.predict(X[::50]).tolist()
+    ((6, 4), [0, 1, 2])
     """
 
-    def __init__(self, ratio: float = 0.04, *, max_iter: int = 20, random_state: Any = None) -> None:
-        self.ratio = ratio
-        self.max_iter = max_iter
-        self.random_state = random_state
+    ratio: PositiveShare = 0.04
+    _: KW_ONLY
+    max_iter: Count = 20
+    random_state: Seed = None
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of each row's nearest prototype."""
         nearest = nearest_rows(self._check_rows(X), self.prototypes_, 1)[:, 0]
         return self.classes_[self.prototype_codes_[nearest]]
 
-    def _check_parameters(self) -> None:
-        self._require_number("ratio", 1, positive=True)
-        self._require_counts("max_iter")
-
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
-        random = check_random_state(self.random_state)
-        classes = (random.permutation(X[codes == code]) for code in range(len(self.classes_)))
-        groups = [rows[: max(1, int(self.ratio * len(rows) + 0.5))] for rows in classes]
+        classes = shuffled_classes(codes, self.random_state)
+        groups = [X[rows[: max(1, int(self.ratio * len(rows) + 0.5))]] for rows in classes]
         start, self.prototype_codes_ = np.vstack(groups), codes_of(groups)
         objective = Objective(X, codes, self.prototype_codes_)
         self.scale_ = _fit_scale(objective, start)

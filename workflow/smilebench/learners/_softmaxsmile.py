@@ -1,6 +1,6 @@
 """SMILE's model under a softmax loss: our extension for many classes."""
 
-from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,14 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import gen_batches
 from sklearn.utils.class_weight import compute_class_weight
 
-from smilebench.learners._shared.base import LinearMap
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Seed, codes_of
 from smilebench.learners._shared.centres import class_centres
-from smilebench.learners._starts import codes_of
 from smilebench.learners.kernels.softmaxsmile import Objective
 
 _ROWS_AT_ONCE = 1024  # in predicting
 
 
+@dataclass(eq=False, repr=False)
 class SoftmaxSMILE(ClassifierMixin, LinearMap):
     """Learn SMILE's map L and prototypes by maximum likelihood. Our extension, not the paper's method.
 
@@ -63,22 +63,13 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
     ((6, 4), (150, 3))
     """
 
-    def __init__(
-        self,
-        n_prototypes: int = 8,
-        *,
-        regularization: float = 1e-4,
-        max_iter: int = 100,
-        n_components: int | None = None,
-        class_weight: Mapping[Any, float] | str | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.n_prototypes = n_prototypes
-        self.regularization = regularization
-        self.max_iter = max_iter
-        self.n_components = n_components
-        self.class_weight = class_weight
-        self.random_state = random_state
+    n_prototypes: Count = 8
+    _: KW_ONLY
+    regularization: NonNegative = 1e-4
+    max_iter: Count = 100
+    n_components: Count | None = None
+    class_weight: dict[Any, float] | str | None = None
+    random_state: Seed = None
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """p(c | x), of shape (n_samples, n_classes)."""
@@ -96,9 +87,7 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
         return self.classes_[codes]
 
     def _check_parameters(self) -> None:
-        self._require_counts("n_prototypes", "max_iter")
-        self._require_counts("n_components", optional=True)
-        self._require_number("regularization")
+        super()._check_parameters()
         is_known = isinstance(self.class_weight, dict) or self.class_weight in (None, "balanced")
         self._require("class_weight", is_known, "None, 'balanced' or a dict")
 

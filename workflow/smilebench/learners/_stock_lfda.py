@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import pairwise_distances
 
 from smilebench.learners._metric_learn import metric_learn
-from smilebench.learners._shared.full_rank import varying_directions, warn_of_dropped
+from smilebench.learners._shared.base import varying_directions, warn_of_dropped
 
 
 class StockLFDA(metric_learn.LFDA):

@@ -1,23 +1,45 @@
-"""What the learners share: input checks, and work that a grid search need do only once."""
+"""What the learners share: input checks, starting points, and work that a grid search need do only once."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Any, Self, TypeGuard
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeGuard, get_args, get_origin
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin, clone
-from sklearn.utils import Tags
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+FLAT = 1e-6  # of the widest spread: a scatter matrix squares it, and must stay clear of rounding error
 _SET_BY_CHECKS = ("classes_", "n_features_in_", "feature_names_in_")
 
 
-class Learner(BaseEstimator):
-    """A fit in two stages: `_prepare`, which does not read `_late_parameters`, and `_finish`."""
+def _number(value: Any) -> float:
+    return float(value) if isinstance(value, Real) else np.nan
 
-    _late_parameters: tuple[str, ...] = ()
+
+# Types of parameters, each with its test and the words for a value that fails it.
+Count = Annotated[int, lambda value: isinstance(value, Integral) and _number(value) >= 1, "an integer of 1 or more"]
+NonNegative = Annotated[float, lambda value: 0 <= _number(value) < np.inf, "a number in [0, inf)"]
+Positive = Annotated[float, lambda value: 0 < _number(value) < np.inf, "a number in (0, inf)"]
+PositiveOrInfinite = Annotated[float, lambda value: _number(value) > 0, "a number above 0"]
+Share = Annotated[float, lambda value: 0 <= _number(value) <= 1, "a number in [0, 1]"]
+PositiveShare = Annotated[float, lambda value: 0 < _number(value) <= 1, "a number in (0, 1]"]
+Seed = int | np.random.RandomState | None
+
+
+@dataclass(eq=False, repr=False)
+class Learner(BaseEstimator):
+    """A fit in two stages: `_prepare`, which does not read `_late_parameters`, and `_finish`.
+
+    A subclass lists its parameters as the fields of a dataclass, and leaves `==` and `repr` to scikit-learn. `fit`
+    checks those whose type is a `Literal` or one of the types above.
+    """
+
+    _late_parameters: ClassVar[tuple[str, ...]] = ()
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from rows X (n_samples, n_features) and their classes y (n_samples,)."""
@@ -47,7 +69,15 @@ class Learner(BaseEstimator):
             yield model
 
     def _check_parameters(self) -> None:
-        raise NotImplementedError
+        for field in fields(self):
+            kind, value = field.type, getattr(self, field.name)
+            if field.default is None:  # its type is `kind | None`
+                kind = None if value is None else get_args(kind)[0]
+            if get_origin(kind) is Literal:
+                self._require(field.name, value in get_args(kind), " or ".join(map(repr, get_args(kind))))
+            elif get_origin(kind) is Annotated:
+                _, holds, expected = get_args(kind)
+                self._require(field.name, holds(value), expected)
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> Any:
         return None
@@ -72,21 +102,6 @@ class Learner(BaseEstimator):
             return X
         return validate_data(self, X, dtype=np.float64, order="C", reset=False)
 
-    def _require_counts(self, *names: str, optional: bool = False) -> None:
-        for name in names:
-            value = getattr(self, name)
-            if not (optional and value is None):
-                self._require(name, isinstance(value, Integral) and int(value) >= 1, "an integer of 1 or more")
-
-    def _require_number(self, name: str, high: float = np.inf, *, positive: bool = False) -> None:
-        value = getattr(self, name)
-        number = float(value) if isinstance(value, Real) else np.nan
-        expected = f"a number in {'(' if positive else '['}0, {high:g}{']' if high < np.inf else ')'}"
-        self._require(name, np.isfinite(number) and 0 <= number <= high and (number > 0 or not positive), expected)
-
-    def _require_choice(self, name: str, *choices: Any) -> None:
-        self._require(name, getattr(self, name) in choices, " or ".join(map(repr, choices)))
-
     def _require(self, name: str, holds: bool, expected: str) -> None:
         if not holds:
             raise ValueError(f"{type(self).__name__}: {name} must be {expected}, got {getattr(self, name)!r}.")
@@ -97,7 +112,7 @@ class Learner(BaseEstimator):
         return tags
 
 
-class LinearMap(TransformerMixin, Learner):
+class LinearMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Learner):
     """A learner of a map `components_` (n_components, n_features)."""
 
     components_: np.ndarray
@@ -106,20 +121,9 @@ class LinearMap(TransformerMixin, Learner):
         """The rows in the learned space, (n_samples, n_components)."""
         return self._check_rows(X) @ self.components_.T
 
-    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
-        """The names of the learned features, such as smile0 and smile1. `input_features` is only checked."""
-        check_is_fitted(self)
-        if input_features is not None:
-            names = np.asarray(input_features, dtype=object)
-            if not np.array_equal(names, getattr(self, "feature_names_in_", names)):
-                raise ValueError("input_features is not equal to feature_names_in_")
-            if len(names) != self.n_features_in_:
-                raise ValueError(
-                    f"input_features should have length equal to number of features ({self.n_features_in_}), "
-                    f"got {len(names)}"
-                )
-        prefix = type(self).__name__.lower()
-        return np.array([f"{prefix}{index}" for index in range(len(self.components_))], dtype=object)
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
 
     def _output_size(self, n_components: int | None) -> int:
         size = n_components or self.n_features_in_
@@ -136,3 +140,50 @@ def _is_clean(X: ArrayLike) -> TypeGuard[np.ndarray]:
 def decision_values(scores: np.ndarray) -> np.ndarray:
     """Class scores as scikit-learn shapes them: one difference for two classes."""
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+
+def shuffled_classes(codes: np.ndarray, random_state: Seed) -> list[np.ndarray]:
+    """The row numbers of each class, in random order."""
+    random = check_random_state(random_state)
+    return [random.permutation(np.flatnonzero(codes == code)) for code in range(codes.max() + 1)]
+
+
+def codes_of(groups: list[np.ndarray]) -> np.ndarray:
+    """The class of each row of the stacked groups."""
+    return np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+
+
+def initial_map(X: np.ndarray, codes: np.ndarray, size: int, random_state: Seed) -> np.ndarray:
+    """metric-learn's "auto" start: LDA where it has enough directions, else PCA to reduce, else the identity."""
+    # The imports are slow, and a map of full size seldom needs them.
+    if size <= codes.max():
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+        directions = LinearDiscriminantAnalysis(n_components=size).fit(X, codes).scalings_.T[:size]
+        if len(directions) == size:  # degenerate data leaves fewer
+            return directions
+    elif size < min(X.shape):
+        from sklearn.decomposition import PCA
+
+        return PCA(size, random_state=random_state).fit(X).components_
+    return np.eye(size, X.shape[1])
+
+
+def varying_directions(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """An orthonormal basis (rank, n_features) of the directions in which rows of one group differ.
+
+    It is the identity if they differ in all. Rows of group -1 are ignored. In this basis LFDA and RCA, which invert
+    a scatter matrix, can take constant and dependent columns.
+    """
+    members = [X[groups == group] for group in np.unique(groups[groups >= 0])]
+    differences = np.vstack([np.zeros(X.shape[1]), *(rows - rows[0] for rows in members)])
+    _, spreads, directions = np.linalg.svd(differences, full_matrices=False)
+    rank = int(np.count_nonzero(spreads > FLAT * spreads[0]))
+    if not rank:
+        raise ValueError("No two rows of one class differ, so there is no scatter within classes to learn from.")
+    return np.eye(rank) if rank == X.shape[1] else directions[:rank]
+
+
+def warn_of_dropped(basis: np.ndarray, method: str, rows: str) -> None:
+    if len(basis) < basis.shape[1]:  # without the numbers, which differ between splits and would multiply the footnote
+        warnings.warn(f"{method} dropped the directions in which no {rows} differ.", stacklevel=3)

@@ -1,4 +1,4 @@
-"""Starting prototypes from k-means. Apart from `_starts.py`, because scikit-learn's clustering is slow to import."""
+"""Starting prototypes from k-means. Apart from `base.py`, because scikit-learn's clustering is slow to import."""
 
 from typing import Any
 

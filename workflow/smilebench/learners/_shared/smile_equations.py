@@ -1,4 +1,4 @@
-"""SMILE as Dong et al. (NeurIPS 2020) write it, in plain NumPy. `kernels/_smile.py` is its fast twin.
+"""SMILE as Dong et al. (NeurIPS 2020) write it, in plain NumPy. `kernels/smile.py` is its fast twin.
 
 X is (n, d), the map L is (p, d), and the prototypes R are (classes, prototypes per class, p).
 `codes` are the rows' classes, from 0. With two classes, the paper's y is -1 for class 0 and +1 for class 1.

@@ -1,9 +1,11 @@
-"""How kernels are compiled: one signature each, taken from the annotations, and cached on disk."""
+"""How kernels are compiled: one signature each, taken from the annotations, and cached on disk.
+
+No other file uses Numba beyond its documented interface, and `test_compile.py` checks each such use.
+"""
 
 import functools
 import hashlib
 import inspect
-import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,19 +14,17 @@ from typing import Annotated, Any, get_args
 
 import numba
 import numpy as np
+from llvmlite import binding
 from numba import types
+from numba.core import cgutils, config
 from numba.extending import register_jitable
-
-from smilebench.learners.kernels.numba_internals import WITHOUT_C_ENTRY, WITHOUT_RUNTIME, load_compiler
-
-if sys.platform != "win32":
-    import fcntl
 
 # Read-only in the signature, so that one compiled version takes writable and read-only arrays alike.
 Vector = Annotated[np.ndarray, types.Array(types.float64, 1, "C", readonly=True)]
 Matrix = Annotated[np.ndarray, types.Array(types.float64, 2, "C", readonly=True)]
 Blocks = Annotated[np.ndarray, types.Array(types.float64, 3, "C", readonly=True)]
 Indices = Annotated[np.ndarray, types.Array(types.int64, 1, "C", readonly=True)]
+IndexMatrix = Annotated[np.ndarray, types.Array(types.int64, 2, "C", readonly=True)]
 OutVector = Annotated[np.ndarray, types.float64[::1]]
 OutMatrix = Annotated[np.ndarray, types.float64[:, ::1]]
 OutBlocks = Annotated[np.ndarray, types.float64[:, :, ::1]]
@@ -33,13 +33,40 @@ OutBits = Annotated[np.ndarray, types.uint32[:, ::1]]
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 
 # Numba's cache notices edits to a kernel's own file only. These files are compiled into the others.
-_SHARED_FILES = ("compile.py", "numba_internals.py", "selection.py", "shrink.py", "simd.py", "tiles.py")
+_SHARED_FILES = ("compile.py", "neighbors.py", "simd.py", "tiles.py")
 _SHARED_SOURCE = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED_FILES))
+
+# Without Numba's runtime a function cannot allocate, and takes views of arrays without counting references.
+_WITHOUT_RUNTIME: dict[str, Any] = {"_nrt": False}
+# Nothing calls a kernel from C, and an entry point for that would hold a second copy of it to compile.
+_WITHOUT_C_ENTRY: dict[str, Any] = {"no_cfunc_wrapper": True}
+
+
+def targets_avx512() -> bool:
+    """Whether Numba compiles for AVX-512: that of this processor, unless NUMBA_CPU_FEATURES names another."""
+    features = getattr(config, "CPU_FEATURES", None)
+    if features is None:
+        try:
+            features = binding.get_host_cpu_features().flatten()
+        except RuntimeError:  # LLVM cannot tell on every system
+            return False
+    return "+avx512f" in features.split(",")
+
+
+def item_address(context: Any, builder: Any, array_type: Any, array: Any, indices: list[Any]) -> Any:
+    """Code for the address of array[indices], with no test for negative indices."""
+    fields = context.make_array(array_type)(context, builder, array)
+    return cgutils.get_item_pointer(context, builder, array_type, fields, indices)
+
+
+def load_compiler(dispatcher: Any) -> None:
+    """Import the rest of Numba now, which it would otherwise do when it first loads or compiles a function."""
+    dispatcher.targetctx.refresh()
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call. It cannot allocate, and so pays for no reference counts."""
-    return register_jitable(error_model="numpy", **WITHOUT_RUNTIME, **WITHOUT_C_ENTRY)(function)
+    return register_jitable(error_model="numpy", **_WITHOUT_RUNTIME, **_WITHOUT_C_ENTRY)(function)
 
 
 class kernel:
@@ -61,7 +88,7 @@ class kernel:
         function.__qualname__ = f"{function.__name__}_{_SHARED_SOURCE.hexdigest()[:8]}"  # names the cache file
         annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
         signature = tuple(_SCALARS.get(hint) or get_args(hint)[1] for hint in annotations)
-        compiled = numba.njit(function, error_model="numpy", nogil=True, **WITHOUT_C_ENTRY)
+        compiled = numba.njit(function, error_model="numpy", nogil=True, **_WITHOUT_C_ENTRY)
         try:
             compiled.enable_caching()
         except RuntimeError:
@@ -83,10 +110,11 @@ class kernel:
 def _locked(path: Path) -> Iterator[None]:
     """Processes take turns, so that one compiles and the others load. Without locks the work is merely repeated."""
     with ExitStack() as held:
-        if sys.platform != "win32":
-            with suppress(OSError):
-                file = held.enter_context(path.open("ab"))  # NFS locks only a file that is open for writing
-                fcntl.flock(file, fcntl.LOCK_EX)
+        with suppress(ImportError, OSError):
+            import fcntl  # Windows has none
+
+            file = held.enter_context(path.open("ab"))  # NFS locks only a file that is open for writing
+            fcntl.flock(file, fcntl.LOCK_EX)
         yield
 
 

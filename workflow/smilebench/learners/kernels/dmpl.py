@@ -6,18 +6,9 @@ xᵀ M x cancels in the hinges and enters the pull through one fixed scatter, so
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import Matrix, OutBlocks, OutMatrix, OutVector, Vector, kernel, subroutine
-from smilebench.learners.kernels.simd import FAR, WIDE, lane_sum, load_wide, padded, repeat_wide, store, where
-from smilebench.learners.kernels.tiles import (
-    add_row_products,
-    aligned,
-    clear,
-    column_blocks,
-    combine,
-    inner,
-    multiply_wide,
-    transpose,
-)
+from .compile import Matrix, OutBlocks, OutMatrix, OutVector, Vector, kernel, subroutine
+from .simd import FAR, WIDE, lane_sum, load_wide, repeat_wide, store, where
+from .tiles import add_row_products, aligned, clear, column_blocks, combine, inner, multiply_wide, padded, transpose
 
 _FIRST_STEP = 0.1
 _PATIENCE = 10  # passes over which the objective must fall by the share _PROGRESS

@@ -1,49 +1,42 @@
 """The fast twin of `_itml.project_plainly`."""
 
-import math
+from typing import NamedTuple
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import Matrix, OutMatrix, OutVector, Vector, kernel
-from smilebench.learners.kernels.simd import LANES, entry, fma, lane_sum, load, pad_last_axis, padded, repeat, store
-from smilebench.learners.kernels.tiles import aligned
+from .compile import Matrix, OutMatrix, kernel
+from .simd import LANES, entry, fma, lane_sum, load, repeat, store
+from .tiles import aligned, pad_last_axis, padded
 
 _ROWS = 4  # summed apart, so that no multiply-add waits for the one before
 
 
-def project(
-    prior: np.ndarray,
-    differences: np.ndarray,
-    signs: np.ndarray,
-    bounds: np.ndarray,
-    gamma: float,
-    max_iter: int,
-    tol: float,
-) -> tuple[np.ndarray, int, bool]:
+class Constraints(NamedTuple):
+    """What the projections need of the data."""
+
+    differences: np.ndarray  # (pairs, n_features)
+    signs: np.ndarray  # (pairs,): 1 within a class, -1 across classes
+    bounds: np.ndarray  # (pairs,): upper within a class, lower across classes
+    prior: np.ndarray  # (n_features, n_features)
+
+
+def project(constraints: Constraints, gamma: float, max_iter: int, tol: float) -> tuple[np.ndarray, int, bool]:
     """The metric, the number of sweeps, and whether they converged."""
+    differences, signs, bounds, prior = constraints
     size = len(prior)
     metric = aligned((padded(size, _ROWS), padded(size)))
     metric[:size, :size] = prior
-    duals, image = np.zeros(len(signs)), aligned((1, padded(size)))
-    sweeps, converged = _sweep(
-        metric, pad_last_axis(differences), signs, 1 / bounds, duals, image, gamma, max_iter, tol
-    )
+    pairs, image = np.array([signs, 1 / bounds, np.zeros(len(signs))]), aligned((1, padded(size)))
+    sweeps, converged = _sweep(metric, pad_last_axis(differences), pairs, image, gamma, max_iter, tol)
     return metric[:size, :size], sweeps, converged
 
 
 @kernel
 def _sweep(
-    metric: OutMatrix,
-    differences: Matrix,
-    signs: Vector,
-    inverse_bounds: OutVector,
-    duals: OutVector,
-    image: OutMatrix,
-    gamma: float,
-    max_iter: int,
-    tol: float,
+    metric: OutMatrix, differences: Matrix, pairs: OutMatrix, image: OutMatrix, gamma: float, max_iter: int, tol: float
 ) -> tuple[int, bool]:
-    """Update the metric in place. `image` is room for metric @ difference."""
+    """Update the metric in place. `pairs` has a column for each pair, and `image` is room for metric @ difference."""
+    signs, inverse_bounds, duals = pairs[0], pairs[1], pairs[2]
     size, width = metric.shape
     damping, softness = 1 / (1 + 1 / gamma), 1 / gamma
     previous_norm = 0.0
@@ -76,7 +69,7 @@ def _sweep(
                             store(metric, row, column, fma(entry(image, 0, row), scaled, load(metric, row, column)))
             change += abs(step)
             squares += duals[pair] * duals[pair]
-        norm = math.sqrt(squares)
+        norm = np.sqrt(squares)
         if norm + previous_norm == 0 or change < tol * (norm + previous_norm):
             return sweep + 1, True
         previous_norm = norm

@@ -4,40 +4,13 @@ Near pairs are held as entries (row, first, mask). Bit b of the mask pairs `row`
 """
 
 from collections.abc import Iterator
-from typing import Annotated, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 
-from smilebench.learners.kernels.compile import (
-    Indices,
-    Matrix,
-    OutIndices,
-    OutMatrix,
-    OutVector,
-    Vector,
-    kernel,
-    subroutine,
-)
-from smilebench.learners.kernels.simd import (
-    LANES,
-    bits,
-    entry,
-    fma,
-    intrinsic,
-    lane_sum,
-    load,
-    maximum,
-    pad_last_axis,
-    padded,
-    repeat,
-    store,
-    where,
-)
-from smilebench.learners.kernels.tiles import aligned
-
-IndexMatrix = Annotated[np.ndarray, types.Array(types.int64, 2, "C", readonly=True)]
+from .compile import IndexMatrix, Indices, Matrix, OutIndices, OutMatrix, OutVector, Vector, kernel, subroutine
+from .simd import LANES, bits, entry, fma, lane_sum, load, lowest_bit, maximum, repeat, store, where
+from .tiles import aligned, pad_last_axis, padded
 
 _PANEL = 6 * LANES  # rows that meet another at once: six accumulators still fit the registers of AVX2
 _BUDGET_SHARE = 0.01  # of all pairs; to test that many costs about a third of a full pass
@@ -144,16 +117,6 @@ class Push:
         return hinges + np.vdot(L, half_gradient), 2 * half_gradient
 
 
-@intrinsic
-def _lowest_bit(_: Any, mask: Any) -> Any:
-    """The place of the lowest 1 in a mask that is not 0."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], ir.IntType(1)(1))
-
-    return types.int64(types.int64), generate
-
-
 @subroutine
 def _squared_distance(Z: np.ndarray, row: int, other: int) -> float:
     squares = repeat(0.0)
@@ -189,7 +152,7 @@ def _push_impostors(Z: Matrix, entries: IndexMatrix, reach: Matrix, active: OutM
     for index in range(len(entries)):
         row, first, mask = entries[index, 0], entries[index, 1], entries[index, 2]
         while mask:
-            other = first + _lowest_bit(mask)
+            other = first + lowest_bit(mask)
             mask &= mask - 1
             distance, hinges = _squared_distance(Z, row, other), repeat(0.0)
             for place in range(0, reach.shape[1], LANES):

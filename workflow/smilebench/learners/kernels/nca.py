@@ -4,28 +4,13 @@ A panel holds LANES rows i side by side, so that each softmax runs down one lane
 all p_ij fall below rounding error, so the tile keeps only the rows j that matter to some lane.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import Blocks, Matrix, OutBlocks, OutIndices, OutMatrix, kernel, subroutine
-from smilebench.learners.kernels.simd import (
-    FAR,
-    LANES,
-    bits,
-    entry,
-    exp,
-    fma,
-    lane_sum,
-    load,
-    maximum,
-    pad_last_axis,
-    repeat,
-    store,
-    where,
-)
-from smilebench.learners.kernels.tiles import aligned, column_blocks, rows_of
+from .compile import Blocks, Matrix, OutBlocks, OutIndices, OutMatrix, kernel, subroutine
+from .simd import FAR, LANES, bits, entry, exp, fma, lane_sum, load, maximum, repeat, store, where
+from .tiles import aligned, column_blocks, pad_last_axis, padded, rows_of
 
 _GROUP = 6  # sums that run side by side: six accumulators still fit the registers of AVX2
 _CHUNK = 64  # rows of the tile that stay in cache during the gradient's product
@@ -37,7 +22,7 @@ class Objective:
 
     def __init__(self, X: np.ndarray, codes: np.ndarray) -> None:
         self._X = X - X.mean(axis=0)  # centred, so that products do not cancel
-        self._padded = np.zeros((len(X), _in_whole_groups(X.shape[1])))
+        self._padded = np.zeros((len(X), padded(X.shape[1], _GROUP)))
         self._padded[:, : X.shape[1]] = self._X
         self._codes = pad_last_axis(codes[None], fill=-1)  # padding is of no class, and so adds nothing
         self._tile = aligned((len(X) + 1, LANES))
@@ -48,17 +33,13 @@ class Objective:
         L = flat_map.reshape(-1, d)
         Z = X @ L.T
         # rows @ panel is -D_ij, up to a constant per i.
-        rows = np.zeros((_in_whole_groups(n), len(L) + 1))
+        rows = np.zeros((padded(n, _GROUP), len(L) + 1))
         rows[:n, :-1], rows[:n, -1] = 2 * Z, -np.einsum("ij,ij->i", Z, Z)
         panels = column_blocks(np.hstack([Z, np.ones((n, 1))]), LANES)
         received, sums = np.zeros((n, 1)), aligned((len(panels), self._padded.shape[1], LANES))
         right = _accumulate(rows, panels, self._padded, self._codes, self._tile, self._near, received, sums)
         cross = X.T @ rows_of(sums, n)[:, :d]
         return -right, -2 * (L @ (cross + cross.T - (received * X).T @ X)).ravel()
-
-
-def _in_whole_groups(count: int) -> int:
-    return math.ceil(count / _GROUP) * _GROUP
 
 
 @kernel

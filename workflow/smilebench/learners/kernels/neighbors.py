@@ -1,11 +1,12 @@
 """Brute-force search for the nearest rows."""
 
+from typing import Any
+
 import numpy as np
 
-from smilebench.learners.kernels.compile import Blocks, Matrix, OutIndices, OutMatrix, kernel
-from smilebench.learners.kernels.selection import offer
-from smilebench.learners.kernels.simd import WIDE, bits, entry, fma, load_wide, repeat_wide
-from smilebench.learners.kernels.tiles import column_blocks
+from .compile import Blocks, Matrix, OutIndices, OutMatrix, kernel, subroutine
+from .simd import WIDE, bits, entry, fma, lane, load_wide, lowest_bit, repeat_wide
+from .tiles import column_blocks
 
 
 def search(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
@@ -35,3 +36,23 @@ def _search(queries: Matrix, references: Blocks, count: int, smallest: OutMatrix
             if closer:
                 for query in range(i0, i3 + 1):
                     offer((c0, c1, c2, c3)[query - i0], block * WIDE, count, smallest, nearest, query)
+
+
+@subroutine
+def offer(distances: Any, first: int, count: int, smallest: np.ndarray, nearest: np.ndarray, query: int) -> None:
+    """Sort a vector of distances, to the rows from `first` on, into the query's rows of `smallest` and `nearest`.
+
+    Rows from `count` on are padding. An earlier row wins equal distances.
+    """
+    last = smallest.shape[1] - 1
+    closer = bits(distances < smallest[query, last])
+    while closer:
+        position = lowest_bit(closer)
+        if first + position >= count:
+            return
+        distance, rank = lane(distances, position), last
+        while rank > 0 and distance < smallest[query, rank - 1]:
+            smallest[query, rank], nearest[query, rank] = smallest[query, rank - 1], nearest[query, rank - 1]
+            rank -= 1
+        smallest[query, rank], nearest[query, rank] = distance, first + position
+        closer &= (closer - 1) & bits(distances < smallest[query, last])

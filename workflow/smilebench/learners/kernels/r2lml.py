@@ -6,36 +6,18 @@ in a step, so one bit per pair remembers its side, and B is corrected by the pai
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import (
-    Blocks,
-    Indices,
-    Matrix,
-    OutBits,
-    OutBlocks,
-    OutIndices,
-    OutMatrix,
-    kernel,
-    subroutine,
-)
-from smilebench.learners.kernels.selection import offer
-from smilebench.learners.kernels.shrink import WORK_ROWS, shrink
-from smilebench.learners.kernels.simd import (
-    LANES,
-    WIDE,
-    bits,
-    entry,
-    fma,
-    load,
-    load_wide,
-    lowest_bit,
-    pad_last_axis,
-    padded,
-    repeat_wide,
-    store,
-)
-from smilebench.learners.kernels.tiles import aligned, column_blocks, multiply_narrow, multiply_wide, row_length
+from . import simd
+from .compile import Blocks, Indices, Matrix, OutBits, OutBlocks, OutIndices, OutMatrix, kernel, subroutine
+from .neighbors import offer
+from .simd import LANES, WIDE, bits, entry, fma, lane_sum, load, load_wide, maximum, repeat, repeat_wide, store, where
+from .tiles import aligned, column_blocks, multiply_narrow, multiply_wide, pad_last_axis, padded, row_length
 
 _GRADIENT_TOLERANCE = 1e-5
+_LAST_SWEEP_COSINE = 1e-5  # Jacobi converges quadratically, so a sweep from here ends near 1e-10
+_MOST_SWEEPS = 40
+
+_WORK_ROWS = 6
+_NORMS, _FIRST, _SECOND, _INNER, _COSINE, _SINE = range(_WORK_ROWS)
 
 
 def descend(
@@ -46,7 +28,7 @@ def descend(
     X is sorted by class, and class c begins at starts[c]. `attraction` is the weighted scatter of same-class pairs.
     """
     (n, d), width = X.shape, row_length(len(X))
-    squares = aligned((8, max(d, WORK_ROWS), padded(d)))
+    squares = aligned((8, max(d, _WORK_ROWS), padded(d)))
     squares[0, :d, :d], squares[1, :d, :d], squares[2, :d, :d], squares[3, :d, :d] = L, L, np.eye(d), attraction
     inside = np.zeros((width // WIDE, n), dtype=np.uint32)
     columns = column_blocks(X, width)[0]
@@ -58,7 +40,7 @@ def descend(
 def _flip(X: np.ndarray, i: int, first: int, changed: int, now: int, B: np.ndarray, work: np.ndarray) -> None:
     """Add to B, or take from it, the pairs (i, first + lane) for the lanes set in `changed`."""
     while changed:
-        lane = lowest_bit(changed)
+        lane = simd.lowest_bit(changed)
         changed &= changed - 1
         sign = 1.0 if now >> lane & 1 else -1.0
         for b in range(0, X.shape[1], LANES):
@@ -87,14 +69,10 @@ def _update_scatter(
                     c0, c1 = fma(entry(Z, k, i0), z, c0), fma(entry(Z, k, i1), z, c1)
                     c2, c3 = fma(entry(Z, k, i2), z, c2), fma(entry(Z, k, i3), z, c3)
                 # |z_i - z_j|² < 1 is z_i·z_j + 1/2 - |z_j|²/2 > |z_i|²/2
-                close = (
-                    bits(c0 > entry(Z, d, i0)),
-                    bits(c1 > entry(Z, d, i1)),
-                    bits(c2 > entry(Z, d, i2)),
-                    bits(c3 > entry(Z, d, i3)),
-                )
+                m0, m1 = bits(c0 > entry(Z, d, i0)), bits(c1 > entry(Z, d, i1))
+                m2, m3 = bits(c2 > entry(Z, d, i2)), bits(c3 > entry(Z, d, i3))
                 for i in range(i0, i3 + 1):
-                    now = close[i - i0] & wanted
+                    now = (m0, m1, m2, m3)[i - i0] & wanted
                     if now != sides[i]:
                         _flip(X, i, j, now ^ sides[i], now, B, work)
                         sides[i] = now
@@ -140,7 +118,7 @@ def _descend(
         if not size < 1e60:
             ahead[0, 0] = np.nan
             break
-        shrink(ahead, threshold, Q, gradient, work)
+        _shrink(ahead, threshold, Q, gradient, work)
         momentum = step / (step + 3)
         for a in range(d):
             for b in range(0, d, LANES):
@@ -149,6 +127,87 @@ def _descend(
                 store(previous, a, b, shrunk)
         if abs(largest) <= _GRADIENT_TOLERANCE:  # the authors' test: the signed maximum, not the largest size
             break
+
+
+@subroutine
+def _inner(G: np.ndarray, p: int, q: int) -> float:
+    total = repeat(0.0)
+    for k in range(0, G.shape[1], LANES):
+        total = fma(load(G, p, k), load(G, q, k), total)
+    return lane_sum(total)
+
+
+@subroutine
+def _plan_rotations(work: np.ndarray, count: int, negligible: float) -> bool:
+    """From pairs' squared norms and inner products, the rotations that make them orthogonal, and their new norms.
+
+    Returns whether all were nearly orthogonal already. Rows below `negligible` need not be so to each other.
+    """
+    unsettled = 0
+    for k in range(0, count, LANES):
+        first, second = load(work, _FIRST, k), load(work, _SECOND, k)
+        inner = where(maximum(first, second) > negligible, load(work, _INNER, k), 0.0)
+        allowed = _LAST_SWEEP_COSINE**2 * maximum(first, negligible) * maximum(second, negligible)
+        unsettled |= bits(inner * inner > allowed) & ((1 << min(LANES, count - k)) - 1)
+        half_gap = (second - first) * 0.5
+        radius = simd.sqrt(fma(half_gap, half_gap, fma(inner, inner, 1e-300)))
+        tangent = inner / where(half_gap < 0.0, half_gap - radius, half_gap + radius)
+        cosine = 1.0 / simd.sqrt(fma(tangent, tangent, 1.0))
+        store(work, _COSINE, k, cosine)
+        store(work, _SINE, k, tangent * cosine)
+        store(work, _FIRST, k, first - tangent * inner)
+        store(work, _SECOND, k, second + tangent * inner)
+    return unsettled == 0
+
+
+@subroutine
+def _orthogonalise(G: np.ndarray, Q: np.ndarray, negligible: float, work: np.ndarray) -> None:
+    """Rotate pairs of rows of G until all are orthogonal (one-sided Jacobi), and Q's rows along with them."""
+    d, width = G.shape
+    for _ in range(_MOST_SWEEPS):
+        settled = True
+        for p in range(d):
+            work[_NORMS, p] = _inner(G, p, p)
+        for total in range(1, 2 * d - 2):  # the pairs with p + q = total share no row, so they are planned together
+            low = max(0, total - d + 1)
+            count = (total + 1) // 2 - low
+            for pair in range(count):
+                p, q = low + pair, total - low - pair
+                work[_FIRST, pair], work[_SECOND, pair] = work[_NORMS, p], work[_NORMS, q]
+                work[_INNER, pair] = _inner(G, p, q)
+            settled &= _plan_rotations(work, count, negligible)
+            for pair in range(count):
+                p, q = low + pair, total - low - pair
+                work[_NORMS, p], work[_NORMS, q] = work[_FIRST, pair], work[_SECOND, pair]
+                cosine, sine = entry(work, _COSINE, pair), entry(work, _SINE, pair)
+                for k in range(0, width, LANES):
+                    u, v, s, t = load(G, p, k), load(G, q, k), load(Q, p, k), load(Q, q, k)
+                    store(G, p, k, fma(cosine, u, (0.0 - sine) * v))
+                    store(G, q, k, fma(sine, u, cosine * v))
+                    store(Q, p, k, fma(cosine, s, (0.0 - sine) * t))
+                    store(Q, q, k, fma(sine, s, cosine * t))
+        if settled:
+            break
+
+
+@subroutine
+def _shrink(A: np.ndarray, threshold: float, Q: np.ndarray, G: np.ndarray, work: np.ndarray) -> None:
+    """The nuclear norm's proximal step: lower A's singular values by `threshold`, to no less than 0.
+
+    G and `work` are working space. All arrays are (d, padded d), but `work` has at least _WORK_ROWS rows. Q's rows are
+    the previous call's left singular vectors. From them Jacobi needs two or three sweeps, a fraction of what LAPACK
+    takes, and its error is scaled by the small threshold.
+    """
+    d, width = A.shape
+    multiply_narrow(Q, A, G, width, False)
+    negligible = max(threshold**2 / d, 1e-100)  # even together, rows this short have no value above the threshold
+    _orthogonalise(G, Q, negligible, work)
+    for p in range(d):
+        value = np.sqrt(_inner(G, p, p))
+        share = threshold / value if value > threshold else 1.0
+        for a in range(d):
+            work[a, p] = -share * Q[p, a]
+    multiply_narrow(work[:d], G, A, width, True)
 
 
 def search(

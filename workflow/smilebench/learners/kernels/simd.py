@@ -13,12 +13,10 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.extending import lower_builtin, models, register_model, type_callable
 
-from smilebench.learners.kernels.numba_internals import item_address, targets_avx512
+from .compile import item_address, targets_avx512
 
 intrinsic: Any = extending.intrinsic  # untyped, since callers leave out an intrinsic's first argument
 
@@ -44,21 +42,11 @@ class _Mask(_Lanes):
     element = ir.IntType(1)
 
 
-@register_model(_Vector)
-@register_model(_Mask)
-class _LanesModel(models.PrimitiveModel):
+@extending.register_model(_Vector)
+@extending.register_model(_Mask)
+class _LanesModel(extending.models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: _Lanes) -> None:
         super().__init__(manager, lanes, ir.VectorType(lanes.element, lanes.count))
-
-
-def padded(count: int, lanes: int = LANES) -> int:
-    return -(-count // lanes) * lanes
-
-
-def pad_last_axis(values: np.ndarray, fill: float = 0.0) -> np.ndarray:
-    result = np.full((*values.shape[:-1], padded(values.shape[-1])), fill, dtype=np.float64)
-    result[..., : values.shape[-1]] = values
-    return result
 
 
 def _pick(builder: Any, lanes: Any, positions: list[int], more_lanes: Any = None) -> Any:
@@ -197,13 +185,9 @@ def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return _lanewise(ir.IRBuilder.select, mask, chosen, otherwise)
 
 
-def _emit_maximum(builder: Any, a: Any, b: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
-
-
 @intrinsic
 def maximum(_: Any, a: Any, b: Any) -> Any:
-    return _lanewise(_emit_maximum, a, b)
+    return _lanewise(lambda builder, x, y: builder.select(builder.fcmp_ordered(">", x, y), x, y), a, b)
 
 
 @intrinsic
@@ -236,21 +220,20 @@ def lane(_: Any, vector: Any, position: Any) -> Any:
     return types.float64(vector, types.int64), generate
 
 
-def _fold(builder: Any, lanes: Any, combine: Callable[..., Any]) -> Any:
-    while (half := lanes.type.count // 2) > 0:
-        low, high = (_pick(builder, lanes, list(range(first, first + half))) for first in (0, half))
-        lanes = combine(builder, low, high)
-    return builder.extract_element(lanes, ir.IntType(32)(0))
+def _emit_part_sums(builder: Any, lanes: Any, parts: int) -> Any:
+    """The sum of each of the vector's equal parts, by adding its halves until one lane is left."""
+    while (half := lanes.type.count // parts // 2) > 0:
+        low = [position for position in range(lanes.type.count) if position % (2 * half) < half]
+        lanes = builder.fadd(_pick(builder, lanes, low), _pick(builder, lanes, [position + half for position in low]))
+    return lanes
 
 
 @intrinsic
 def lane_sum(_: Any, vector: Any) -> Any:
-    return types.float64(vector), _on_lanes(lambda builder, lanes: _fold(builder, lanes, ir.IRBuilder.fadd))
+    def emit(builder: Any, lanes: Any) -> Any:
+        return builder.extract_element(_emit_part_sums(builder, lanes, 1), ir.IntType(32)(0))
 
-
-@intrinsic
-def lane_max(_: Any, vector: Any) -> Any:
-    return types.float64(vector), _on_lanes(lambda builder, lanes: _fold(builder, lanes, _emit_maximum))
+    return types.float64(vector), _on_lanes(emit)
 
 
 @intrinsic
@@ -273,11 +256,8 @@ def add_part_sums(_: Any, matrix: Any, row: Any, column: Any, vector: Any, limit
     """matrix[row, column + p] += lane_sum(part p), for the vector's parts of LANES lanes with p < limit."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        sums, parts = values[3], vector.count // LANES
-        while (half := sums.type.count // parts // 2) > 0:
-            low = [position for position in range(sums.type.count) if position % (2 * half) < half]
-            high = [position + half for position in low]
-            sums = builder.fadd(_pick(builder, sums, low), _pick(builder, sums, high))
+        parts = vector.count // LANES
+        sums = _emit_part_sums(builder, values[3], parts)
         first, room = _address(context, builder, signature, values), values[4]
         with builder.if_else(builder.icmp_signed(">=", room, room.type(parts)), likely=True) as (whole, ragged):
             with whole:
@@ -325,9 +305,9 @@ def _define(operation: Any, result: type[_Lanes], emit: Callable[..., Any]) -> N
     def result_type(a: Any, b: Any) -> _Lanes | None:
         return result(_longest(a, b)) if isinstance(a, _Vector) or isinstance(b, _Vector) else None
 
-    type_callable(operation)(lambda context: result_type)
+    extending.type_callable(operation)(lambda context: result_type)
     for operands in ((_Vector, _Vector), (_Vector, types.Any), (types.Any, _Vector)):
-        lower_builtin(operation, *operands)(_on_lanes(emit))
+        extending.lower_builtin(operation, *operands)(_on_lanes(emit))
 
 
 for _name, _instruction in (("add", "fadd"), ("sub", "fsub"), ("mul", "fmul"), ("truediv", "fdiv")):

@@ -1,4 +1,4 @@
-"""SMILE's training loop: the fast twin of `step` and `objective` in `_smile_equations.py`.
+"""SMILE's training loop: the fast twin of `step` and `objective` in `_shared/smile_equations.py`.
 
 The mapped rows L x are never formed. With M = LᵀL,
 
@@ -12,33 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import OutBlocks, OutMatrix, OutVector, kernel, subroutine
-from smilebench.learners.kernels.simd import (
-    LANES,
-    WIDE,
-    entry,
-    exp,
-    fma,
-    lane_sum,
-    load,
-    load_wide,
-    maximum,
-    padded,
-    repeat,
-    repeat_wide,
-    store,
-    where,
-)
-from smilebench.learners.kernels.tiles import (
-    add_row_products,
-    aligned,
-    clear,
-    column_blocks,
-    combine,
-    inner,
-    multiply_wide,
-    transpose,
-)
+from .compile import OutBlocks, OutMatrix, OutVector, kernel, subroutine
+from .simd import LANES, WIDE, entry, exp, fma, lane_sum, load, load_wide, maximum, repeat, repeat_wide, store, where
+from .tiles import add_row_products, aligned, clear, column_blocks, combine, inner, multiply_wide, padded, transpose
 
 _BLOCK = 160  # rows; not a power of two, so that a block's features fall in different cache sets
 
@@ -73,23 +49,11 @@ def descend(
     maps[0], prototypes[0] = L, R.reshape(m, p)
     errors, objectives = np.empty(steps), np.empty(steps)
     blocks = column_blocks(X, _BLOCK)
-    kept = _descend(
-        blocks,
-        column_blocks(signs, _BLOCK),
-        len(X),
-        regularization,
-        rate,
-        alternate,
-        early_stopping,
-        every,
-        maps,
-        prototypes,
-        errors,
-        objectives,
-        aligned((7, max(X.shape[1] + 3, m), padded(X.shape[1], WIDE))),
-        np.zeros((p + 2, m)),
-        aligned((len(blocks) + m + 5, _BLOCK)),
-    )
+    data = blocks, column_blocks(signs, _BLOCK), len(X)
+    settings = regularization, rate, alternate, early_stopping, every
+    by_feature = aligned((7, max(X.shape[1] + 3, m), padded(X.shape[1], WIDE)))
+    space = by_feature, np.zeros((p + 2, m)), aligned((len(blocks) + m + 5, _BLOCK))
+    kept = _descend(*data, *settings, maps, prototypes, errors, objectives, *space)
     prototypes = prototypes.reshape(slots, *R.shape)
     return Descent(kept, maps[-1].copy(), prototypes[-1].copy(), errors, objectives, maps[:-1], prototypes[:-1])
 

@@ -6,20 +6,9 @@ row's class and that over all classes, and p_i cannot underflow.
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import Indices, Matrix, OutBlocks, OutMatrix, OutVector, kernel, subroutine
-from smilebench.learners.kernels.simd import (
-    FAR,
-    WIDE,
-    exp,
-    lane,
-    load_wide,
-    maximum,
-    padded,
-    repeat_wide,
-    store,
-    where,
-)
-from smilebench.learners.kernels.tiles import add_row_products, aligned, clear, column_blocks, multiply_wide
+from .compile import Indices, Matrix, OutBlocks, OutMatrix, OutVector, kernel, subroutine
+from .simd import FAR, WIDE, exp, lane, load_wide, maximum, repeat_wide, store, where
+from .tiles import add_row_products, aligned, clear, column_blocks, multiply_wide, padded
 
 _BLOCK = 96
 _NEGLIGIBLE = 1e-100  # beside a class's largest term of 1; squaring anything smaller could give slow subnormals

@@ -6,9 +6,9 @@ rows are never mapped. A vector holds LANES rows of one class, and each softmax 
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import Blocks, Indices, Matrix, OutMatrix, kernel, subroutine
-from smilebench.learners.kernels.simd import FAR, LANES, exp, load, maximum, pad_last_axis, padded, repeat, store
-from smilebench.learners.kernels.tiles import aligned, column_blocks, multiply
+from .compile import Blocks, Indices, Matrix, OutMatrix, kernel, subroutine
+from .simd import FAR, LANES, exp, load, maximum, repeat, store
+from .tiles import aligned, column_blocks, multiply, pad_last_axis, padded
 
 _BLOCK = 32  # rows to a tile
 

@@ -9,23 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from smilebench.learners.kernels.compile import subroutine
-from smilebench.learners.kernels.simd import (
-    LANES,
-    WIDE,
-    add_part_sums,
-    entry,
-    fma,
-    join,
-    lane_sum,
-    load,
-    load_wide,
-    padded,
-    prefetch,
-    repeat,
-    repeat_wide,
-    store,
-)
+from . import simd
+from .compile import subroutine
+from .simd import LANES, WIDE, entry, fma, lane_sum, load, load_wide, repeat, repeat_wide, store
 
 
 def _product_by(lanes: int, read: Any, fill: Any) -> Any:
@@ -76,15 +62,13 @@ def _row_products_2_by_2(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: i
             j1 = min(j0 + 1, len(B) - 1)
             c00 = c01 = c10 = c11 = repeat(0.0)
             for k in range(0, width, LANES):
-                prefetch(B, j0 + 2 + i0 // 2 % 2, k)
+                simd.prefetch(B, j0 + 2 + i0 // 2 % 2, k)
                 a0, a1, b0, b1 = load(A, i0, k), load(A, i1, k), load(B, j0, k), load(B, j1, k)
                 c00, c01, c10, c11 = fma(a0, b0, c00), fma(a0, b1, c01), fma(a1, b0, c10), fma(a1, b1, c11)
-            out[i0, j0], out[i0, j1], out[i1, j0], out[i1, j1] = (
-                out[i0, j0] + lane_sum(c00),
-                out[i0, j1] + lane_sum(c01),
-                out[i1, j0] + lane_sum(c10),
-                out[i1, j1] + lane_sum(c11),
-            )
+            upper = out[i0, j0] + lane_sum(c00), out[i0, j1] + lane_sum(c01)
+            lower = out[i1, j0] + lane_sum(c10), out[i1, j1] + lane_sum(c11)
+            out[i0, j0], out[i0, j1] = upper
+            out[i1, j0], out[i1, j1] = lower
 
 
 @subroutine
@@ -97,15 +81,15 @@ def _row_products_4_by_4(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: i
             i1, i2, i3 = min(i0 + 1, last_A), min(i0 + 2, last_A), min(i0 + 3, last_A)
             c0 = c1 = c2 = c3 = repeat_wide(0.0)
             for k in range(0, width, LANES):
-                prefetch(B, j0 + 4 + i0 // 4 % 4, k)
-                b = join(join(load(B, j0, k), load(B, j1, k)), join(load(B, j2, k), load(B, j3, k)))
+                simd.prefetch(B, j0 + 4 + i0 // 4 % 4, k)
+                b = simd.join(simd.join(load(B, j0, k), load(B, j1, k)), simd.join(load(B, j2, k), load(B, j3, k)))
                 c0, c1 = fma(load(A, i0, k), b, c0), fma(load(A, i1, k), b, c1)
                 c2, c3 = fma(load(A, i2, k), b, c2), fma(load(A, i3, k), b, c3)
             count = len(B) - j0
-            add_part_sums(out, i0, j0, c0, count)
-            add_part_sums(out, i1, j0, c1, count if i1 > i0 else 0)
-            add_part_sums(out, i2, j0, c2, count if i2 > i1 else 0)
-            add_part_sums(out, i3, j0, c3, count if i3 > i2 else 0)
+            simd.add_part_sums(out, i0, j0, c0, count)
+            simd.add_part_sums(out, i1, j0, c1, count if i1 > i0 else 0)
+            simd.add_part_sums(out, i2, j0, c2, count if i2 > i1 else 0)
+            simd.add_part_sums(out, i3, j0, c3, count if i3 > i2 else 0)
 
 
 # out[:len(A), first:len(B)] += A[:, :width] @ B[first:, :width].T, over whole vectors of LANES.
@@ -144,6 +128,16 @@ def transpose(A: np.ndarray, out: np.ndarray) -> None:
     for a in range(len(A)):
         for b in range(len(out)):
             out[b, a] = A[a, b]
+
+
+def padded(count: int, lanes: int = LANES) -> int:
+    return -(-count // lanes) * lanes
+
+
+def pad_last_axis(values: np.ndarray, fill: float = 0.0) -> np.ndarray:
+    result = np.full((*values.shape[:-1], padded(values.shape[-1])), fill, dtype=np.float64)
+    result[..., : values.shape[-1]] = values
+    return result
 
 
 def aligned(shape: tuple[int, ...]) -> np.ndarray:

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from numerics import knn_labels
 from smilebench.learners._shared.neighbors import nearest_others, nearest_rows, vote
-from smilebench.learners.kernels.simd import LANES, exp, load, pad_last_axis, store
-from smilebench.learners.kernels.tiles import add_row_products, column_blocks, multiply, rows_of
+from smilebench.learners.kernels.simd import LANES, exp, load, store
+from smilebench.learners.kernels.tiles import add_row_products, column_blocks, multiply, pad_last_axis, rows_of
 
 sizes = st.integers(1, 75)
 

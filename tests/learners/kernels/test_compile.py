@@ -1,4 +1,4 @@
-"""Compiling and caching kernels, and the parts of Numba that `kernels/numba_internals.py` relies on."""
+"""Compiling and caching kernels, and the parts of Numba that `kernels/compile.py` relies on."""
 
 import errno
 import json
@@ -13,7 +13,6 @@ import numpy as np
 import pytest
 
 from smilebench.learners.kernels import compile as _compile
-from smilebench.learners.kernels import numba_internals as _numba
 from smilebench.learners.kernels.compile import subroutine
 from smilebench.learners.kernels.simd import entry, lane
 
@@ -63,6 +62,12 @@ def test_a_kernel_compiles_where_nothing_can_be_locked(double, monkeypatch):
 
     monkeypatch.setattr(fcntl, "flock", refuse)
     assert double(1.5) == 3
+
+
+def test_a_kernel_compiles_where_there_is_no_fcntl(double, monkeypatch):
+    monkeypatch.setitem(sys.modules, "fcntl", None)
+    fresh = runpy.run_path(_compile.__file__)
+    assert fresh["kernel"](double.__wrapped__)(1.5) == 3
 
 
 def test_of_jobs_that_start_together_one_compiles_and_the_other_loads(tmp_path):
@@ -136,7 +141,7 @@ def test_addresses_follow_an_arrays_strides():
 
 def test_the_compiler_can_be_loaded_ahead_of_compiling():
     function = numba.njit(lambda x: x + 1)
-    _numba.load_compiler(function)
+    _compile.load_compiler(function)
     assert not function.signatures
 
 
