@@ -11,7 +11,7 @@ from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Protocol
 from smilebench.config.sources import Source, Summary
 from smilebench.reporting.page.findings import findings
-from smilebench.reporting.statistics.analysis import analyse
+from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.store.provenance import CellInfo, Provenance
 from smilebench.store.records import Origin
 from smilebench.store.run import Run
@@ -74,7 +74,7 @@ def ladder(n_datasets, **levels):
 
 
 def findings_of(run):
-    return " ".join(paragraph.text for paragraph in findings(analyse(run)))
+    return " ".join(paragraph.text for paragraph in findings(Analysis(run)))
 
 
 def _outcome(value, position):

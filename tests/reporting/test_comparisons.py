@@ -3,9 +3,8 @@ import math
 import pytest
 
 from reporting.synthetic import dataset, findings_of, ladder, make_run, method, paper_run
-from smilebench.reporting.page.cost import median_costs
 from smilebench.reporting.results import Results
-from smilebench.reporting.statistics.analysis import analyse
+from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.focus import compare_focus
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
@@ -22,7 +21,7 @@ def focus_of(run):
 def test_rivals_controls_and_all_pairs_are_three_families():
     run = make_run(ladder(8, a=60, b=65, smile=70, x=50, y=75), [method(name, role="control") for name in "xy"])
     assert rank_methods(Results(run)).ranks.to_dict() == {"smile": 1, "b": 2, "a": 3}
-    rivals = analyse(run).rivals().set_index("rival")
+    rivals = Analysis(run).rivals().set_index("rival")
     # Eight wins of eight have p = 2/256; there are two rivals, two controls and three ranked pairs.
     assert list(rivals["p_holm"]) == pytest.approx([4 / 256] * 4)
     assert list(rivals["p_holm_all_pairs"]) == pytest.approx([6 / 256, 6 / 256, math.nan, math.nan], nan_ok=True)
@@ -103,12 +102,12 @@ def test_only_published_rows_and_columns_are_compared():
 def test_two_large_datasets_do_not_decide_a_cost():
     run = make_run(ladder(5, a=60))
     run.scores.loc[run.scores["dataset"].isin(["d0", "d1"]), ["model_size", "fit_seconds"]] = 1e6
-    assert list(median_costs(Results(run)).loc["a", ["model_size", "total_seconds"]]) == pytest.approx([50, 0.012])
+    assert list(Results(run).median_costs().loc["a", ["model_size", "total_seconds"]]) == pytest.approx([50, 0.012])
 
 
 def test_a_cost_that_is_unknown_on_one_dataset_is_unknown():
     run = make_run(ladder(2, a=60, b=70))
     run.scores.loc[(run.scores["method"] == "a") & (run.scores["dataset"] == "d0"), "model_size"] = math.nan
-    costs = median_costs(Results(run))
+    costs = Results(run).median_costs()
     assert list(costs["model_size"]) == pytest.approx([math.nan, 200], nan_ok=True)
     assert costs.at["b", "total_seconds"] == pytest.approx(6 + 0.03 + 0.002)

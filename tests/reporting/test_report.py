@@ -16,14 +16,13 @@ from smilebench._files import digest
 from smilebench.config.sources import resolve_source
 from smilebench.reporting.figures import comparisons as _figures
 from smilebench.reporting.figures.style import save_figure
-from smilebench.reporting.page.cost import COST_COLUMNS
 from smilebench.reporting.page.render import write_page
 from smilebench.reporting.page.report import write_report
-from smilebench.reporting.results import Results
+from smilebench.reporting.results import COST_COLUMNS, Results
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
-from smilebench.reporting.tables.table import Table, Text, plain
 from smilebench.reporting.tables.write import write_tables
+from smilebench.reporting.text import Text
 
 FIGURES = ["accuracy_cost", "critical_difference", "reproduction"]
 
@@ -203,10 +202,10 @@ def test_another_page_can_use_the_style(tmp_path):
     template.write_text(
         '{% extends "base.html" %}{% from "macros.html" import figure, footnote_list, table %}'
         "{% block main %}{% call figure(image, 'Empty') %}A caption{% endcall %}"
-        "{{ table(numbers) }}{{ footnote_list() }}{% endblock %}"
+        "{% call(row) table('Numbers', ['x']) %}{{ row(number) }}{% endcall %}{{ footnote_list() }}{% endblock %}"
     )
-    numbers = Table("Numbers", plain("x"), [[Text("1", ["A footnote"])]])
-    write_page(tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), numbers=numbers)
+    number = Text("1", ["A footnote"])
+    write_page(tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), number=number)
     assert words(tmp_path) == "A caption Numbers x 1 a a A footnote"
     assert (tmp_path / "a.b.pdf").exists()
 

@@ -6,8 +6,9 @@ from numerics import blobs
 from smilebench import SMILE
 from smilebench.datasets.dataset import Dataset
 from smilebench.evaluation.solve import solve
-from smilebench.theory import _measures
-from smilebench.theory._method_diagnostics import error_change, sign_correlation
+from smilebench.theory.experiments.concentration import smoothness_estimate
+from smilebench.theory.experiments.method_diagnostics import error_change, sign_correlation
+from smilebench.theory.experiments.smile_diagnostics import adversarial_risk, convergence_ratio
 
 TASK, TRUTH = task_of(Dataset(*blobs(700, spread=2), ("a", "b")))
 ONE_NN = settings_of("knn1")
@@ -47,15 +48,15 @@ def test_adversarial_risk_equals_the_exact_margin_with_one_prototype_a_class():
     normal = 2 * (positive - negative) @ model.components_
     margins = abs(TASK.X_test @ normal + negative @ negative - positive @ positive) / np.linalg.norm(normal)
     radii = [0, 0.03, 0.1, 0.3]
-    assert _measures.adversarial_risk(model, TASK.X_test, radii) == [np.mean(margins < radius) for radius in radii]
+    assert adversarial_risk(model, TASK.X_test, radii) == [np.mean(margins < radius) for radius in radii]
 
 
 def test_convergence_ratio_on_a_quadratic():
     # F = 3 + w² / 2 and steps of 0.1, so w shrinks by 0.9 and the excess by 0.81.
-    ratios = _measures.convergence_ratio(3 + (0.9 ** np.arange(300)) ** 2 / 2, 3)
+    ratios = convergence_ratio(3 + (0.9 ** np.arange(300)) ** 2 / 2, 3)
     np.testing.assert_allclose(ratios[:50], 0.81)
     assert np.isnan(ratios[-1])
 
 
 def test_smoothness_of_a_quadratic_is_its_curvature():
-    assert _measures.smoothness_estimate((1 - 0.1 * 4) ** np.arange(100)[:, None], 0.1) == pytest.approx(4)
+    assert smoothness_estimate((1 - 0.1 * 4) ** np.arange(100)[:, None], 0.1) == pytest.approx(4)

@@ -1,9 +1,15 @@
+import os
+import pkgutil
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import smilebench
 from configs import config
 from numerics import blobs
 from smilebench import SMILE
@@ -12,25 +18,30 @@ from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.pipeline.plan import make_plan
 from smilebench.pipeline.theory import theory_datasets
-from smilebench.theory._draws import draw
-from smilebench.theory._experiments import capacity, optimizers, optimizers_concentration, overfitting
-from smilebench.theory._tables import with_c2
+from smilebench.theory import experiments
+from smilebench.theory._fits import Inputs
+from smilebench.theory.experiments import capacity, optimizers, optimizers_concentration, overfitting
+from smilebench.theory.experiments.smoothness import with_c2
 
 DATA = Dataset(*blobs(200, spread=2), ("a", "b"))
 UNSCALED = Protocol(preprocessing=())
 
 
+def draw(dataset):
+    return Inputs(dataset, UNSCALED, config().theory).draw(3, SMILE())
+
+
 def frames(experiment, dataset=DATA, **theory):
-    tables = experiment.run(dataset, Protocol(), config(theory=theory).theory)
+    tables = experiment.run(Inputs(dataset, Protocol(), config(theory=theory).theory))
     return [pd.DataFrame(rows) for rows in tables.values()]
 
 
 def test_the_start_sees_no_row_on_which_the_gap_is_measured():
-    drawn = draw(DATA, UNSCALED, 3, SMILE())
+    drawn = draw(DATA)
     pool, test = (np.isin(DATA.features[:, 0], problem.X[:, 0]) for problem in (drawn.pool, drawn.test))
     assert (pool.sum(), test.sum(), (pool & test).sum()) == (90, 80, 0)
     for moved, is_same in ((pool | test, True), (~(pool | test), False)):
-        other = draw(replace(DATA, features=DATA.features + moved[:, None]), UNSCALED, 3, SMILE())
+        other = draw(replace(DATA, features=DATA.features + moved[:, None]))
         assert np.array_equal(other.start, drawn.start) == is_same
 
 
@@ -110,3 +121,12 @@ def test_a_setting_changes_the_keys_of_the_experiments_that_read_it(tmp_path):
     assert changed(overfitting={"learning_rate": 0.2}) == {"overfitting", "smoothness", "capacity"}
     assert changed(optimizers={"steps": 7}) == {"optimizers_concentration"}
     assert changed(optimizers={"passes": 7}) == {"optimizers"}
+
+
+def test_an_experiment_measures_without_matplotlib_and_the_pipeline():
+    modules = ", ".join(module.name for module in pkgutil.iter_modules(experiments.__path__))
+    program = f"import sys; from {experiments.__name__} import {modules}; print(*sys.modules)"
+    environment = {**os.environ, "PYTHONPATH": str(Path(smilebench.__file__).parents[1])}
+    imported = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).split()
+    assert capacity.__name__ in imported
+    assert not {"matplotlib", "smilebench.pipeline"} & set(imported)

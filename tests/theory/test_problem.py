@@ -5,9 +5,8 @@ from numerics import blobs, finite_differences
 from smilebench import SMILE
 from smilebench._errors import SetupError
 from smilebench.learners._smile_equations import loss, margins
-from smilebench.theory._curvature import extreme_eigenvalues
 from smilebench.theory._fits import larger_class_share, recorded
-from smilebench.theory._problem import Problem, flatten, loss_slope
+from smilebench.theory._problem import Problem, extreme_eigenvalues, flatten, loss_slope
 
 
 def fitted(classes=2, **params):

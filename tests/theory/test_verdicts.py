@@ -4,10 +4,12 @@ import pytest
 from scipy import stats
 
 from smilebench.learners._smile_equations import loss
-from smilebench.theory._findings import bound_findings, gap_grows, smooth_loss
-from smilebench.theory._own_findings import contraction, optimizer_findings, prediction, rank_correlation
-from smilebench.theory._tables import ending, with_c2
 from smilebench.theory._verdicts import Verdict, combined, interval, peaks, rises
+from smilebench.theory.experiments import optimizers
+from smilebench.theory.experiments.capacity import prediction, rank_correlation
+from smilebench.theory.experiments.concentration import bound_findings
+from smilebench.theory.experiments.overfitting import gap_grows
+from smilebench.theory.experiments.smoothness import contraction, smooth_loss, with_c2
 
 
 def draws(means, noise=0.1, count=12, columns=None):
@@ -108,10 +110,10 @@ def test_where_gradient_descent_ends(excess, gradient, eigenvalue, verdicts):
         "optimizer": ["gradient_descent", "gradient_descent", "sgd"],
         "passes": [0, 10, 20],
         "excess": [1, excess, 0],
-        "ending": [None, ending(gradient, eigenvalue), "minimum"],
+        "ending": [None, optimizers.ending(gradient, eigenvalue), "minimum"],
     }
     shared = {"squared_gradient": gradient**2, "smallest_eigenvalue": eigenvalue, "larger_class_share": 0.5}
-    assert [found.verdict for found in optimizer_findings(pd.DataFrame(table | shared))] == verdicts
+    assert [found.verdict for found in optimizers.findings(pd.DataFrame(table | shared))] == verdicts
 
 
 def test_rank_correlation_is_spearmans():

@@ -85,13 +85,14 @@ def sweep(plan: Plan, job: Namespace) -> None:
 
 def experiment(plan: Plan, job: Namespace) -> None:
     from smilebench.learners.kernels.compile import compile_imported
+    from smilebench.theory._fits import Inputs
 
     assert plan.theory
     part = next(part for part in plan.theory.experiments if Path(part.file).stem == job.part)
-    run = import_module(f"smilebench.theory._experiments.{part.name}").run
+    run = import_module(f"smilebench.theory.experiments.{part.name}").run
     compile_imported()
     try:
-        tables = run(Dataset.load(job.data), plan.sources[part.dataset].protocol, plan.config.theory)
+        tables = run(Inputs(Dataset.load(job.data), plan.sources[part.dataset].protocol, plan.config.theory))
     except (SetupError, ValueError) as error:
         raise SetupError(f"theory, {part.name} on {part.dataset}: {error}") from error
     write_record(job.output, tables)
@@ -99,17 +100,28 @@ def experiment(plan: Plan, job: Namespace) -> None:
 
 
 def theory(plan: Plan, job: Namespace) -> None:
-    from smilebench.theory._page import write_theory
+    from smilebench.theory._page import TheoryRun, write_theory
 
     if not plan.theory:
         raise SetupError("The experiments are planned only when asked for: name the target `theory`.")
-    write_theory(plan, plan.theory, job.folder)
+    run = TheoryRun(
+        plan.config,
+        experiments=[(plan.sources[part.dataset], plan.output / part.file) for part in plan.theory.experiments],
+        diagnostics=[(plan.methods[part.name], plan.output / part.file) for part in plan.theory.diagnostics],
+        manifest=plan.theory.stamp,
+        keys=plan.theory.named_keys(),
+        versions=plan.theory.versions,
+        command=plan.command,
+        commit=plan.commit,
+        smilebench_commit=plan.smilebench_commit,
+    )
+    write_theory(run, job.folder)
     seal(plan.output, "theory", plan.theory.stamp, job.folder.iterdir())
 
 
 def _diagnose(plan: Plan, job: Namespace, method: str, dataset: Dataset) -> None:
     from smilebench.pipeline.fitting import require_unchanged, worker_for
-    from smilebench.theory._method_diagnostics import diagnose
+    from smilebench.theory.experiments.method_diagnostics import diagnose
 
     assert plan.theory
     part = next(part for part in plan.theory.diagnostics if part.name == method)

@@ -50,7 +50,7 @@ def theory_datasets(config: Config) -> list[str]:
 
 
 def _experiments(config: Config) -> list[tuple[str, str, Any]]:
-    """Each one's file in theory/_experiments, its dataset, and the settings that it reads besides SMILE's."""
+    """Each one's file in theory/experiments, its dataset, and the settings that it reads besides SMILE's."""
     theory, overfitting = config.theory, config.theory.overfitting
     concentration, diagnostics = theory.concentration, theory.diagnostics
     descent = [overfitting.learning_rate, overfitting.max_iter]
@@ -81,7 +81,7 @@ def plan_theory(
     experiments = []
     for name, dataset, own in _experiments(config):
         source = sources[dataset]
-        key = digest([data_key(source), source.protocol, own, shared, _theory_code(f"_experiments.{name}")])
+        key = digest([data_key(source), source.protocol, own, shared, _theory_code(f"experiments.{name}")])
         file = f"theory/parts/{name}-{slug(dataset)}-{digest([key, smile_code.versions])}.json"
         experiments.append(Part(name, dataset, key, file, not _is_stored(config.output / file)))
 
@@ -90,7 +90,7 @@ def plan_theory(
         settings = methods[name].settings
         own = [diagnostics.sizes, diagnostics.repeats, settings.limits, settings.time_limit]
         of_method = cell_key(source, settings, replace(code[name], versions={}))
-        key = digest([of_method, own, _theory_code("_method_diagnostics")])
+        key = digest([of_method, own, _theory_code("experiments.method_diagnostics")])
         file = f"cells/diagnostics/{slug(name)}-{digest([key, code[name].versions])}/diagnostics.json"
         is_due = name in config.refit or not _is_stored(config.output / file)
         by_method.append(Part(name, source.name, key, file, is_due))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,13 +10,13 @@ import pandas as pd
 from smilebench.config.methods import Method
 from smilebench.config.sources import Source
 from smilebench.metrics import METRICS
-from smilebench.reporting.tables.table import Text
-from smilebench.reporting.wording import listing, one_line, sentence, tenths
-from smilebench.store.run import Run, scores_with
+from smilebench.reporting.text import Text, listing, one_line, sentence, tenths
+from smilebench.store.run import Run
 
 DATASET_HEADING = "Dataset"
 AVERAGE_ROW = "Average"
 BEST_ROW = "# of best"
+COST_COLUMNS = ["tune_seconds", "fit_seconds", "predict_seconds", "model_size"]
 
 
 class Summary(NamedTuple):
@@ -26,12 +27,12 @@ class Summary(NamedTuple):
 
 
 class Results:
-    """Datasets and methods go by name throughout; labels are for display only."""
+    """Datasets and methods go by name; labels are for display only. The run's scores must have the metric."""
 
     def __init__(self, run: Run, metric: str | None = None) -> None:
         self.provenance, self.folder = run.provenance, run.folder
         self.metric = metric or run.provenance.metrics[0]
-        self.scores = scores_with(run, self.metric)
+        self.scores = run.scores
         self.metric_words = METRICS[self.metric].title
         self.metric_heading = METRICS[self.metric].heading
         self.ok = self.scores[self.scores["status"] == "ok"]
@@ -56,6 +57,22 @@ class Results:
 
     def summary(self, score: str) -> Summary:
         return Summary(100 * self.by_cell(score, "mean"), 100 * self.by_cell(score, "std"))
+
+    @cached_property
+    def costs(self) -> dict[str, pd.DataFrame]:
+        """Each cell's mean split, for COST_COLUMNS and total_seconds."""
+        costs = {column: self.by_cell(column, "mean") for column in COST_COLUMNS}
+        total = costs["fit_seconds"] + costs["tune_seconds"].fillna(0) + costs["predict_seconds"].fillna(0)
+        return costs | {"total_seconds": total}
+
+    def median_costs(self) -> pd.DataFrame:
+        """Methods x costs: the median over the datasets with a result.
+
+        A cost that is unknown on one of those datasets is unknown, since the rest could be the small ones.
+        """
+        n_datasets = (self.n_ok > 0).sum()
+        medians = {name: cells.median().where(cells.count() == n_datasets) for name, cells in self.costs.items()}
+        return pd.DataFrame(medians)
 
     def lacks_map(self, method: str) -> bool:
         """Whether it has results, but no value of this metric in any."""
@@ -89,6 +106,9 @@ class Results:
                 detail = "k tuned"
                 notes.append(f"k is tuned by cross-validation over {listing(map(str, grid))}.")
         return Text(self.method_label[method], notes, detail, latex=self.method_info[method].latex_title)
+
+    def method_headings(self, methods: Iterable[str]) -> list[Text]:
+        return [self.method_heading(method) for method in methods]
 
     def dataset_heading(self, dataset: str) -> Text:
         label = self.dataset_label[dataset]

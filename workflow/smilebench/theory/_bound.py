@@ -1,9 +1,14 @@
 """Lemma 1 and Theorem 3, in natural logarithms, because η^T overflows."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+DELTA = 0.05  # in the experiments, as the measured radius and gap are 95th percentiles
+LN_10 = math.log(10)
 
 
 def log_c2(step_sizes: ArrayLike, eta: float) -> float:
@@ -63,6 +68,15 @@ def theorem3_log_bound(
     constants = c1 * (classifier_lipschitz * loss_lipschitz) ** 2 * n_parameters
     optimisation = log_c2 + math.log(constants * math.sqrt(math.log(2 * n_parameters / delta1)) / n)
     return float(np.logaddexp(optimisation, math.log(math.log(1 / delta2) / (2 * n)) / 2))
+
+
+def log10_gap_bound(n: int, constants: Mapping[Any, Any], log10_c2: float) -> float:
+    given = {key: constants[key] for key in ("n_parameters", "classifier_lipschitz")}
+    return theorem3_log_bound(DELTA / 2, DELTA / 2, n=n, log_c2=log10_c2 * LN_10, **given) / LN_10
+
+
+def log10_paper_c2(steps: int, rate: float, smoothness: float) -> float:
+    return log_c2(np.full(steps, rate), 1 + rate * smoothness) / LN_10
 
 
 def _require_positive(**values: float) -> None:

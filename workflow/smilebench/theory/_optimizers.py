@@ -157,17 +157,16 @@ def _by_scipy(meter: Meter, w: np.ndarray, **arguments: Any) -> None:
     minimize(meter.value_and_gradient, w, jac=True, callback=report, **arguments)
 
 
-OPTIMIZERS: dict[str, Callable[[Meter, np.ndarray, Setup], None]] = {
-    optimizer.__name__: optimizer
-    for optimizer in (
-        gradient_descent,
-        nesterov,
-        projected_gradient,
-        frank_wolfe,
-        newton,
-        lbfgs,
-        sgd,
-        svrg,
-        cross_entropy,
-    )
+_TITLED = {
+    gradient_descent: "Gradient descent",
+    nesterov: "Nesterov",
+    projected_gradient: "Projected gradient",
+    frank_wolfe: "Frank-Wolfe",
+    newton: "Damped Newton",
+    lbfgs: "L-BFGS",
+    sgd: "SGD",
+    svrg: "SVRG",
+    cross_entropy: "Cross-entropy",
 }
+OPTIMIZERS = {optimizer.__name__: optimizer for optimizer in _TITLED}
+TITLES = {optimizer.__name__: title for optimizer, title in _TITLED.items()}

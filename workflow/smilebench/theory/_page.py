@@ -1,93 +1,143 @@
-"""Write the theory folder: a CSV file and a figure per experiment, and one offline page."""
+"""Write the theory folder: the experiments' tables, figures and findings, and one offline page."""
 
-import functools
+import pkgutil
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from smilebench.pipeline.plan import Plan
-from smilebench.pipeline.theory import TheoryPlan
+from smilebench.config.methods import Method
+from smilebench.config.model import Config
+from smilebench.config.sources import Source
 from smilebench.reporting.figures.style import save_figure
 from smilebench.reporting.page.render import write_page
 from smilebench.reporting.tables.plain_formats import write_frame
-from smilebench.reporting.tables.table import Table, Text, plain
 from smilebench.store.environment import all_versions, hardware
-from smilebench.store.records import write_record
-from smilebench.theory._figures import DRAWINGS
-from smilebench.theory._findings import paper_findings
-from smilebench.theory._own_findings import endings_table, own_findings
-from smilebench.theory._phrases import COLLAPSED
-from smilebench.theory._tables import stored_rows, summarise
+from smilebench.store.records import read_fields, write_record
+from smilebench.theory import experiments
+from smilebench.theory._axes import Canvas
 from smilebench.theory._verdicts import Finding
+from smilebench.theory.experiments import (
+    Frames,
+    Labels,
+    capacity,
+    concentration,
+    early_stopping,
+    optimizers,
+    optimizers_concentration,
+    overfitting,
+    regularization,
+    smoothness,
+)
 
 _TEMPLATE = Path(__file__).parent / "templates" / "theory.html"
 
 
-def write_theory(plan: Plan, theory: TheoryPlan, folder: Path) -> None:
-    raw = stored_rows(theory, plan.output)
-    tables = summarise(raw)
-    datasets = {name: source.label for name, source in plan.sources.items()}
-    diagnosed = [plan.methods[part.name] for part in theory.diagnostics]
-    methods = {method.name: method.label for method in diagnosed}
-    findings = {
-        "paper": paper_findings(raw, tables, datasets, plan.config.theory.overfitting),
-        "ours": own_findings(raw, tables),
-    }
-    listed = [{"source": source, **vars(finding)} for source, found in findings.items() for finding in found]
-    for name, table in (tables | {"findings": pd.DataFrame(listed)}).items():
+@dataclass(frozen=True)
+class TheoryRun:
+    """The stored results that a theory folder is made from, and what its provenance.json says of them."""
+
+    config: Config
+    experiments: list[tuple[Source, Path]]  # each stored part, with its dataset
+    diagnostics: list[tuple[Method, Path]]  # all on the dataset of `theory.diagnostics`
+    manifest: str
+    keys: dict[str, str]
+    versions: dict[str, str]
+    command: str
+    commit: str | None
+    smilebench_commit: str | None
+
+
+def write_theory(run: TheoryRun, folder: Path) -> None:
+    raw, tables, drawings = _stored_rows(run), {}, {}
+    for module in pkgutil.iter_modules(experiments.__path__):
+        experiment = import_module(f"{experiments.__name__}.{module.name}")
+        drawings |= experiment.FIGURES
+        for name, table in experiment.tables(raw).items():
+            tables[name] = table[sorted(table, key=lambda column: "larger_class_share" in column)]  # those come last
+    datasets = {source.name: source.label for source, _ in run.experiments}
+    methods = {method.name: method.label for method, _ in run.diagnostics}
+    findings = _findings(raw, tables, datasets, run.config)
+    for name, table in (tables | {"findings": findings}).items():
         write_frame(folder / f"{name}.csv", table)
     drawn = tables | {"concentration": raw["concentration"]}  # with the shares, which bound.csv has
-    images = {
-        name: save_figure(
-            functools.partial(draw, drawn[name], methods if "method" in drawn[name] else datasets), folder / name
-        )
-        for name, draw in DRAWINGS.items()
-    }
-    provenance = {
-        "manifest": theory.stamp,
-        "keys": theory.named_keys(),
-        "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "settings": plan.config.theory,
-        "protocol": plan.config.protocol,
-        "datasets": {part.dataset: plan.sources[part.dataset].identity for part in theory.experiments},
-        "versions": all_versions(theory.versions),
-        "command": plan.command,
-        "commit": plan.commit,
-        "smilebench_commit": plan.smilebench_commit,
-        "hardware": hardware(),
-    }
+    images = {}
+    for name, draw in drawings.items():
+        labels = methods if "method" in drawn[name] else datasets
+        images[name] = save_figure(partial(_figure, draw, drawn[name], labels), folder / name)
+    provenance = _provenance(run)
     write_page(
         folder / "theory.html",
         _TEMPLATE,
-        findings={source: _as_table(found) for source, found in findings.items()},
-        endings=endings_table(tables["optimizers"]),
+        run=run,
+        tables=tables,
+        findings=findings,
         images=images,
         datasets=datasets,
-        methods=[Text(method.label, method.notes) for method in diagnosed],
-        failures=[
-            f"{methods[row.method]} has no {name} value at n = {row.n}. {row.reason}"
-            for name in ("stability", "rademacher")
-            for row in tables[name].itertuples()
-            if row.reason
-        ],
-        constants=tables["constants"].iloc[0],
-        tables=tables,
-        collapsed_from=_collapsed_from(tables["bound"]),
-        departures=plan.config.departures(),
+        methods=methods,
+        optimizers=optimizers,
+        collapsed_from=concentration.collapsed_from(tables["bound"]),
         provenance=provenance,
-        settings=plan.config.theory,
     )
     write_record(folder / "provenance.json", provenance, indent=1)
 
 
-def _as_table(findings: list[Finding]) -> Table:
-    rows = [[Text(found.statement), Text(found.verdict, bold=True), Text(found.evidence)] for found in findings]
-    return Table("", plain("Statement", "In this run", "Evidence"), rows, prose=True)
+def _figure(draw: Callable[[Canvas, pd.DataFrame], None], table: pd.DataFrame, labels: Labels) -> Figure:
+    canvas = Canvas(labels)
+    draw(canvas, table)
+    return canvas.figure
 
 
-def _collapsed_from(bound: pd.DataFrame) -> int | None:
-    """The recorded step from which the full fit stays collapsed."""
-    shares = bound.groupby("iteration")["larger_class_share_full_fit"].first()
-    stays = shares[::-1].cummin() >= COLLAPSED
-    return int(stays[stays].index.min()) if stays.any() else None
+def _stored_rows(run: TheoryRun) -> Frames:
+    """What the experiments measured, draw by draw."""
+    diagnosed = run.config.theory.diagnostics.dataset
+    parts = [({"dataset": source.name}, file) for source, file in run.experiments]
+    parts += [({"dataset": diagnosed, "method": method.name}, file) for method, file in run.diagnostics]
+    rows = defaultdict(list)
+    for names, file in parts:
+        for table, stored in read_fields(file)[1].items():
+            rows[table] += [names | row for row in stored]
+    return {table: pd.DataFrame(content) for table, content in rows.items()}
+
+
+def _findings(raw: Frames, tables: Frames, labels: Labels, config: Config) -> pd.DataFrame:
+    """In the page's order, each with its source and the CSV file that has its numbers."""
+    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting)
+    groups: list[tuple[str, str, Iterable[Finding]]] = [
+        ("paper", "overfitting", gaps),
+        ("paper", "bound", concentration.bound_findings(tables["bound"])),
+        ("paper", "loss", [smoothness.smooth_loss()]),
+        ("paper", "concentration", concentration.findings(raw["concentration"], raw["last_distances"])),
+        ("paper", "regularization", regularization.findings(raw["regularization"])),
+        ("paper", "stopping_stages", early_stopping.findings(raw["stopping_stages"], labels)),
+        ("paper", "overfitting", [stopping]),
+        ("ours", "smoothness", smoothness.findings(tables["smoothness"], tables["bound"], tables["constants"].iloc[0])),
+        ("ours", "optimizers", optimizers.findings(tables["optimizers"])),
+        ("ours", "optimizers_concentration", optimizers_concentration.findings(raw["optimizers_concentration"])),
+        ("ours", "capacity", capacity.findings(raw["capacity"], tables["capacity"])),
+    ]
+    rows = [{"source": source, "experiment": name, **vars(each)} for source, name, found in groups for each in found]
+    return pd.DataFrame(rows)
+
+
+def _provenance(run: TheoryRun) -> dict[str, Any]:
+    return {
+        "manifest": run.manifest,
+        "keys": run.keys,
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "settings": run.config.theory,
+        "protocol": run.config.protocol,
+        "datasets": {source.name: source.identity for source, _ in run.experiments},
+        "versions": all_versions(run.versions),
+        "command": run.command,
+        "commit": run.commit,
+        "smilebench_commit": run.smilebench_commit,
+        "hardware": hardware(),
+    }

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from smilebench._errors import SetupError
 from smilebench.learners import SMILE
@@ -12,11 +13,21 @@ from smilebench.learners._smile_equations import class_signs, gradients, loss, m
 from smilebench.learners.kernels.smile import descend
 
 Rows = np.ndarray | slice
+Product = Callable[[np.ndarray], np.ndarray]
+
 ALL = slice(None)
+_TOLERANCE = 1e-4  # of the eigenvalues
+# Rotating the mapped space leaves Eq. 10 unchanged, so even a minimum has eigenvalues of 0, up to the solver's error.
+FLAT = 1e-3
 
 
 def flatten(L: np.ndarray, R: np.ndarray) -> np.ndarray:
     return np.concatenate([L.ravel(), R.ravel()])
+
+
+def offsets_of(X: np.ndarray, L: np.ndarray, R: np.ndarray) -> np.ndarray:
+    """L x - r, as (rows, classes, prototypes, components)."""
+    return (X @ L.T)[:, None, None] - R
 
 
 def loss_slope(margin: np.ndarray) -> np.ndarray:
@@ -60,14 +71,14 @@ class Problem:
     def gradient(self, w: np.ndarray, rows: Rows = ALL) -> np.ndarray:
         return flatten(*gradients(self.X[rows], self.codes[rows], *self.unflatten(w), self.regularization))
 
-    def hessian(self, w: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    def hessian(self, w: np.ndarray) -> Product:
         """The Hessian at w, as its product with a vector: the matrix grows as the fourth power of the features."""
         offsets, signed = self._terms(w)
         margin = signed.sum(axis=(1, 2), keepdims=True)
         slope, bend = loss_slope(margin), ((margin > 0) & (margin < 2)) / 2
 
         def product(direction: np.ndarray) -> np.ndarray:
-            d_offsets = self._offsets(direction)
+            d_offsets = offsets_of(self.X, *self.unflatten(direction))
             d_signed = -2 * signed * np.einsum("ncmp,ncmp->ncm", offsets, d_offsets)
             d_weights = bend * d_signed.sum(axis=(1, 2), keepdims=True) * signed + slope * d_signed
             d_pulls = d_weights[..., None] * offsets + (slope * signed)[..., None] * d_offsets
@@ -118,12 +129,21 @@ class Problem:
                 lowest, stop, stop_point = leg.errors.min(), done + leg.kept, flatten(leg.L, leg.R)
         return Descent(points, stop, stop_point)
 
-    def _offsets(self, w: np.ndarray) -> np.ndarray:
-        """L x - r, as (rows, classes, prototypes, components)."""
-        L, R = self.unflatten(w)
-        return (self.X @ L.T)[:, None, None] - R
-
     def _terms(self, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The offsets, and each prototype's signed share of each row's margin."""
-        offsets = self._offsets(w)
+        offsets = offsets_of(self.X, *self.unflatten(w))
         return offsets, class_signs(self.codes, self.shape[0])[:, :, None] * np.exp(-(offsets**2).sum(axis=3))
+
+
+def extreme_eigenvalues(product: Product, size: int) -> tuple[float, float]:
+    """The smallest and the largest, of the symmetric matrix that `product` multiplies by; by Lanczos iteration."""
+    return -_largest(lambda vector: -product(vector), size), _largest(product, size)
+
+
+def _largest(product: Product, size: int) -> float:
+    start = np.random.RandomState(0).normal(size=size)
+    # ARPACK's tolerance is relative, so it would never settle on an eigenvalue of 0, which every minimum of Eq. 10
+    # has. The largest is at least the Rayleigh quotient, so this shift lifts it to 1 or more.
+    shift = 1 - start @ product(start) / (start @ start)
+    shifted = LinearOperator((size, size), lambda vector: product(vector) + shift * vector, dtype=np.float64)
+    return float(eigsh(shifted, 1, which="LA", v0=start, tol=_TOLERANCE, return_eigenvectors=False)[0] - shift)

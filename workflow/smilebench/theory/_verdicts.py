@@ -1,5 +1,6 @@
-"""The rules that turn measurements into verdicts. They know nothing of what was measured."""
+"""From draws to summaries, verdicts and their shared wording. Nothing here knows what was measured."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,12 +8,14 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
-_LEVEL = 0.05
+from smilebench.reporting.statistics.tests import ALPHA, mean_with_interval
+from smilebench.reporting.text import listing
+
 _ROUNDING = 1e-12
 _EQUAL_DRAWS = 6  # fewer equal values are no evidence: a sign test on them cannot reach the level
 LOOSE = 10  # a bound this many times the measurement
+COLLAPSED = 0.99  # the mean share of predictions in the larger class
 
 
 class Verdict(StrEnum):
@@ -27,7 +30,6 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    experiment: str  # the CSV file with its numbers
     statement: str
     verdict: Verdict
     evidence: str
@@ -54,11 +56,31 @@ class Interval:
 def interval(draws: ArrayLike, comparisons: int = 1) -> Interval:
     """Student's 95% interval for the mean; wider, by Bonferroni's rule, if it is one of several `comparisons`."""
     values = np.asarray(draws, dtype=np.float64)
-    mean = float(values.mean())
     if np.ptp(values) < _ROUNDING and len(values) < _EQUAL_DRAWS:
-        return Interval(mean, np.nan, np.nan)
-    half = stdtrit(len(values) - 1, 1 - _LEVEL / 2 / comparisons) * values.std(ddof=1) / np.sqrt(len(values))
-    return Interval(mean, mean - half, mean + half)
+        return Interval(float(values.mean()), np.nan, np.nan)
+    return Interval(*mean_with_interval(values, ALPHA / comparisons))
+
+
+def over_splits(rows: pd.DataFrame, key: str) -> pd.DataFrame:
+    """The mean of each number, and beside it the sample standard deviation."""
+    groups = rows.drop(columns="split").groupby(key, sort=False)
+    return groups.mean(numeric_only=True).join(groups.std(numeric_only=True).add_suffix("_std")).reset_index()
+
+
+def over_draws(rows: pd.DataFrame, keys: list[str], columns: list[str]) -> pd.DataFrame:
+    """The mean of each of `columns`, and beside it the ends of its interval."""
+    summary = []
+    for key, draws in rows.groupby(keys, sort=False):
+        row = dict(zip(keys, key, strict=True))
+        for column in columns:
+            found = interval(draws[column])
+            row |= {column: found.mean, f"{column}_low": found.low, f"{column}_high": found.high}
+        summary.append(row | {"larger_class_share": draws["larger_class_share"].mean()})
+    return pd.DataFrame(summary)
+
+
+def paired(rows: pd.DataFrame, across: str, column: str) -> pd.DataFrame:
+    return rows.pivot(index="repeat", columns=across, values=column)
 
 
 def rises(draws: pd.DataFrame) -> Verdict:
@@ -103,3 +125,21 @@ def bounds(log10_bound: pd.Series, measured: pd.Series, log10_trivial: float = n
     if log10_bound.iloc[-1] >= log10_trivial:
         return Verdict.VACUOUS
     return Verdict.LOOSE if slack.iloc[-1] >= np.log10(LOOSE) else Verdict.BORNE_OUT
+
+
+def power(log10: float) -> str:
+    """A number that may be too large for a float."""
+    return f"{float(f'{10**log10:.3g}'):,g}" if log10 < 5.9 else f"10^{log10:.1f}"
+
+
+def collapse(share: float, subject: str) -> str:
+    """A sentence to append, or nothing where the model has not collapsed."""
+    if share < COLLAPSED:
+        return ""
+    return f" {subject} collapsed: {share:.1%} of the predictions are of the larger class."
+
+
+def tally(verdicts: Iterable[Verdict], cases: str) -> str:
+    counts = Counter(verdicts)
+    parts = [f"“{verdict.lower()}” in {counts[verdict]}" for verdict in Verdict if counts[verdict]]
+    return f"By {cases}: {listing(parts)} of {counts.total()}."

@@ -1,6 +1,7 @@
 """The report's three figures."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,15 +10,14 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import Bbox
 
-from smilebench.reporting.figures.labels import fit_label, label_points, method_label
-from smilebench.reporting.figures.style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION
-from smilebench.reporting.page.cost import median_costs
+from smilebench.reporting.figures.style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION, fit_label
 from smilebench.reporting.results import Results, comparable_averages
 from smilebench.reporting.statistics.ranking import Ranking
 from smilebench.reporting.statistics.reproduction import Reproduction
 from smilebench.reporting.statistics.tests import ALPHA
-from smilebench.reporting.wording import count, points, signed
+from smilebench.reporting.text import count, points, signed
 
 _COLOUR_LIMIT = 5  # points; fixed, so that a close reproduction looks pale
 _DIVERGING = LinearSegmentedColormap.from_list("difference", ["#E8873F", "white", "#5AA7D6"])
@@ -26,6 +26,12 @@ _COST_AXES = {
     "total_seconds": "Processor seconds a split, with tuning (median)",
     "model_size": "Numbers the fitted model keeps (median)",
 }
+_POINT_FONT_SIZE = 6.5
+_MARKER_RADIUS = 3  # points, like the distances
+_DISTANCES = (4, 9, 15, 22, 30, 40, 55)
+_DIRECTIONS = [
+    (np.cos(angle), np.sin(angle)) for angle in np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
+]
 
 
 def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
@@ -43,7 +49,7 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
         _write_cell(axes, n_rows, column, points(distance))
 
     datasets = [fit_label(results.dataset_label[name]) for name in differences.index]
-    methods = [method_label(results, name) for name in differences.columns]
+    methods = [_method_label(results, name) for name in differences.columns]
     axes.xaxis.tick_top()
     axes.set_xticks(np.arange(n_columns) + 0.5, methods)
     if n_columns > 5:
@@ -83,7 +89,7 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
     for lane, group in enumerate(groups):
         lanes.plot([lane] * len(group), group, "o-", color=INK, lw=1.6, ms=3)
 
-    axes.set_yticks(range(n_methods), [method_label(results, method) for method in ranks.index])
+    axes.set_yticks(range(n_methods), [_method_label(results, method) for method in ranks.index])
     axes.set(xlim=(1 - n_methods / 30, n_methods * 31 / 30), ylim=(n_methods - 0.5, -0.5))
     axes.set_xlabel(f"Mean rank on {len(ranking.datasets)} datasets (1 is best)")
     axes.xaxis.set(major_locator=MaxNLocator(integer=True), label_position="top", ticks_position="top")
@@ -106,7 +112,7 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
 
 def cost_points(results: Results) -> dict[str, pd.DataFrame]:
     """For each cost that some method has: (cost, accuracy) by method, where the average is comparable."""
-    table = median_costs(results).assign(accuracy=comparable_averages(results.leading.mean))
+    table = results.median_costs().assign(accuracy=comparable_averages(results.leading.mean))
     panels = {cost: table.loc[table[cost] > 0, [cost, "accuracy"]].dropna() for cost in _COST_AXES}
     return {cost: panel for cost, panel in panels.items() if not panel.empty}
 
@@ -140,8 +146,8 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     for axes, panel in zip(all_axes, panels.values(), strict=True):
-        labels = [method_label(results, method) for method in panel.index]
-        label_points(axes, panel.to_numpy(), labels, [_look(results, method)[0] for method in panel.index])
+        labels = [_method_label(results, method) for method in panel.index]
+        _label_points(axes, panel.to_numpy(), labels, [_look(results, method)[0] for method in panel.index])
     return figure
 
 
@@ -159,3 +165,44 @@ def _write_cell(axes: Axes, row: int, column: int, text: str) -> None:
 
 def _write_key(figure: Figure, lines: list[str]) -> None:
     figure.supxlabel("\n".join(lines), x=0.02, ha="left", size=6.5, color=GREY)
+
+
+def _method_label(results: Results, method: str) -> str:
+    return fit_label(results.method_label[method])
+
+
+def _label_points(axes: Axes, points: np.ndarray, labels: Sequence[str], colours: Sequence[str]) -> None:
+    """Put each label in the nearest free place beside its point (n, 2). The layout must be final."""
+    to_points = 72 / axes.figure.dpi
+    centres = axes.transData.transform(points) * to_points
+    frame = Bbox(axes.get_window_extent().get_points() * to_points)
+    taken = [Bbox([centre - _MARKER_RADIUS, centre + _MARKER_RADIUS]) for centre in centres]
+    # Crowded points choose first, while there is still room near them.
+    crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 25).sum(axis=1)
+    for index in np.argsort(-crowding, kind="stable"):
+        centre = centres[index]
+        text = axes.text(0, 0, labels[index], size=_POINT_FONT_SIZE, color=colours[index], ha="center", va="center")
+        half = np.array(text.get_window_extent().size) * to_points / 2 + 0.5
+        box, distance = _free_place(centre, half, frame, taken)
+        taken.append(box)
+        to_data = axes.transData.inverted()
+        text.set(position=to_data.transform(box.get_points().mean(axis=0) / to_points))
+        if distance > _DISTANCES[0]:
+            line = np.array([centre, np.clip(centre, box.p0, box.p1)])
+            axes.plot(*to_data.transform(line / to_points).T, color=GREY, lw=0.4, zorder=1, scalex=False, scaley=False)
+            taken += [Bbox([step - 0.5, step + 0.5]) for step in np.linspace(line[0], line[1], distance // 3)[1:]]
+
+
+def _free_place(centre: np.ndarray, half: np.ndarray, frame: Bbox, taken: list[Bbox]) -> tuple[Bbox, int]:
+    """The nearest box of size 2 * `half` that covers nothing, or else the one that covers least."""
+    places = []
+    for distance in _DISTANCES:
+        for direction in np.array(_DIRECTIONS):
+            middle = centre + distance * direction + half * np.clip(2 * direction, -1, 1)
+            box = Bbox([middle - half, middle + half])
+            outside = not (frame.contains(*box.p0) and frame.contains(*box.p1))
+            clashes = box.count_overlaps(taken) + len(taken) * outside
+            if not clashes:
+                return box, distance
+            places.append((clashes, box, distance))
+    return min(places, key=lambda place: place[0])[1:]

@@ -1,17 +1,20 @@
-"""The look of every figure, and how a figure is saved and embedded in a page."""
+"""The look of every figure, and how a figure is saved and embedded in a page.
+
+Matplotlib is imported only to draw, since the theory's experiments import this module also when they only measure.
+"""
 
 import base64
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import matplotlib.style
-from matplotlib.figure import Figure
-from matplotlib.rcsetup import cycler
+from typing import TYPE_CHECKING, Any
 
 from smilebench._files import replacing
+from smilebench.reporting.text import one_line, shorten
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 COLUMN_WIDTH = 3.5  # inches: one column of a two-column paper
 
@@ -28,7 +31,7 @@ _STYLE: dict[str, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.prop_cycle": cycler(color=[BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]),
+    "axes.prop_cycle": f"cycler(color={[BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY]})",
     "grid.color": FAINT,
     "grid.linewidth": 0.5,
     "lines.linewidth": 1.2,
@@ -50,13 +53,15 @@ class Image:
     width: int  # on screen, in CSS pixels
 
 
-def save_figure(draw: Callable[[], Figure], stem: Path) -> Image:
+def save_figure(draw: Callable[[], "Figure"], stem: Path) -> Image:
     """Call `draw` under the shared style, and save its figure as `stem` with .png and with .pdf."""
+    import matplotlib.style
+
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # A script that the font lacks shows as boxes; the tables have the name in full.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure = draw()
-        png, pdf = _files(stem)
+        png, pdf = figure_files(stem)
         with replacing(png) as temporary:
             figure.savefig(temporary, dpi=_DPI)
         figure.set_layout_engine("none")  # the PDF keeps the layout that was just solved
@@ -66,15 +71,10 @@ def save_figure(draw: Callable[[], Figure], stem: Path) -> Image:
     return Image(uri, round(figure.get_figwidth() * _SCREEN_PIXELS_PER_INCH))
 
 
-def remove_figure(stem: Path) -> None:
-    for path in _files(stem):
-        path.unlink(missing_ok=True)
-
-
-def literal(text: str) -> str:
-    """A user's text as matplotlib must get it to draw it unchanged, and not as mathematics."""
-    return text.replace("$", r"\$")
-
-
-def _files(stem: Path) -> list[Path]:
+def figure_files(stem: Path) -> list[Path]:
     return [stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf")]
+
+
+def fit_label(text: str, length: int = 22) -> str:
+    """A user's text, shortened, as matplotlib must get it to draw it unchanged and not as mathematics."""
+    return shorten(one_line(text), length).replace("$", r"\$")

@@ -21,8 +21,7 @@ from smilebench.config.sources import Source
 from smilebench.config.sweep import Sweep
 from smilebench.metrics import METRICS
 from smilebench.reporting.figures import style
-from smilebench.reporting.figures.style import COLUMN_WIDTH, literal, save_figure
-from smilebench.reporting.wording import one_line, shorten
+from smilebench.reporting.figures.style import COLUMN_WIDTH, fit_label, save_figure
 from smilebench.store.scores import write_scores
 
 _COLOURS = [style.BLUE, style.GREEN, style.ORANGE, style.PURPLE, style.SKY, style.INK]
@@ -72,7 +71,7 @@ def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], met
     swept = next((method.label for method in methods if method.name == sweep.method), sweep.method)
     parameter = "k" if sweep.parameter == "neighbors" else sweep.parameter
     write_x_title = figure.supxlabel if len(datasets) > 1 else figure.axes[0].set_xlabel
-    write_x_title(_AXIS_TITLES.get(sweep.key) or _text(f"{parameter} of {swept}", 60), size="medium")
+    write_x_title(_AXIS_TITLES.get(sweep.key) or fit_label(f"{parameter} of {swept}", 60), size="medium")
     entries = [
         Line2D([], [], label=label + _k(method), **looks[method.name])
         for method, label in zip(methods, _labels(methods), strict=True)
@@ -136,7 +135,7 @@ def _finish_panel(axes: Axes, places: pd.Series, inches: float, is_empty: bool) 
     labels, positions = [], [-math.inf]  # in characters
     for text, position in zip(places.index, shares * inches * _CHARACTERS_PER_INCH, strict=True):
         has_room = position - positions[-1] >= 2  # the height of a line
-        labels.append(_text(text, 16) if has_room else "")
+        labels.append(fit_label(text, 16) if has_room else "")
         positions += [position] if has_room else []
     widths = np.array([len(label) + 0.5 for label in labels if label])
     would_touch = (np.diff(positions[1:]) < (widths[1:] + widths[:-1]) / 2).any()
@@ -163,14 +162,10 @@ def _add_legend(figure: Figure, entries: list[Line2D]) -> None:
 def _labels(entries: Sequence[Source | Method]) -> list[str]:
     """Entries that share a title go by their names."""
     uses = Counter(entry.label for entry in entries)
-    return [_text(entry.label if uses[entry.label] == 1 else entry.name, 28) for entry in entries]
+    return [fit_label(entry.label if uses[entry.label] == 1 else entry.name, 28) for entry in entries]
 
 
 def _k(method: Method) -> str:
     if len(method.neighbors) > 1:
         return " (k tuned)"
     return "".join(f" (k={k})" for k in method.neighbors if f"{k}-NN" not in method.label)
-
-
-def _text(text: str, length: int) -> str:
-    return literal(shorten(one_line(text), length))

@@ -1,76 +1,65 @@
-"""Write report.html, its figures, and the CSV files behind its comparisons."""
+"""Write report.html, its figures, and the CSV files behind its comparisons. The page's tables are in templates/."""
 
-from collections.abc import Callable
-from dataclasses import replace
+import json
+import os
+import shlex
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import pandas as pd
-from matplotlib.figure import Figure
 
+from smilebench.config.model import shown
 from smilebench.metrics import ALWAYS_SCORED, METRICS
 from smilebench.reporting.figures import comparisons as figures
-from smilebench.reporting.figures.style import Image, remove_figure, save_figure
-from smilebench.reporting.page import comparison_tables, record_tables
-from smilebench.reporting.page.cell_sheets import link_to, with_sheets
-from smilebench.reporting.page.cost import COST_COLUMNS, cost_table
+from smilebench.reporting.figures.style import Image, figure_files, save_figure
 from smilebench.reporting.page.findings import findings
 from smilebench.reporting.page.render import TEMPLATES, write_page
-from smilebench.reporting.results import Results
-from smilebench.reporting.statistics.analysis import Analysis, analyse
-from smilebench.reporting.statistics.choices import choices_frame, choices_table
+from smilebench.reporting.results import COST_COLUMNS, Results, comparable_averages
+from smilebench.reporting.statistics.analysis import Analysis
+from smilebench.reporting.statistics.choices import choices_frame
+from smilebench.reporting.statistics.tests import ALPHA, ROPE
 from smilebench.reporting.tables.plain_formats import write_frame
-from smilebench.reporting.tables.score_table import score_table
-from smilebench.reporting.tables.table import Table
-from smilebench.reporting.wording import count, sentence
+from smilebench.reporting.tables.score_table import STATUS_WORDS, average_cells, score_table
+from smilebench.reporting.text import count, tenths
 from smilebench.store.run import Run
 
 
 def write_report(run: Run, folder: Path) -> list[Path]:
     """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`."""
-    analysis = analyse(run)
-    results, ranking, reproduction = analysis.results, analysis.ranking, analysis.reproduction
+    analysis = Analysis(run)
+    results, panels = analysis.results, figures.cost_points(analysis.results)
     _write_numbers(analysis, folder)
-
-    panels = figures.cost_points(results)
-    drawings = {
-        "reproduction": (reproduction.applies, partial(figures.draw_reproduction, results, reproduction)),
-        "critical_difference": (
-            not ranking.ranks.empty,
-            partial(figures.draw_critical_difference, results, ranking),
-        ),
-        "accuracy_cost": (bool(panels), partial(figures.draw_accuracy_cost, results, panels)),
-    }
     files = [folder / "table1.tex", folder / "table1.csv", *([folder / "controls.tex"] if results.controls else [])]
     files += [run.folder / "scores.csv", folder / "statistics/focus.csv", run.folder / "run.yaml"]
     write_page(
         folder / "report.html",
         TEMPLATES / "report.html",
-        results=results,
-        ranking=ranking,
-        focus=analysis.focus,
-        reproduction=reproduction,
+        **vars(analysis),
+        rivals=analysis.rivals(),
         scope=_scope(results),
-        notice=run.provenance.config.get("notice"),
-        files={path.name: link for path in files if (link := link_to(path, folder))},
+        files={path.name: link for path in files if (link := _link_to(path, folder))},
         findings=findings(analysis),
-        departures=[sentence(text) for text in run.provenance.departures],
-        scores=[(each, _score_tables(each, folder)) for each in (results, *analysis.other_metrics)],
-        metrics=METRICS,
-        tables=_tables(analysis, folder),
-        images={name: _image(folder / "figures" / name, *drawing) for name, drawing in drawings.items()},
+        score_table=score_table,
+        splits=_splits(results, folder),
+        remedies=partial(_remedies, results),
+        average_cells=average_cells(results.leading.mean),
+        averages=comparable_averages(results.leading.mean).map(tenths),
+        settings={
+            name: json.dumps(vars(info.settings), ensure_ascii=False) for name, info in results.method_info.items()
+        },
+        images=_write_figures(analysis, panels, folder / "figures"),
         plotted=figures.plotted_methods(results, panels),
         unplotted=[name for name in results.method_info if any(name not in p.index for p in panels.values())],
-        provenance=record_tables.provenance_tables(results),
-        config=run.provenance.config_text(),
+        METRICS=METRICS,
+        STATUS_WORDS=STATUS_WORDS,
+        ALPHA=ALPHA,
+        ROPE=ROPE,
     )
-    return [
-        folder / "report.html",
-        folder / "reproduction.csv",
-        *folder.glob("statistics/*"),
-        *folder.glob("figures/*"),
-    ]
+    parts = [*folder.glob("statistics/*"), *folder.glob("figures/*")]
+    return [folder / "report.html", folder / "reproduction.csv", *parts]
 
 
 def _scope(results: Results) -> str:
@@ -83,46 +72,60 @@ def _scope(results: Results) -> str:
     return ", ".join(count(size, noun) for noun, size in sizes.items() if size)
 
 
-def _image(stem: Path, applies: bool, draw: Callable[[], Figure]) -> Image | None:
-    if applies:
-        return save_figure(draw, stem)
-    remove_figure(stem)
-    return None
+def _link_to(path: Path, page_folder: Path) -> str:
+    """A relative address; empty if there is no such file."""
+    return quote(os.fsencode(os.path.relpath(path.resolve(), page_folder.resolve()))) if path.is_file() else ""
 
 
-def _score_tables(results: Results, folder: Path) -> list[Table]:
-    """Without the run's remarks, which the page prints once, with its footnotes."""
-    return [
-        with_sheets(replace(score_table(results, methods), remarks=()), results, methods, folder)
-        for methods in results.families.values()
-        if methods
+def _splits(results: Results, page_folder: Path) -> dict[tuple[str, str], dict[int, Any]]:
+    """The rows of scores.csv by cell and split, each with its `chosen` values in words, or its `traceback`."""
+    splits: dict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
+    for row in results.scores.sort_values("split", kind="stable").to_dict("records"):
+        cell, chosen = (row["dataset"], row["method"]), json.loads(row["params"] or "{}")
+        row["chosen"] = ", ".join(f"{name} = {shown(value)}" for name, value in chosen.items())
+        if row["status"] != "ok":
+            stored = results.folder / (results.cell_info[cell].folder or "")
+            row["traceback"] = _link_to(stored / f"split-{row['split']}.traceback.txt", page_folder)
+        splits[cell][row["split"]] = row
+    return splits
+
+
+def _remedies(results: Results, statuses: list[str]) -> list[str]:
+    lines = []
+    if "failed" in statuses or "timeout" in statuses:
+        lines.append(f"To retry, {_retry(results)}")
+    if "timeout" in statuses:
+        lines.append("A longer time_limit in the method's definition also fits it again.")
+    if "skipped" in statuses:
+        lines.append("To fit a skipped split, raise limits in the method's definition.")
+    return lines
+
+
+def _retry(results: Results) -> str:
+    if results.provenance.command == "smilebench.evaluate":
+        return "call evaluate again."
+    settings = Path(results.provenance.config.get("output_dir", ""), "run.yaml")
+    if results.provenance.format_version == 1:
+        return "run its command again with retry_failed: true."
+    command = ["smilebench", "run", "--configfile", str(settings.expanduser()), "--config", "retry_failed=true"]
+    return f"run this where the run was started: {shlex.join(command)}"
+
+
+def _write_figures(analysis: Analysis, panels: dict[str, pd.DataFrame], folder: Path) -> dict[str, Image]:
+    """Those that apply to this run. The others are removed, so that none is left from an earlier run."""
+    ranking, reproduction, images = analysis.ranking, analysis.reproduction, {}
+    drawings: list[tuple[str, bool, Any, Any]] = [
+        ("reproduction", reproduction.applies, figures.draw_reproduction, reproduction),
+        ("critical_difference", not ranking.ranks.empty, figures.draw_critical_difference, ranking),
+        ("accuracy_cost", bool(panels), figures.draw_accuracy_cost, panels),
     ]
-
-
-def _tables(analysis: Analysis, folder: Path) -> dict[str, Table]:
-    """The tables that apply to this run, by the names that the template knows them by."""
-    results, focus, reproduction = analysis.results, analysis.focus, analysis.reproduction
-    tables = {
-        "cost": cost_table(results),
-        "choices": choices_table(results, analysis.choices),
-        "failures": record_tables.failures_table(results, folder),
-        "warnings": record_tables.warnings_table(results),
-        "datasets": record_tables.datasets_table(results),
-    }
-    if results.controls and results.methods:
-        tables["controls"] = comparison_tables.controls_table(results, focus)
-    if reproduction.applies:
-        tables["differences"] = comparison_tables.differences_table(results, reproduction)
-        tables["published"] = comparison_tables.published_table(results, reproduction)
-        tables["inferred"] = comparison_tables.inferred_table(results, reproduction)
-    if reproduction.claims:
-        tables["claims"] = comparison_tables.claims_table(results, reproduction.claims)
-    if not analysis.ranking.ranks.empty:
-        tables["pairs"] = comparison_tables.pairs_table(results, analysis.ranking)
-    for family in () if focus.absence else results.families:
-        tables[f"{family}_across"] = comparison_tables.rivals_table(analysis, family)
-        tables[f"{family}_on_each"] = comparison_tables.t_test_table(results, focus, family)
-    return {name: table for name, table in tables.items() if table.rows}
+    for name, applies, draw, subject in drawings:
+        if applies:
+            images[name] = save_figure(partial(draw, analysis.results, subject), folder / name)
+        else:
+            for path in figure_files(folder / name):
+                path.unlink(missing_ok=True)
+    return images
 
 
 def _write_numbers(analysis: Analysis, folder: Path) -> None:
@@ -151,6 +154,6 @@ def _cell_summaries(analysis: Analysis) -> pd.DataFrame:
     columns: dict[str, Any] = {"n_splits": results.n_ok}
     for metric, summary in summaries.items():
         columns[metric], columns[f"{metric}_std"] = summary
-    columns |= {cost: results.by_cell(cost, "mean") for cost in COST_COLUMNS}
+    columns |= {cost: results.costs[cost] for cost in COST_COLUMNS}
     index = pd.MultiIndex.from_product([results.datasets, list(results.method_info)], names=["dataset", "method"])
     return pd.DataFrame({name: cells.to_numpy().ravel() for name, cells in columns.items()}, index).reset_index()

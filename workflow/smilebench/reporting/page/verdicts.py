@@ -4,13 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from smilebench.config.methods import Method
 from smilebench.reporting.results import Namer, Results
-from smilebench.reporting.statistics.focus import Focus, across_datasets
+from smilebench.reporting.statistics.focus import Focus
 from smilebench.reporting.statistics.tests import ALPHA, ROPE, can_reject
-from smilebench.reporting.wording import count, listing, signed
-
-_IDENTITY = "sklearn.preprocessing.FunctionTransformer"
+from smilebench.reporting.text import count, listing, signed
 
 
 def against_family(results: Results, focus: Focus, family: str, name: Namer) -> Iterator[str]:
@@ -89,37 +86,6 @@ def single_splits(results: Results) -> Iterator[str]:
             f"One split shows how the methods fare on its test rows, but cannot show whether a difference on "
             f"{results.name_datasets(single)} is more than noise."
         )
-
-
-def euclidean_tests(results: Results) -> pd.DataFrame:
-    """What learning a metric adds: each k-NN method against plain k-NN with the same k. They are one family a k."""
-    infos = results.method_info.values()
-    plain = {tuple(info.neighbors): info.name for info in infos if _is_plain(info)}
-    rows = []
-    for ks, baseline in plain.items():
-        learned = [info.name for info in infos if tuple(info.neighbors) == ks and not _is_plain(info)]
-        tests = across_datasets(results.leading.mean, baseline, dict.fromkeys(learned, baseline))
-        rows += [
-            (
-                row.rival,
-                baseline,
-                row.n_datasets,
-                -row.difference,
-                -row.high,
-                -row.low,
-                not row.ahead,
-                row.p,
-                row.p_holm,
-            )
-            for row in tests.itertuples()
-        ]
-    columns = ["method", "baseline", "n_datasets", "difference", "low", "high", "ahead", "p", "p_holm"]
-    return pd.DataFrame(rows, columns=columns)
-
-
-def _is_plain(info: Method) -> bool:
-    settings = info.settings
-    return settings.estimator == _IDENTITY and not settings.params and not settings.grid
 
 
 def against_euclidean(tests: pd.DataFrame, name: Namer) -> Iterator[str]:

@@ -9,7 +9,6 @@ import pandas as pd
 
 from smilebench.config.model import shown
 from smilebench.reporting.results import Results
-from smilebench.reporting.tables.table import Table, Text, plain
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,12 @@ class Choices:
         """The edge that more than half of the splits chose."""
         counts = self.counts if counts is None else counts
         return next((value for value in self.edges if 2 * counts[value] > counts.total()), None)
+
+    def crowded_datasets(self) -> list[str]:
+        return [name for name, counts in self.by_dataset.items() if self.crowded_edge(counts)]
+
+    def at_edges(self) -> int:
+        return sum(self.counts[value] for value in self.edges)
 
 
 def chosen_values(results: Results) -> list[Choices]:
@@ -64,26 +69,3 @@ def choices_frame(all_choices: list[Choices]) -> pd.DataFrame:
         for value in choices.grid
     ]
     return pd.DataFrame(rows, columns=["method", "parameter", "dataset", "value", "n_splits", "edge"])
-
-
-def choices_table(results: Results, all_choices: list[Choices]) -> Table:
-    rows = []
-    for choices in all_choices:
-        counts, edge = choices.counts, choices.crowded_edge()
-        at_edges = sum(counts[value] for value in choices.edges)
-        share = f"{at_edges} of {counts.total()}" if choices.edges else ""
-        crowded = [name for name, own in choices.by_dataset.items() if choices.crowded_edge(own)]
-        rows.append(
-            [
-                results.method_heading(choices.method),
-                *plain(choices.parameter, ", ".join(f"{value} ({counts[value]})" for value in choices.grid)),
-                Text(f"{share}: mostly the {choices.edges[edge]}", bold=True) if edge else Text(share),
-                Text(results.name_datasets(crowded) if crowded else ""),
-            ]
-        )
-    header = plain("Method", "Parameter", "Values (splits that chose each)", "At an edge", "Mostly at one edge on")
-    caption = (
-        "What cross-validation chose. Bold: more than half of the splits chose one edge of the grid, so a value "
-        "beyond it, if there is one, may do better. Ties go to the smaller value."
-    )
-    return Table(caption, header, rows, prose=True)

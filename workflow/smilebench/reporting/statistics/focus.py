@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from smilebench.config.methods import Settings
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics import tests
 from smilebench.reporting.statistics.tests import ALPHA
-from smilebench.reporting.wording import tenths
+from smilebench.reporting.text import tenths
 
+_IDENTITY = "sklearn.preprocessing.FunctionTransformer"
 _DATASET_COLUMNS = ["rival", "dataset", "focus_mean", "rival_mean", "n_splits", "difference", "t", "p"]
 _RECORD_COLUMNS = ["rival", "n_datasets", "focus_mean", "rival_mean", "wins", "ties", "losses", "ahead", "p"]
 _ESTIMATE_COLUMNS = ["difference", "low", "high", "p_better", "p_equivalent", "p_worse"]
@@ -74,6 +76,24 @@ def across_datasets(means: pd.DataFrame, focus: str, families: Mapping[str, str]
     family = table["rival"].map(families)
     table.insert(len(_RECORD_COLUMNS), "p_holm", table.groupby(family)["p"].transform(tests.holm))
     return table.assign(family=family)
+
+
+def euclidean_tests(results: Results) -> pd.DataFrame:
+    """What learning a metric adds: each k-NN method against plain k-NN with the same k. They are one family a k."""
+    infos = results.method_info.values()
+    plain = {tuple(info.neighbors): info.name for info in infos if _is_plain(info.settings)}
+    rows = []
+    for ks, baseline in plain.items():
+        learned = [info.name for info in infos if tuple(info.neighbors) == ks and not _is_plain(info.settings)]
+        for row in across_datasets(results.leading.mean, baseline, dict.fromkeys(learned, baseline)).itertuples():
+            gain = -row.difference, -row.high, -row.low, not row.ahead  # the row has the baseline's lead
+            rows.append((row.rival, baseline, row.n_datasets, *gain, row.p, row.p_holm))
+    columns = ["method", "baseline", "n_datasets", "difference", "low", "high", "ahead", "p", "p_holm"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _is_plain(settings: Settings) -> bool:
+    return settings.estimator == _IDENTITY and not settings.params and not settings.grid
 
 
 def _test_each_dataset(results: Results, focus: str, families: Mapping[str, str]) -> pd.DataFrame:

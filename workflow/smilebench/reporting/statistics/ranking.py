@@ -13,7 +13,7 @@ import pandas as pd
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics import tests
 from smilebench.reporting.statistics.tests import ALPHA, Outcome
-from smilebench.reporting.wording import count, p_value
+from smilebench.reporting.text import count, p_value
 
 
 @dataclass(frozen=True)

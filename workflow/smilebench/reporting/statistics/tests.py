@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+import scipy  # loads a subpackage on first use; scipy.stats is slow, and a run on one dataset can do without it
 from numpy.typing import ArrayLike
-from scipy import stats
 
 ALPHA = 0.05
 ROPE = 1.0  # points: the region of practical equivalence reaches this far on either side of 0
@@ -30,7 +31,7 @@ def snap(values: ArrayLike) -> np.ndarray:
 
 def mean_ranks(scores: ArrayLike) -> np.ndarray:
     """Each column's mean rank in `scores` (datasets, methods). The best is 1, and ties share their ranks."""
-    return stats.rankdata(-snap(scores), axis=1).mean(axis=0)
+    return pd.DataFrame(-snap(scores)).rank(axis=1).mean().to_numpy()
 
 
 def friedman(scores: ArrayLike) -> Outcome:
@@ -38,7 +39,7 @@ def friedman(scores: ArrayLike) -> Outcome:
     scores = snap(scores)
     if not np.ptp(scores, axis=1).any():
         return Outcome(0.0, 1.0)  # the tie correction would divide 0 by 0
-    result = stats.friedmanchisquare(*scores.T)
+    result = scipy.stats.friedmanchisquare(*scores.T)
     return Outcome(float(result.statistic), float(result.pvalue))
 
 
@@ -46,7 +47,7 @@ def signed_ranks(differences: ArrayLike) -> np.ndarray:
     """The ranks of the differences' magnitudes, with their signs. Zero differences are dropped."""
     differences = snap(differences)
     differences = differences[differences != 0]
-    return np.sign(differences) * stats.rankdata(np.abs(differences))
+    return np.sign(differences) * pd.Series(np.abs(differences)).rank().to_numpy()
 
 
 def wilcoxon(differences: ArrayLike) -> float:
@@ -63,13 +64,13 @@ def wilcoxon(differences: ArrayLike) -> float:
     return float(min(1, 2 * chances[: smaller_sum + 1].sum()))
 
 
-def mean_with_interval(differences: ArrayLike) -> tuple[float, float, float]:
-    """The mean, and the ends of its t interval at the level 1 − ALPHA. One value has no interval."""
-    differences = snap(differences)
-    n, mean = len(differences), float(differences.mean())
+def mean_with_interval(values: ArrayLike, alpha: float = ALPHA) -> tuple[float, float, float]:
+    """The mean, and the ends of its t interval at the level 1 − alpha. One value has no interval."""
+    values = np.asarray(values, dtype=float)
+    n, mean = len(values), float(values.mean())
     if n < 2:
         return mean, math.nan, math.nan
-    margin = float(stats.t.isf(ALPHA / 2, n - 1) * differences.std(ddof=1)) / math.sqrt(n)
+    margin = float(scipy.special.stdtrit(n - 1, 1 - alpha / 2) * values.std(ddof=1)) / math.sqrt(n)
     return mean, mean - margin, mean + margin
 
 
@@ -115,14 +116,14 @@ def corrected_t_test(differences: ArrayLike, train_fraction: float) -> Outcome:
         return Outcome(math.copysign(math.inf, mean), 0.0) if mean else Outcome(0.0, 1.0)
     test_to_train = (1 - train_fraction) / train_fraction
     t = mean / math.sqrt((1 / n + test_to_train) * differences.var(ddof=1))
-    return Outcome(t, float(2 * stats.t.sf(abs(t), n - 1)))
+    return Outcome(t, float(2 * scipy.special.stdtr(n - 1, -abs(t))))
 
 
 def welch(first: tuple[float, float, int], second: tuple[float, float, int]) -> float:
     """The p-value of Welch's test on two (mean, sample standard deviation, size). NaN if one is unknown."""
     if np.isnan([*first, *second]).any():
         return math.nan
-    return float(stats.ttest_ind_from_stats(*first, *second, equal_var=False).pvalue)
+    return float(scipy.stats.ttest_ind_from_stats(*first, *second, equal_var=False).pvalue)
 
 
 def rank_groups(significant: np.ndarray) -> list[range]:

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from smilebench.reporting.tables.table import Footnotes, Table, Text
-from smilebench.reporting.wording import one_line
+from smilebench.reporting.text import Footnotes, Table, Text, one_line
 
 _COLUMNS_IN_HALF_A_PAGE = 5  # a table with more spans both columns of a two-column page
 _GREEK = (

@@ -9,8 +9,7 @@ from tabulate import DataRow, TableFormat, tabulate
 
 from smilebench._csv_text import guard
 from smilebench._files import write_text
-from smilebench.reporting.tables.table import Footnotes, Table, Text
-from smilebench.reporting.wording import one_line
+from smilebench.reporting.text import Footnotes, Table, Text, one_line
 
 # The file is also read in a terminal, so only what could start markup is escaped: an underscore
 # between two letters or digits cannot.

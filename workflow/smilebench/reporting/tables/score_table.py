@@ -1,6 +1,5 @@
 """The layout of the paper's Table 1, for any metric and any choice of columns."""
 
-import math
 from collections import defaultdict
 from dataclasses import replace
 
@@ -15,8 +14,7 @@ from smilebench.reporting.results import (
     comparable_averages,
     leaders,
 )
-from smilebench.reporting.tables.table import Table, Text
-from smilebench.reporting.wording import NA, count, points, sentence, shorten
+from smilebench.reporting.text import NA, Table, Text, count, mean_and_std, points, sentence, shorten
 from smilebench.store.provenance import CellInfo
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
@@ -73,10 +71,6 @@ def score_table(results: Results, methods: list[str]) -> Table:
     ]
     lead = "Controls. " if methods == results.controls else ""
     return Table(lead + _caption(results), header, rows, footer, results.remarks())
-
-
-def mean_and_std(mean: float, std: float) -> str:
-    return points(mean) if math.isnan(std) else f"{points(mean)}±{points(std)}"
 
 
 def average_cells(means: pd.DataFrame) -> dict[str, Text]:

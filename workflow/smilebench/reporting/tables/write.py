@@ -3,16 +3,21 @@
 from dataclasses import replace
 from pathlib import Path
 
+from smilebench._errors import SetupError
 from smilebench._files import write_text
 from smilebench.config.model import Latex
 from smilebench.reporting.results import DATASET_HEADING, Results
+from smilebench.reporting.statistics.focus import compare_focus
+from smilebench.reporting.statistics.ranking import rank_methods
+from smilebench.reporting.statistics.tests import ALPHA
 from smilebench.reporting.tables.latex import to_latex
 from smilebench.reporting.tables.plain_formats import to_csv, to_markdown
 from smilebench.reporting.tables.score_table import score_table
-from smilebench.reporting.tables.table import Table, Text
+from smilebench.reporting.text import Table, Text, count
 from smilebench.store.run import Run
 
 _STEMS = {"methods": "table1", "controls": "controls"}
+_BEHIND, _AHEAD = "•", "◦"  # the column, against the focus
 
 
 def write_tables(run: Run, folder: Path) -> list[Path]:
@@ -39,10 +44,39 @@ def _for_a_paper(table: Table, results: Results, family: str) -> str:
     else:
         label = "tab:controls" if settings.label == Latex.label else f"{settings.label}-controls"
     if settings.marks:
-        from smilebench.reporting.tables.marks import with_marks
-
-        table = with_marks(table, results, family)
+        table = _with_marks(table, results, family)
     # A departure reads "<setting>; the paper has ...", and in another paper that would be the wrong one.
     departures = "; ".join(text.partition("; ")[0].rstrip(".") for text in results.provenance.departures)
     remarks = [f"Unlike in Dong et al. (2020), {departures}."] if departures else []
     return to_latex(replace(table, remarks=[*remarks, *results.run_notes()]), label, settings.footnotes)
+
+
+def _with_marks(table: Table, results: Results, family: str) -> Table:
+    """The score table of this family with its statistics: marks against the focus, its record, and mean ranks."""
+    focus, methods = compare_focus(results), results.families[family]
+    if focus.method not in results.method_info:
+        raise SetupError(f"latex.marks are against the focus, but {focus.method} is not in this run. Set `focus`.")
+    rivals = focus.family(family).set_index("rival")
+    is_ahead = {
+        (row.dataset, row.rival): row.difference > 0 for row in focus.by_dataset.itertuples() if row.p_holm < ALPHA
+    }
+    is_ahead |= {(None, row.Index): row.ahead for row in rivals.itertuples() if row.p_holm < ALPHA}
+
+    def marked(row: list[Text], dataset: str | None) -> list[Text]:
+        signs = ({True: _BEHIND, False: _AHEAD, None: ""}[is_ahead.get((dataset, method))] for method in methods)
+        return [row[0], *(replace(cell, sign=sign) for cell, sign in zip(row[1:], signs, strict=True))]
+
+    average, *footer = table.footer
+    ranks = rank_methods(results).ranks
+    if ranks.index.isin(methods).any():
+        footer.append([Text("Mean rank"), *(Text(f"{ranks[name]:.2f}" if name in ranks else "–") for name in methods)])
+    records = {row.Index: f"{row.wins}/{row.ties}/{row.losses}" for row in rivals.itertuples()}
+    footer.append([Text("W/T/L"), *(Text(records.get(method, "–")) for method in methods)])
+    label = results.method_label[focus.method]
+    key = (
+        f"{_BEHIND}/{_AHEAD}: {label} is significantly better/worse (p < {ALPHA}; corrected resampled t-test, for the "
+        f"average Wilcoxon's; Holm's correction over the {count(len(rivals), 'rival')} in a row). "
+        f"W/T/L: wins, ties and losses of {label}."
+    )
+    rows = [marked(row, dataset) for row, dataset in zip(table.rows, results.datasets, strict=True)]
+    return replace(table, rows=rows, footer=[marked(average, None), *footer], key=key)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from smilebench._errors import SetupError
 from smilebench.config.methods import Settings
@@ -13,7 +15,10 @@ from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.fit import sizes_of
 from smilebench.evaluation.worker import Worker
-from smilebench.theory._fits import Tables, larger_class_share, task_and_truth
+from smilebench.reporting.figures.style import fit_label
+from smilebench.theory._axes import MARKERS, Canvas, draw_share, log_axis
+from smilebench.theory._fits import Inputs, larger_class_share
+from smilebench.theory.experiments import Frames, Tables
 
 Predict = Callable[[Task], np.ndarray]
 
@@ -49,11 +54,11 @@ def _restricted(task: Task, rows: np.ndarray) -> Task:
 
 def diagnose(dataset: Dataset, protocol: Protocol, method: Settings, worker: Worker, config: Config) -> Tables:
     """Both diagnostics at each size, on the first split. A method's failure gives that size a reason and no value."""
-    task, truth = task_and_truth(dataset, protocol, 0)
+    task, truth = Inputs(dataset, protocol, config.theory).task_and_truth(0)
     settings = config.theory.diagnostics
     if max(settings.sizes) >= len(task.y_train):
         raise SetupError(f"theory.diagnostics.sizes must be below the {len(task.y_train)} training rows.")
-    tables: Tables = {"stability": [], "rademacher": []}
+    found: Tables = {"stability": [], "rademacher": []}
     shares: list[float] = []
 
     def predict(part: Task) -> np.ndarray:
@@ -74,5 +79,28 @@ def diagnose(dataset: Dataset, protocol: Protocol, method: Settings, worker: Wor
                 values, reason = [np.nan] * 2, str(failure)
             spread = np.std(values, ddof=1) / np.sqrt(len(values))
             row = {"n": n, name: np.mean(values), "standard_error": spread, "reason": reason}
-            tables[name].append(row | {"larger_class_share": np.nan if reason else np.mean(shares)})
-    return tables
+            found[name].append(row | {"larger_class_share": np.nan if reason else np.mean(shares)})
+    return found
+
+
+def tables(raw: Frames) -> Frames:
+    return {"stability": raw["stability"], "rademacher": raw["rademacher"]}
+
+
+def _draw(column: str, y_label: str, scale: int, canvas: Canvas, table: pd.DataFrame) -> None:
+    axes, share = canvas.panels(3.6, 2, sharex=True, height_ratios=[2.2, 1])
+    for place, (_, rows) in enumerate(table.groupby("method", sort=False)):
+        style = {"marker": MARKERS[place % len(MARKERS)], "mfc": "none"}
+        axes.errorbar(rows["n"], scale * rows[column], scale * rows["standard_error"], elinewidth=0.6, **style)
+        draw_share(share, rows["n"], rows, **style)
+    axes.set_ylabel(y_label)
+    share.set_xlabel("Training rows n")
+    log_axis(share, table["n"].unique())
+    names = [fit_label(canvas.labels[name], 20) for name in table["method"].unique()]
+    canvas.figure.legend(axes.containers, names, loc="outside upper center", ncols=3, columnspacing=1)
+
+
+FIGURES = {
+    "stability": partial(_draw, "stability", "Mean change in test error (points)", 100),
+    "rademacher": partial(_draw, "rademacher", "Rademacher, lower estimate", 1),
+}

@@ -1,0 +1,114 @@
+"""Numbers, sentences and tables apart from their format. All text here is plain: each format escapes it."""
+
+import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+NA = "NA"
+
+# "- [x]" would be a ticked box in Markdown.
+_LETTERS = "abcdefghijklmnopqrstuvwyz"
+
+
+@dataclass(frozen=True)
+class Text:
+    """A table's cell or a sentence, with its footnotes."""
+
+    text: str
+    notes: Sequence[str] = ()
+    detail: str = ""  # a qualifier in smaller type, such as "k=5" or "7 of 10"
+    bold: bool = False
+    sign: str = ""  # of significance; only LaTeX shows it
+    latex: str | None = None  # the user's own source for `text`
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: list[Text]
+    rows: list[list[Text]]
+    footer: list[list[Text]] = field(default_factory=list)
+    remarks: Sequence[str] = ()  # footnotes of the whole table
+    key: str = ""  # explains the signs, so it stays when the footnotes go
+
+
+class Footnotes:
+    """Letters for footnotes in the order of their first use; equal texts share one."""
+
+    def __init__(self) -> None:
+        self.mark_by_text: dict[str, str] = {}
+
+    def marks(self, notes: Iterable[str]) -> list[str]:
+        marks = {self.mark_by_text.setdefault(note, _mark(len(self.mark_by_text))) for note in notes}
+        return sorted(marks, key=lambda mark: (len(mark), mark))
+
+
+def _mark(index: int) -> str:
+    higher, letter = divmod(index, len(_LETTERS))
+    return (_mark(higher - 1) if higher else "") + _LETTERS[letter]
+
+
+def tenths(value: float) -> float:
+    """`value` to one decimal. Halves go away from zero even if float noise put them just short."""
+    if math.isnan(value):
+        return value
+    return math.copysign(math.floor(abs(value) * 10 + 0.5 + 1e-8), value) / 10 + 0.0  # never -0.0
+
+
+def points(value: float) -> str:
+    return NA if math.isnan(value) else f"{tenths(value):.1f}"
+
+
+def signed(value: float) -> str:
+    if math.isnan(value) or tenths(value) == 0:
+        return points(value)
+    return f"{tenths(value):+.1f}".replace("-", "−")
+
+
+def p_value(value: float) -> str:
+    if math.isnan(value):
+        return NA
+    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def seconds(value: float) -> str:
+    if value == 0 or not value < 100:
+        return whole(value)
+    return "< 0.001" if value < 0.001 else f"{value:.{1 if value >= 10 else 2 if value >= 0.1 else 3}f}"
+
+
+def whole(value: float) -> str:
+    return NA if math.isnan(value) else f"{value:,.0f}"
+
+
+def mean_and_std(mean: float, std: float) -> str:
+    return points(mean) if math.isnan(std) else f"{points(mean)}±{points(std)}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: Iterable[str]) -> str:
+    *first, last = list(items) or ["none"]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def one_line(text: str) -> str:
+    """`text` without line breaks or control characters, which would break a row or steer a terminal."""
+    visible = "".join(" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text)
+    return " ".join(visible.split())
+
+
+def shorten(text: str, length: int) -> str:
+    """At most `length` characters. The middle goes, since related names tend to differ at their ends."""
+    if len(text) <= length:
+        return text
+    tail = length // 3
+    return f"{text[: length - tail - 1]}…{text[-tail:]}"
+
+
+def sentence(text: str) -> str:
+    text = one_line(text)
+    return text if text.endswith((".", "!", "?")) else f"{text}."

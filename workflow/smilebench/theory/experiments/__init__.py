@@ -1,0 +1,14 @@
+"""One experiment a file, in two parts.
+
+The first measures: `run` takes `Inputs` and gives lists of rows, which are stored. The second begins at `tables`, and
+only reads those rows: it makes the tables, by the names of their CSV files; the `FIGURES`, by the names of their
+tables; and the findings. The first part uses nothing from the second.
+"""
+
+from typing import Any
+
+import pandas as pd
+
+Tables = dict[str, list[dict[str, Any]]]  # by table, as they are stored
+Frames = dict[str, pd.DataFrame]
+Labels = dict[str, str]  # of datasets or methods, by name

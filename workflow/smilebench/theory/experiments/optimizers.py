@@ -1,0 +1,102 @@
+"""Nine optimisers on Eq. 10, from the start of Figure 2."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from smilebench._errors import SetupError
+from smilebench.reporting.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION
+from smilebench.reporting.text import listing
+from smilebench.theory._axes import MARKERS, Canvas
+from smilebench.theory._fits import Inputs, own_share
+from smilebench.theory._optimizers import OPTIMIZERS, TITLES, Meter, Setup
+from smilebench.theory._problem import FLAT, extreme_eigenvalues
+from smilebench.theory._verdicts import Finding, Verdict, collapse, whether
+from smilebench.theory.experiments import Frames, Tables
+
+_STATIONARY = 1e-4  # a gradient's norm
+NEAR = 1e-3  # of the start's F - F*
+_FLOOR = 1e-10  # of the optimisers' logarithmic axes
+
+
+def run(given: Inputs) -> Tables:
+    settings, seed = given.theory.optimizers, given.seed(0)
+    if settings.learning_rate * settings.regularization >= 2:  # the loss's gradient is bounded, so only this diverges
+        raise SetupError("the steps would diverge: learning_rate times regularization must be below 2.")
+    whole, start = given.problem_and_start(regularization=settings.regularization)
+    problem = whole.on(np.random.RandomState(seed).permutation(len(whole))[: settings.size])
+    # F is at least λ |w|² / 2, so this ball holds every point that is no worse than the start.
+    radius = np.sqrt(2 * problem.value(start) / settings.regularization)
+    setup = Setup(settings.learning_rate, radius, settings.batch_size, seed + 1)
+    rows = []
+    for name, optimizer in OPTIMIZERS.items():
+        meter = Meter(problem, settings.passes)
+        optimizer(meter, start, setup)
+        for passes, w in meter.path.items():
+            row = {"optimizer": name, "n": len(problem), "passes": passes, "objective": problem.value(w)}
+            row["squared_gradient"] = np.sum(problem.gradient(w) ** 2)
+            rows.append(row | {"larger_class_share": own_share(problem, w)})
+        rows[-1]["smallest_eigenvalue"] = extreme_eigenvalues(problem.hessian(w), len(w))[0]
+    return {"optimizers": rows}
+
+
+def tables(raw: Frames) -> Frames:
+    rows = raw["optimizers"]
+    ends = rows.dropna(subset="smallest_eigenvalue")
+    table = rows.assign(
+        excess=rows["objective"] - rows["objective"].min(),
+        smallest_squared_gradient=rows.groupby("optimizer")["squared_gradient"].cummin(),
+        ending=(ends["squared_gradient"] ** 0.5).combine(ends["smallest_eigenvalue"], ending),
+    )
+    return {"optimizers": table}
+
+
+def ending(gradient_norm: float, smallest_eigenvalue: float) -> str:
+    if gradient_norm > _STATIONARY:
+        return "not stationary"
+    return "saddle" if smallest_eigenvalue < -FLAT else "minimum"
+
+
+def endings(table: pd.DataFrame) -> pd.DataFrame:
+    """Each optimiser's last record, with its title and the passes at its first record near F*, or infinity."""
+    near = table[table["excess"] <= NEAR * table["excess"].iloc[0]].groupby("optimizer")["passes"].min()
+    ends = table.dropna(subset="ending").set_index("optimizer")
+    return ends.assign(title=ends.index.map(TITLES), near=near.reindex(ends.index).fillna(np.inf))
+
+
+def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+    upper, lower = canvas.panels(4.8, 2, sharex=True)
+    colours = (INK, BLUE, GREY, SKY, VERMILION, ORANGE, GREEN, GREEN, PURPLE)
+    dashes = ("-", "-", ":", "--", "-", "--", ":", "-", "-.")
+    for (name, title), colour, dash, marker in zip(TITLES.items(), colours, dashes, MARKERS, strict=True):
+        rows = table[(table["optimizer"] == name) & (table["passes"] > 0)]
+        style = {"color": colour, "ls": dash, "marker": marker, "markevery": [-1] if len(rows) else [], "label": title}
+        for axes, column in ((upper, "excess"), (lower, "smallest_squared_gradient")):
+            axes.plot(rows["passes"], rows[column].clip(lower=_FLOOR), **style)
+    upper.set(xscale="log", yscale="log", ylabel="F − F*")
+    lower.set(yscale="log", xlabel="Passes over the rows", ylabel="Smallest squared gradient norm so far")
+    canvas.legend(upper.get_lines())
+
+
+FIGURES = {"optimizers": _draw}
+
+
+def findings(table: pd.DataFrame) -> Iterator[Finding]:
+    ends = endings(table)
+    descent, reached = ends.loc["gradient_descent"], ends["near"][np.isfinite(ends["near"])].sort_values()
+    collapsed = collapse(descent["larger_class_share"], "Gradient descent's fit has")
+    speeds = listing(f"{TITLES[name]} {passes:,.0f}" for name, passes in reached.items())
+    missed = listing(TITLES[name] for name in ends.index if name not in reached.index)
+    statement = "Another optimiser comes near the lowest objective in fewer passes than gradient descent."
+    evidence = f"In one run from one start, the passes to within {NEAR:.1%} of the start's F − F* are: {speeds}. "
+    evidence += f"Not within the budget: {missed}.{collapsed}"
+    yield Finding(statement, whether(ends["near"].min() < descent["near"]), evidence)
+
+    kinds = [f"{kind.capitalize()}: {listing(rows.index.map(TITLES))}." for kind, rows in ends.groupby("ending")]
+    by_ending = {"minimum": Verdict.BORNE_OUT, "saddle": Verdict.NOT_BORNE_OUT, "not stationary": Verdict.CANNOT_TELL}
+    evidence = (
+        f"Its gradient's norm is {descent['squared_gradient'] ** 0.5:.1e}, and the Hessian's smallest eigenvalue "
+        f"{descent['smallest_eigenvalue']:.1e}. {' '.join(kinds)}{collapsed}"
+    )
+    yield Finding("Gradient descent ends at a minimum, not at a saddle.", by_ending[descent["ending"]], evidence)

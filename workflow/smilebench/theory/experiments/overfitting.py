@@ -1,0 +1,138 @@
+"""The generalisation gap against the steps T and the training rows n, where weight decay does not hold SMILE back."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from smilebench.config.model import Overfitting
+from smilebench.reporting.figures.style import INK, fit_label
+from smilebench.theory._axes import Canvas, shaded, with_band
+from smilebench.theory._fits import Inputs, gaps
+from smilebench.theory._verdicts import Finding, collapse, combined, interval, over_draws, paired, rises, tally
+from smilebench.theory.experiments import Frames, Labels, Tables
+
+_DIVISORS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # of the last step, at which the gap is measured
+_GAPS = ["gap", "error_gap", "train_loss", "test_loss", "train_error", "test_error"]
+
+
+def run(given: Inputs) -> Tables:
+    settings = given.theory.overfitting
+    model = given.smile(regularization=settings.regularization)
+    iterations = sorted({0, *((settings.max_iter or model.max_iter) // divisor for divisor in _DIVISORS)})
+    spare = given.rows_to_spare(settings.repeats)
+    sizes = sorted({min(size, spare) for size in settings.sizes})
+    rows, stops = [], []
+    for repeat in range(settings.repeats):
+        drawn = given.draw(repeat, model)
+        for n in sizes:
+            train = drawn.pool.on(slice(n))
+            descent = train.descend(drawn.start, settings.learning_rate, iterations)
+            for iteration, w in zip(iterations, descent.points, strict=True):
+                rows.append({"n": n, "iteration": iteration, "repeat": repeat, **gaps(train, drawn.test, w)})
+            at_stop = gaps(train, drawn.test, descent.stop_point)
+            stops.append({"n": n, "iteration": descent.stop, "repeat": repeat, **at_stop})
+    return {"overfitting": rows, "overfitting_stops": stops}
+
+
+def tables(raw: Frames) -> Frames:
+    stops = raw["overfitting_stops"].groupby(["dataset", "n"])
+    at_stop = stops.agg(
+        stop_iteration_median=("iteration", "median"),
+        stop_gap=("gap", "mean"),
+        stop_error_gap=("error_gap", "mean"),
+        stop_test_error=("test_error", "mean"),
+    )
+    means = over_draws(raw["overfitting"], ["dataset", "n", "iteration"], _GAPS)
+    return {"overfitting": means.join(at_stop, on=["dataset", "n"])}
+
+
+def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+    groups = list(table[table["iteration"] > 0].groupby("dataset", sort=False))
+    grid = canvas.panels(0.6 + 1.4 * len(groups), len(groups), 3, sharex=True, squeeze=False)
+    columns = (
+        ("gap", "Gap in loss", 1),
+        ("error_gap", "Gap in error (points)", 100),
+        ("test_error", "Test error (%)", 100),
+    )
+    colours = {n: colour for n, _, colour in shaded(table)}
+    for line, (dataset, of_dataset) in zip(grid, groups, strict=True):
+        for axes, (column, title, scale) in zip(line, columns, strict=True):
+            for n, rows in of_dataset.groupby("n"):
+                with_band(axes, rows["iteration"], rows, column, scale, color=colours[n])
+                stop = rows.iloc[0]
+                axes.plot(stop["stop_iteration_median"], scale * stop[f"stop_{column}"], "o", color=colours[n], mec=INK)
+            axes.set_xscale("log")
+            if dataset == groups[0][0]:
+                axes.set_title(title, size=7)
+        line[0].set_ylabel(fit_label(canvas.labels[dataset], 24))
+    grid[-1, 1].set_xlabel("Steps T")
+    sizes = [axes.plot([], color=colour, label=f"n = {n}")[0] for n, colour in colours.items()]
+    canvas.legend([*sizes, *axes.plot([], "o", color="white", mec=INK, label="Early stop")], 4)
+
+
+FIGURES = {"overfitting": _draw}
+
+
+def findings(raw: Frames, labels: Labels, settings: Overfitting) -> Iterator[Finding]:
+    rows, stops = raw["overfitting"], raw["overfitting_stops"]
+    runs = f"In our own runs, at λ = {settings.regularization:g} and α = {settings.learning_rate:g}."
+    growth = [gap_grows(rows, column, labels) for column in ("gap", "error_gap")]
+    for finding in (*growth, _gap_shrinks(rows, labels), _stopping_helps(rows, stops, labels)):
+        yield replace(finding, evidence=f"{runs} {finding.evidence}")
+
+
+def gap_grows(rows: pd.DataFrame, column: str, labels: Labels) -> Finding:
+    """Over the last two decades of steps. From step 0, where it is 0 by design, any learning would make it grow."""
+    last, n = rows["iteration"].max(), rows["n"].max()
+    late = rows[rows["iteration"] >= max(1, last // 100)]
+    first = late["iteration"].min()
+    cases = {key: paired(case, "iteration", column) for key, case in late.groupby(["dataset", "n"], sort=False)}
+    verdicts = [rises(draws) for draws in cases.values()]
+    name, unit, form, scale = ("loss", "", ".3f", 1) if column == "gap" else ("error rate", " in points", ".1f", 100)
+    examples = [
+        f"from {scale * draws[first].mean():{form}} to {interval(draws[last]).text(form, scale)} on {labels[dataset]}"
+        for (dataset, size), draws in cases.items()
+        if size == rows.loc[rows["dataset"] == dataset, "n"].max()
+    ]
+    sizes = rows.groupby("dataset")["n"].max()
+    where = f"n = {n}" if (sizes == n).all() else "the largest n"
+    evidence = f"Between T = {first:,} and {last:,}, at {where}, the mean gap{unit} goes {'; '.join(examples)}. "
+    evidence += tally(verdicts, "dataset and n") + _collapse(rows)
+    return Finding(f"The gap in {name} grows with the number of steps.", combined(verdicts), evidence)
+
+
+def _gap_shrinks(rows: pd.DataFrame, labels: Labels) -> Finding:
+    last = rows[rows["iteration"] == rows["iteration"].max()]
+    cases = {dataset: paired(case, "n", "gap") for dataset, case in last.groupby("dataset", sort=False)}
+    examples = [
+        f"{draws.iloc[:, 0].mean():.3f} at n = {draws.columns[0]} and {draws.iloc[:, -1].mean():.3f} at "
+        f"n = {draws.columns[-1]} on {labels[dataset]}"
+        for dataset, draws in cases.items()
+    ]
+    verdict = combined(rises(-draws) for draws in cases.values())
+    evidence = f"At the last step the mean gap is {'; '.join(examples)}.{_collapse(rows)}"
+    return Finding("The gap in loss shrinks with the number of training rows.", verdict, evidence)
+
+
+def _stopping_helps(rows: pd.DataFrame, stops: pd.DataFrame, labels: Labels) -> Finding:
+    keys, last = ["dataset", "n", "repeat"], rows["iteration"].max()
+    gains = rows[rows["iteration"] == last].set_index(keys)["test_error"] - stops.set_index(keys)["test_error"]
+    verdicts = [interval(case).verdict for _, case in gains.groupby(["dataset", "n"])]
+    examples = []
+    for dataset, n in stops.groupby("dataset", sort=False)["n"].max().items():
+        stop, curve = (table[(table["dataset"] == dataset) & (table["n"] == n)] for table in (stops, rows))
+        errors = curve.groupby("iteration")["test_error"].mean()
+        examples.append(
+            f"On {labels[dataset]} at n = {n} its median stop is step {stop['iteration'].median():,.0f}, with a mean "
+            f"test error of {stop['test_error'].mean():.1%} against {errors[last]:.1%} at the last step; in hindsight "
+            f"step {errors.idxmin():,} is best, with {errors.min():.1%}."
+        )
+    statement = "SMILE's stopping rule lowers the test error, in the overfitting runs."
+    evidence = " ".join([*examples, tally(verdicts, "dataset and n")]) + _collapse(rows)
+    return Finding(statement, combined(verdicts), evidence)
+
+
+def _collapse(rows: pd.DataFrame) -> str:
+    shares = rows.groupby(["dataset", "n", "iteration"])["larger_class_share"].mean()
+    return collapse(shares.max(), "In at least one case the fits have")

@@ -1,0 +1,84 @@
+"""Figure 3: the generalisation gap and the accuracy against λ."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from smilebench.reporting.figures.style import GREY
+from smilebench.theory._axes import Canvas, draw_share, log_axis
+from smilebench.theory._fits import Inputs, gaps
+from smilebench.theory._problem import Problem, flatten
+from smilebench.theory._verdicts import Finding, collapse, interval, over_splits, peaks, rises
+from smilebench.theory.experiments import Frames, Tables
+
+
+def run(given: Inputs) -> Tables:
+    rows = []
+    for split in range(given.protocol.n_splits):
+        task, truth = given.task_and_truth(split)
+        for value in given.theory.regularization.grid:
+            model = given.fitted(task, regularization=value)
+            train, test = Problem.of(model, task.X_train, task.y_train), Problem.of(model, task.X_test, truth)
+            found = gaps(train, test, flatten(model.components_, model.prototypes_))
+            accuracies = {"train_accuracy": 1 - found["train_error"], "test_accuracy": 1 - found["test_error"]}
+            kept = {name: found[name] for name in ("gap", "error_gap", "larger_class_share")}
+            rows.append({"regularization": value, "split": split, **accuracies, **kept})
+    return {"regularization": rows}
+
+
+def tables(raw: Frames) -> Frames:
+    return {"regularization": over_splits(raw["regularization"], "regularization")}
+
+
+def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+    upper, lower, share = canvas.panels(4.6, 3, sharex=True, height_ratios=[2, 2, 1])
+    series = (
+        (upper, "gap", "In surrogate loss", 1, "o-"),
+        (upper, "error_gap", "In error rate", 1, "s--"),
+        (lower, "train_accuracy", "Training", 100, "o-"),
+        (lower, "test_accuracy", "Test", 100, "s--"),
+    )
+    grid = table["regularization"]
+    for axes, column, label, scale, style in series:
+        mean, spread = scale * table[column], scale * table[f"{column}_std"]
+        (line,) = axes.plot(grid, mean, style, label=label)
+        axes.fill_between(grid, mean - spread, mean + spread, color=line.get_color(), alpha=0.12, lw=0)
+    for axes, label in ((upper, "Generalisation gap"), (lower, "Accuracy (%)")):
+        axes.set_ylabel(label)
+        axes.legend()
+    draw_share(share, grid, table, color=GREY, marker="o")
+    log_axis(share, grid)
+    share.set_xlabel("Regularisation λ")
+
+
+FIGURES = {"regularization": _draw}
+
+
+def findings(rows: pd.DataFrame) -> Iterator[Finding]:
+    def by_lambda(column: str) -> pd.DataFrame:
+        return rows.pivot(index="split", columns="regularization", values=column)
+
+    shares = by_lambda("larger_class_share").mean()
+    collapsed = collapse(shares.max(), f"At λ = {shares.idxmax():g} the fits have")
+    for column, name, form, scale, unit in (
+        ("gap", "The gap in loss", ".4f", 1, ""),
+        ("error_gap", "The gap in error rate", ".1f", 100, " points"),
+        ("train_accuracy", "Training accuracy", ".1f", 100, "%"),
+    ):
+        draws = by_lambda(column)
+        first, last = draws.iloc[:, 0], draws.iloc[:, -1]
+        evidence = (
+            f"Its mean is {scale * first.mean():{form}}{unit} at λ = {first.name:g} and "
+            f"{scale * last.mean():{form}}{unit} at λ = {last.name:g}, a fall of "
+            f"{interval(first - last).text(form, scale)}.{collapsed}"
+        )
+        yield Finding(f"{name} falls as λ grows.", rises(-draws), evidence)
+
+    draws = by_lambda("test_accuracy")
+    means, peak = draws.mean(), draws.mean().idxmax()
+    evidence = f"Its mean is highest at λ = {peak:g}, with {means[peak]:.1%}; the lowest is {means.min():.1%}."
+    if 0.5 in means.index and peak != 0.5:
+        evidence += f" The lead over λ = 0.5 is {interval(draws[peak] - draws[0.5]).text('.2f', 100)} points."
+    if len(draws) > 1:
+        evidence += f" The standard deviation between splits is {100 * draws.std().mean():.1f} points."
+    yield Finding("Test accuracy peaks at λ = 0.5.", peaks(draws, 0.5), evidence + collapsed)
