@@ -1,6 +1,9 @@
 """Runs made up for the reporting tests."""
 
+import html
+import re
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -10,6 +13,8 @@ from smilebench._paths import PROJECT
 from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Protocol
 from smilebench.config.sources import Source, Summary
+from smilebench.reporting.figures.style import Image
+from smilebench.reporting.page import report
 from smilebench.reporting.page.findings import findings
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.store.provenance import CellInfo, Provenance
@@ -75,6 +80,19 @@ def ladder(n_datasets, **levels):
 
 def findings_of(run):
     return " ".join(paragraph.text for paragraph in findings(Analysis(run)))
+
+
+def words(folder):
+    """The text of the report in that folder."""
+    body = (folder / "report.html").read_text("utf-8").partition("<body>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def page_of(run, folder):
+    """The text of the run's report. Its figures are not drawn, since they take most of the time."""
+    with mock.patch.object(report, "save_figure", return_value=Image("", 0)):
+        report.write_report(run, folder)
+    return words(folder)
 
 
 def _outcome(value, position):

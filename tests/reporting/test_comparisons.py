@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from reporting.synthetic import dataset, findings_of, ladder, make_run, method, paper_run
+from reporting.synthetic import dataset, findings_of, ladder, make_run, method, page_of, paper_run
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.focus import compare_focus
@@ -29,19 +29,20 @@ def test_rivals_controls_and_all_pairs_are_three_families():
     assert list(rivals["wins"]) == [8, 8, 8, 0]
 
 
-def test_a_method_with_many_na_cells_is_left_out():
+def test_a_method_with_many_na_cells_is_left_out(tmp_path):
     cells = ladder(4, a=60, b=65, smile=70)
     cells["d0"]["a"] = cells["d1"]["a"] = ["slow", "slow"]
     ranking = ranking_of(cells)
     assert (list(ranking.ranks.index), len(ranking.datasets)) == (["smile", "b"], 4)
-    assert "Methods left out for their NA cells: a." in ranking.remarks
-    assert "The Friedman test is left out: it needs three methods." in ranking.remarks
+    page = page_of(make_run(cells), tmp_path)
+    assert "Methods left out for their NA cells: a." in page
+    assert "The Friedman test is left out: it needs three methods." in page
 
 
-def test_a_dataset_with_many_na_cells_is_left_out():
+def test_a_dataset_with_many_na_cells_is_left_out(tmp_path):
     cells = ladder(4, a=60, b=65, smile=70)
     cells["d0"]["a"] = cells["d0"]["b"] = ["big", "big"]
-    assert "Datasets left out for their NA cells: d0." in ranking_of(cells).remarks
+    assert "Datasets left out for their NA cells: d0." in page_of(make_run(cells), tmp_path)
 
 
 def test_the_focus_stays_in_the_ranking_despite_na_cells():
@@ -51,9 +52,9 @@ def test_the_focus_stays_in_the_ranking_despite_na_cells():
     assert (ranking.ranks["smile"], ranking.datasets) == (1, ["d2", "d3"])
 
 
-def test_too_few_datasets_are_not_passed_off_as_equal_methods():
+def test_too_few_datasets_are_not_passed_off_as_equal_methods(tmp_path):
     cells = ladder(3, a=10, b=50, smile=90)
-    assert any("no difference can reach" in remark for remark in ranking_of(cells).remarks)
+    assert "no difference can reach" in page_of(make_run(cells), tmp_path)
     assert "too few datasets" in findings_of(make_run(cells))
 
 

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 import smilebench
 from configs import config
-from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
+from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, page_of, paper_run, words
 from smilebench._files import digest
 from smilebench.config.sources import resolve_source
 from smilebench.reporting.figures import comparisons as _figures
@@ -29,11 +29,6 @@ FIGURES = ["accuracy_cost", "critical_difference", "reproduction"]
 
 def source(folder):
     return (folder / "report.html").read_text("utf-8")
-
-
-def words(folder):
-    body = source(folder).partition("<body>")[2]
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
 def figures(folder):
@@ -178,14 +173,14 @@ def test_failures_warnings_and_departures_reach_the_page(tmp_path):
     cells = {"heart": {"smile": [80, "singular", 82]}}
     run = make_run(cells, [method("smile", published="smile")], [heart], departures=["Three splits."])
     run.scores.loc[0, "warnings"] = "did not converge"
-    write_report(run, tmp_path)
+    page = page_of(run, tmp_path)
     expected = [
         "heart smile 1 Failed: singular",
         "smile did not converge heart (1)",
         "Warning: id looks like an identifier. Dropped 4 rows.",
         "a difference may come from these settings. Three splits.",
     ]
-    assert [part for part in expected if part not in words(tmp_path)] == []
+    assert [part for part in expected if part not in page] == []
 
 
 @pytest.mark.filterwarnings("error")
@@ -218,31 +213,31 @@ def given_split(tmp_path):
 
 
 def test_a_given_split_has_its_caption_footnote_and_finding(tmp_path):
-    write_report(make_run({"own": {"a": [70], "smile": [80]}}, [], [given_split(tmp_path)]), tmp_path)
+    page = page_of(make_run({"own": {"a": [70], "smile": [80]}}, [], [given_split(tmp_path)]), tmp_path)
     expected = [
         "Test accuracy (%) on the given split.",
         "own: The split is given.",
         "cannot show whether a difference on own is more than noise",
     ]
-    assert [part for part in expected if part not in words(tmp_path)] == []
-    assert "60/40" not in words(tmp_path)
+    assert [part for part in expected if part not in page] == []
+    assert "60/40" not in page
 
 
 def test_a_given_split_beside_random_ones_lacks_nothing(tmp_path):
     cells = {"d": {"a": [70, 71], "smile": [80, 83]}, "own": {"a": [70], "smile": [80]}}
-    write_report(make_run(cells, [], [given_split(tmp_path)]), tmp_path)
-    assert "over 2 random 60/40 splits, or on the given split." in words(tmp_path)
-    assert "cannot show whether a difference on own is" in words(tmp_path)
-    assert "80.0 (1 of 2)" not in words(tmp_path)
-    assert "Results are missing" not in words(tmp_path)
+    page = page_of(make_run(cells, [], [given_split(tmp_path)]), tmp_path)
+    assert "over 2 random 60/40 splits, or on the given split." in page
+    assert "cannot show whether a difference on own is" in page
+    assert "80.0 (1 of 2)" not in page
+    assert "Results are missing" not in page
 
 
 def test_another_metric_leads_the_findings_and_the_statistics(tmp_path):
     run = make_run({name: {"a": [70, 70], "smile": [80, 80]} for name in "de"})
     run.scores["balanced_accuracy"] = 1 - run.scores["accuracy"]
     run.provenance.config["metrics"] = ["balanced_accuracy"]
-    write_report(run, tmp_path)
-    assert "smile averages 20.0% balanced accuracy over 2 datasets, in place 2" in words(tmp_path)
+    page = page_of(run, tmp_path)
+    assert "smile averages 20.0% balanced accuracy over 2 datasets, in place 2" in page
     assert pd.read_csv(tmp_path / "statistics/ranks.csv").to_numpy().tolist() == [["a", 1], ["smile", 2]]
     assert list(pd.read_csv(tmp_path / "statistics/focus_by_dataset.csv")["difference"]) == pytest.approx([-10, -10])
 

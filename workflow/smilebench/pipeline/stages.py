@@ -1,6 +1,7 @@
 """What each rule does. A stage imports its own libraries, since every job pays for its imports."""
 
 from argparse import Namespace
+from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
 
@@ -100,22 +101,27 @@ def experiment(plan: Plan, job: Namespace) -> None:
 
 
 def theory(plan: Plan, job: Namespace) -> None:
+    from smilebench.store.environment import all_versions, hardware
     from smilebench.theory._page import TheoryRun, write_theory
 
     if not plan.theory:
         raise SetupError("The experiments are planned only when asked for: name the target `theory`.")
-    run = TheoryRun(
-        plan.config,
-        experiments=[(plan.sources[part.dataset], plan.output / part.file) for part in plan.theory.experiments],
-        diagnostics=[(plan.methods[part.name], plan.output / part.file) for part in plan.theory.diagnostics],
-        manifest=plan.theory.stamp,
-        keys=plan.theory.named_keys(),
-        versions=plan.theory.versions,
-        command=plan.command,
-        commit=plan.commit,
-        smilebench_commit=plan.smilebench_commit,
-    )
-    write_theory(run, job.folder)
+    experiments = [(plan.sources[part.dataset], plan.output / part.file) for part in plan.theory.experiments]
+    diagnostics = [(plan.methods[part.name], plan.output / part.file) for part in plan.theory.diagnostics]
+    provenance = {
+        "manifest": plan.theory.stamp,
+        "keys": plan.theory.named_keys(),
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "settings": plan.config.theory,
+        "protocol": plan.config.protocol,
+        "datasets": {source.name: source.identity for source, _ in experiments},
+        "versions": all_versions(plan.theory.versions),
+        "command": plan.command,
+        "commit": plan.commit,
+        "smilebench_commit": plan.smilebench_commit,
+        "hardware": hardware(),
+    }
+    write_theory(TheoryRun(plan.config, experiments, diagnostics, provenance), job.folder)
     seal(plan.output, "theory", plan.theory.stamp, job.folder.iterdir())
 
 

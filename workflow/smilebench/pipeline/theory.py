@@ -14,7 +14,7 @@ from smilebench.pipeline.batches import Batch
 from smilebench.pipeline.inspection import inspect_methods
 from smilebench.pipeline.seals import files_hash
 from smilebench.store.fingerprint.code import Code, evaluation_code
-from smilebench.store.fingerprint.code_text import code_hash
+from smilebench.store.fingerprint.code_text import bare_python, read_code
 from smilebench.store.fingerprint.imports import follow_imports
 from smilebench.store.fingerprint.keys import cell_key, data_key
 from smilebench.store.records import Damaged, read_fields
@@ -107,9 +107,12 @@ def plan_theory(
 
 @functools.cache
 def _theory_code(module: str) -> str:
-    """A hash of this module of the theory package, and of those in the package that it imports."""
-    files = follow_imports([f"smilebench.theory.{module}"]).files
-    return digest({name: code_hash(path) for name, path in files.items() if name.startswith("smilebench.theory.")})
+    """A hash of the part of an experiment that measures, and of the theory's modules that this part may use."""
+    hashes = {}
+    for name, path in follow_imports([f"smilebench.theory.{module}"]).files.items():
+        if name.startswith("smilebench.theory.") and path.stem not in ("_axes", "_verdicts"):
+            hashes[name] = digest(bare_python(read_code(path).partition(b"\ndef tables(")[0]).decode())
+    return digest(hashes)
 
 
 def _is_stored(path: Path) -> bool:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MARKERS = "osD^vP*X<"
 SHARE = "Larger class (%)"
+GAP_PANELS = (("gap", "Gap in loss", 1), ("error_gap", "Gap in error (points)", 100))  # column, title and scale
 
 
 class Canvas:
@@ -62,14 +63,14 @@ def with_band(axes: "Axes", x: Any, rows: pd.DataFrame, column: str, scale: floa
     axes.fill_between(x, low, high, color=line.get_color(), alpha=0.15, lw=0)
 
 
-def draw_share(axes: "Axes", x: Any, rows: pd.DataFrame, **style: Any) -> None:
+def plot_share(axes: "Axes", x: Any, rows: pd.DataFrame, **style: Any) -> None:
     """The share of predictions in the larger class, which shows a collapse."""
     axes.plot(x, 100 * rows["larger_class_share"], clip_on=False, **style)
     axes.set(ylabel=SHARE, ylim=(0, 100), yticks=[0, 50, 100])
 
 
-def draw_radii(axes: "Axes", share: "Axes", table: pd.DataFrame) -> None:
+def plot_radii(axes: "Axes", share: "Axes", table: pd.DataFrame) -> None:
     """The curves of Figure 2, one to a sample size, and below them the larger class's share."""
     for n, rows, colour in shaded(table):
         axes.plot(rows["iteration"], rows["radius"], color=colour, label=f"n = {n}")
-        draw_share(share, rows["iteration"], rows, color=colour)
+        plot_share(share, rows["iteration"], rows, color=colour)

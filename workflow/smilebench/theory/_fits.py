@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from smilebench._errors import SetupError
 from smilebench.config.model import Protocol, Theory
@@ -12,6 +13,9 @@ from smilebench.datasets.preprocess import Preprocessor
 from smilebench.datasets.splits import Purpose, Task, derive_seed, make_split, make_task
 from smilebench.learners import SMILE
 from smilebench.theory._problem import Problem, flatten
+
+Measured = dict[str, list[dict[str, Any]]]  # rows by table, as they are stored
+Frames = dict[str, pd.DataFrame]
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,16 @@
 """Nine optimisers. Each moves from w, and shows every iterate to a `Meter`, which counts its work and ends its run."""
 
 import itertools
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
+from smilebench.theory._problem import ALL, Problem, Rows
+
 _RECORD_GROWTH = 1.15  # records are evenly spaced on a logarithmic axis of passes
 _POPULATION, _ELITE, _MEMORY = 50, 10, 0.8  # of the cross-entropy method
-
-
-class Objective(Protocol):
-    """A mean over rows."""
-
-    def __len__(self) -> int: ...
-    def value(self, w: np.ndarray) -> float: ...
-    def gradient(self, w: np.ndarray, rows: Any = ...) -> np.ndarray: ...
-    def hessian(self, w: np.ndarray) -> Callable[[np.ndarray], np.ndarray]: ...
 
 
 @dataclass(frozen=True)
@@ -32,7 +24,7 @@ class Setup:
 class Meter:
     """A value, a gradient, both at one point, or a Hessian-vector product each cost one pass over the rows."""
 
-    def __init__(self, objective: Objective, budget: float) -> None:
+    def __init__(self, objective: Problem, budget: float) -> None:
         self.objective, self._budget, self._rows_read = objective, budget, 0
         self._records: dict[float, np.ndarray] = {}
         self._latest: dict[float, np.ndarray] = {}
@@ -60,12 +52,8 @@ class Meter:
         self._rows_read += len(self.objective)
         return self.objective.value(w)
 
-    def gradient(self, w: np.ndarray) -> np.ndarray:
-        self._rows_read += len(self.objective)
-        return self.objective.gradient(w)
-
-    def batch_gradient(self, w: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        self._rows_read += len(rows)
+    def gradient(self, w: np.ndarray, rows: Rows = ALL) -> np.ndarray:
+        self._rows_read += len(rows if isinstance(rows, np.ndarray) else self.objective)
         return self.objective.gradient(w, rows)
 
     def value_and_gradient(self, w: np.ndarray) -> tuple[float, np.ndarray]:
@@ -125,7 +113,7 @@ def sgd(meter: Meter, w: np.ndarray, setup: Setup) -> None:
     random = np.random.RandomState(setup.seed)
     while meter.accepts(w):
         rate = setup.rate / np.sqrt(1 + meter.passes)
-        w = w - rate * meter.batch_gradient(w, random.randint(len(meter.objective), size=setup.batch_size))
+        w = w - rate * meter.gradient(w, random.randint(len(meter.objective), size=setup.batch_size))
 
 
 def svrg(meter: Meter, w: np.ndarray, setup: Setup) -> None:
@@ -134,7 +122,7 @@ def svrg(meter: Meter, w: np.ndarray, setup: Setup) -> None:
     while meter.accepts(w):
         anchor, at_anchor = w, meter.gradient(w)
         for rows in random.randint(n, size=(max(1, n // setup.batch_size), setup.batch_size)):
-            w = w - setup.rate * (meter.batch_gradient(w, rows) - meter.batch_gradient(anchor, rows) + at_anchor)
+            w = w - setup.rate * (meter.gradient(w, rows) - meter.gradient(anchor, rows) + at_anchor)
 
 
 def cross_entropy(meter: Meter, w: np.ndarray, setup: Setup) -> None:

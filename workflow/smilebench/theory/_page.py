@@ -4,7 +4,6 @@ import pkgutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -19,14 +18,12 @@ from smilebench.config.sources import Source
 from smilebench.reporting.figures.style import save_figure
 from smilebench.reporting.page.render import write_page
 from smilebench.reporting.tables.plain_formats import write_frame
-from smilebench.store.environment import all_versions, hardware
 from smilebench.store.records import read_fields, write_record
 from smilebench.theory import experiments
 from smilebench.theory._axes import Canvas
+from smilebench.theory._fits import Frames, Measured
 from smilebench.theory._verdicts import Finding
 from smilebench.theory.experiments import (
-    Frames,
-    Labels,
     capacity,
     concentration,
     early_stopping,
@@ -42,24 +39,19 @@ _TEMPLATE = Path(__file__).parent / "templates" / "theory.html"
 
 @dataclass(frozen=True)
 class TheoryRun:
-    """The stored results that a theory folder is made from, and what its provenance.json says of them."""
+    """The stored results that a theory folder is made from."""
 
     config: Config
     experiments: list[tuple[Source, Path]]  # each stored part, with its dataset
     diagnostics: list[tuple[Method, Path]]  # all on the dataset of `theory.diagnostics`
-    manifest: str
-    keys: dict[str, str]
-    versions: dict[str, str]
-    command: str
-    commit: str | None
-    smilebench_commit: str | None
+    provenance: dict[str, Any]  # the content of provenance.json
 
 
 def write_theory(run: TheoryRun, folder: Path) -> None:
-    raw, tables, drawings = _stored_rows(run), {}, {}
+    raw, tables, plots = _stored_rows(run), {}, {}
     for module in pkgutil.iter_modules(experiments.__path__):
         experiment = import_module(f"{experiments.__name__}.{module.name}")
-        drawings |= experiment.FIGURES
+        plots.update(experiment.FIGURES)
         for name, table in experiment.tables(raw).items():
             tables[name] = table[sorted(table, key=lambda column: "larger_class_share" in column)]  # those come last
     datasets = {source.name: source.label for source, _ in run.experiments}
@@ -69,10 +61,9 @@ def write_theory(run: TheoryRun, folder: Path) -> None:
         write_frame(folder / f"{name}.csv", table)
     drawn = tables | {"concentration": raw["concentration"]}  # with the shares, which bound.csv has
     images = {}
-    for name, draw in drawings.items():
+    for name, plot in plots.items():
         labels = methods if "method" in drawn[name] else datasets
-        images[name] = save_figure(partial(_figure, draw, drawn[name], labels), folder / name)
-    provenance = _provenance(run)
+        images[name] = save_figure(partial(_figure, plot, drawn[name], labels), folder / name)
     write_page(
         folder / "theory.html",
         _TEMPLATE,
@@ -84,14 +75,13 @@ def write_theory(run: TheoryRun, folder: Path) -> None:
         methods=methods,
         optimizers=optimizers,
         collapsed_from=concentration.collapsed_from(tables["bound"]),
-        provenance=provenance,
     )
-    write_record(folder / "provenance.json", provenance, indent=1)
+    write_record(folder / "provenance.json", run.provenance, indent=1)
 
 
-def _figure(draw: Callable[[Canvas, pd.DataFrame], None], table: pd.DataFrame, labels: Labels) -> Figure:
+def _figure(plot: Callable[[Canvas, pd.DataFrame], None], table: pd.DataFrame, labels: dict[str, str]) -> Figure:
     canvas = Canvas(labels)
-    draw(canvas, table)
+    plot(canvas, table)
     return canvas.figure
 
 
@@ -100,14 +90,14 @@ def _stored_rows(run: TheoryRun) -> Frames:
     diagnosed = run.config.theory.diagnostics.dataset
     parts = [({"dataset": source.name}, file) for source, file in run.experiments]
     parts += [({"dataset": diagnosed, "method": method.name}, file) for method, file in run.diagnostics]
-    rows = defaultdict(list)
+    rows: Measured = defaultdict(list)
     for names, file in parts:
         for table, stored in read_fields(file)[1].items():
             rows[table] += [names | row for row in stored]
     return {table: pd.DataFrame(content) for table, content in rows.items()}
 
 
-def _findings(raw: Frames, tables: Frames, labels: Labels, config: Config) -> pd.DataFrame:
+def _findings(raw: Frames, tables: Frames, labels: dict[str, str], config: Config) -> pd.DataFrame:
     """In the page's order, each with its source and the CSV file that has its numbers."""
     *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting)
     groups: list[tuple[str, str, Iterable[Finding]]] = [
@@ -125,19 +115,3 @@ def _findings(raw: Frames, tables: Frames, labels: Labels, config: Config) -> pd
     ]
     rows = [{"source": source, "experiment": name, **vars(each)} for source, name, found in groups for each in found]
     return pd.DataFrame(rows)
-
-
-def _provenance(run: TheoryRun) -> dict[str, Any]:
-    return {
-        "manifest": run.manifest,
-        "keys": run.keys,
-        "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "settings": run.config.theory,
-        "protocol": run.config.protocol,
-        "datasets": {source.name: source.identity for source, _ in run.experiments},
-        "versions": all_versions(run.versions),
-        "command": run.command,
-        "commit": run.commit,
-        "smilebench_commit": run.smilebench_commit,
-        "hardware": hardware(),
-    }

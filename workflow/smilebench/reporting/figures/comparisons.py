@@ -1,6 +1,5 @@
 """The report's three figures."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
 
 from smilebench.reporting.figures.style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION, fit_label
@@ -29,9 +28,7 @@ _COST_AXES = {
 _POINT_FONT_SIZE = 6.5
 _MARKER_RADIUS = 3  # points, like the distances
 _DISTANCES = (4, 9, 15, 22, 30, 40, 55)
-_DIRECTIONS = [
-    (np.cos(angle), np.sin(angle)) for angle in np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
-]
+_ANGLES = np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
 
 
 def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
@@ -135,7 +132,7 @@ def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Fig
         margin = max(4, (high / low) ** 0.18)  # room for labels, and always a power of ten to tick
         axes.set(xscale="log", xlim=(low / margin, high * margin), xlabel=_COST_AXES[cost])
         axes.xaxis.set(major_locator=LogLocator(numticks=7), minor_locator=NullLocator())
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.{max(0, -round(math.log10(x)))}f}"))
+        axes.xaxis.set_major_formatter("{x:,.10g}")
         axes.set_ylabel(f"Average {results.metric_words} (%)")
         axes.ticklabel_format(axis="y", useOffset=False)
         axes.margins(y=0.12)
@@ -197,7 +194,7 @@ def _free_place(centre: np.ndarray, half: np.ndarray, frame: Bbox, taken: list[B
     """The nearest box of size 2 * `half` that covers nothing, or else the one that covers least."""
     places = []
     for distance in _DISTANCES:
-        for direction in np.array(_DIRECTIONS):
+        for direction in np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]):
             middle = centre + distance * direction + half * np.clip(2 * direction, -1, 1)
             box = Bbox([middle - half, middle + half])
             outside = not (frame.contains(*box.p0) and frame.contains(*box.p1))

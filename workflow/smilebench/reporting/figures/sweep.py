@@ -113,10 +113,9 @@ def _looks(methods: list[Method], sweep: Sweep, focus: str) -> dict[str, dict[st
 def _draw_line(axes: Axes, x: np.ndarray, points: pd.DataFrame, hollow: np.ndarray, look: dict[str, Any]) -> None:
     """A point without a result is a gap in the line."""
     mean, spread = points["mean"].to_numpy(), points["std"].to_numpy()
-    low, high, is_leader = mean - spread, mean + spread, "zorder" in look
-    axes.fill_between(
-        x, low, high, color=look["color"], alpha=0.25 if is_leader else 0.1, lw=0, zorder=1 + is_leader / 2
-    )
+    low, high = mean - spread, mean + spread
+    alpha, zorder = (0.25, 1.5) if "zorder" in look else (0.1, 1)  # the leader's band is darker, and on top
+    axes.fill_between(x, low, high, color=look["color"], alpha=alpha, lw=0, zorder=zorder)
     lacks_band = np.pad(np.isnan(spread), 1, constant_values=True)
     alone = lacks_band[:-2] & lacks_band[2:]  # its band has no width
     axes.vlines(x[alone], low[alone], high[alone], color=look["color"], alpha=0.4)

@@ -56,9 +56,8 @@ def _standing(results: Results, ranking: Ranking, name: Namer) -> Iterator[str]:
     without_map = [method for method in results.methods if results.lacks_map(method)]
     if without_map:
         yield f"There is no {results.metric_words} for {name(*without_map)}: that needs a map."
-    if lacking := [
-        method for method in results.methods if method not in (*comparable_averages(means).index, *without_map)
-    ]:
+    accounted_for = [*comparable_averages(means).index, *without_map]
+    if lacking := [method for method in results.methods if method not in accounted_for]:
         yield f"NA cells leave no comparable average for {name(*lacking)}."
 
 

@@ -23,7 +23,7 @@ from smilebench.reporting.statistics.choices import choices_frame
 from smilebench.reporting.statistics.tests import ALPHA, ROPE
 from smilebench.reporting.tables.plain_formats import write_frame
 from smilebench.reporting.tables.score_table import STATUS_WORDS, average_cells, score_table
-from smilebench.reporting.text import count, tenths
+from smilebench.reporting.text import tenths
 from smilebench.store.run import Run
 
 
@@ -39,7 +39,6 @@ def write_report(run: Run, folder: Path) -> list[Path]:
         TEMPLATES / "report.html",
         **vars(analysis),
         rivals=analysis.rivals(),
-        scope=_scope(results),
         files={path.name: link for path in files if (link := _link_to(path, folder))},
         findings=findings(analysis),
         score_table=score_table,
@@ -47,9 +46,7 @@ def write_report(run: Run, folder: Path) -> list[Path]:
         remedies=partial(_remedies, results),
         average_cells=average_cells(results.leading.mean),
         averages=comparable_averages(results.leading.mean).map(tenths),
-        settings={
-            name: json.dumps(vars(info.settings), ensure_ascii=False) for name, info in results.method_info.items()
-        },
+        as_json=partial(json.dumps, default=vars, ensure_ascii=False),
         images=_write_figures(analysis, panels, folder / "figures"),
         plotted=figures.plotted_methods(results, panels),
         unplotted=[name for name in results.method_info if any(name not in p.index for p in panels.values())],
@@ -60,16 +57,6 @@ def write_report(run: Run, folder: Path) -> list[Path]:
     )
     parts = [*folder.glob("statistics/*"), *folder.glob("figures/*")]
     return [folder / "report.html", folder / "reproduction.csv", *parts]
-
-
-def _scope(results: Results) -> str:
-    sizes = {
-        "dataset": len(results.datasets),
-        "method": len(results.methods),
-        "control": len(results.controls),
-        "split": max(results.n_splits.values()),
-    }
-    return ", ".join(count(size, noun) for noun, size in sizes.items() if size)
 
 
 def _link_to(path: Path, page_folder: Path) -> str:

@@ -87,9 +87,8 @@ def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
     body = [*lines([table.header]), r"\midrule", *lines(table.rows), r"\midrule", *lines(table.footer)]
     notes = [escape_latex(table.key)] if table.key else []
     if footnotes:
-        notes += [
-            f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()
-        ]
+        for text, mark in footnotes.mark_by_text.items():
+            notes.append(f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}")
         notes += map(escape_latex, table.remarks)
     environment = "table*" if len(table.header) > _COLUMNS_IN_HALF_A_PAGE else "table"
     return "\n".join(

@@ -34,10 +34,7 @@ def escape_markdown(text: str) -> str:
 
 def to_markdown(table: Table) -> str:
     footnotes = Footnotes()
-    rows = [
-        [_inline(cell, footnotes, escape_markdown, bold="**") for cell in row]
-        for row in (table.header, *table.rows, *table.footer)
-    ]
+    rows = _rows(table, footnotes, escape_markdown, bold="**")
     alignment = ["left"] + ["right"] * (len(table.header) - 1)
     rule, header, *body = tabulate(rows, tablefmt=_PIPES, colalign=alignment, disable_numparse=True).split("\n")
     lines = [escape_markdown(table.caption), "", header, rule, *body]
@@ -49,7 +46,7 @@ def to_markdown(table: Table) -> str:
 def to_csv(table: Table) -> str:
     """The table as printed, for a spreadsheet. Footnotes follow in rows of the same length."""
     footnotes = Footnotes()
-    rows = [[_inline(cell, footnotes, one_line) for cell in row] for row in (table.header, *table.rows, *table.footer)]
+    rows = _rows(table, footnotes, one_line)
     notes = [f"[{mark}] {text}" for text, mark in footnotes.mark_by_text.items()] + list(table.remarks)
     rows += [[one_line(note)] + [""] * (len(table.header) - 1) for note in notes]
     # Without the byte-order mark Excel garbles the ± in every cell.
@@ -66,10 +63,11 @@ def _csv(frame: pd.DataFrame, header: bool) -> str:
     return guarded.to_csv(header=header, index=False, float_format="%.12g", lineterminator="\r\n")
 
 
-def _inline(cell: Text, footnotes: Footnotes, escape: Callable[[str], str], bold: str = "") -> str:
-    parts = [f"{bold}{escape(cell.text)}{bold}" if cell.bold else escape(cell.text)]
-    if cell.detail:
-        parts.append(f"({cell.detail})")
-    if cell.notes:
-        parts.append(f"[{','.join(footnotes.marks(cell.notes))}]")
-    return " ".join(parts)
+def _rows(table: Table, footnotes: Footnotes, escape: Callable[[str], str], bold: str = "") -> list[list[str]]:
+    def inline(cell: Text) -> str:
+        words = f"{bold}{escape(cell.text)}{bold}" if cell.bold else escape(cell.text)
+        detail = f" ({cell.detail})" if cell.detail else ""
+        marks = f" [{','.join(footnotes.marks(cell.notes))}]" if cell.notes else ""
+        return words + detail + marks
+
+    return [[inline(cell) for cell in row] for row in (table.header, *table.rows, *table.footer)]

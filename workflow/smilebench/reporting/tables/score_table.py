@@ -88,9 +88,8 @@ def average_cells(means: pd.DataFrame) -> dict[str, Text]:
 
 
 def _reuse_note(cell: CellInfo, n_splits: int) -> str:
-    taken = (
-        "Taken" if len(cell.reused_splits) == n_splits else f"{len(cell.reused_splits)} of {n_splits} splits are taken"
-    )
+    n_reused = len(cell.reused_splits)
+    taken = "Taken" if n_reused == n_splits else f"{n_reused} of {n_splits} splits are taken"
     return f"{taken} from {cell.reused_from}, not fitted in this run."
 
 

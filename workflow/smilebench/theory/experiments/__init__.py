@@ -2,13 +2,6 @@
 
 The first measures: `run` takes `Inputs` and gives lists of rows, which are stored. The second begins at `tables`, and
 only reads those rows: it makes the tables, by the names of their CSV files; the `FIGURES`, by the names of their
-tables; and the findings. The first part uses nothing from the second.
+tables; and the findings. The first part uses nothing from the second, nor from `_axes` and `_verdicts`, so a change
+to those does not run the experiment again.
 """
-
-from typing import Any
-
-import pandas as pd
-
-Tables = dict[str, list[dict[str, Any]]]  # by table, as they are stored
-Frames = dict[str, pd.DataFrame]
-Labels = dict[str, str]  # of datasets or methods, by name

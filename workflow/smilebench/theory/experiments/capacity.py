@@ -7,12 +7,11 @@ import pandas as pd
 from scipy.stats import rankdata
 
 from smilebench.reporting.text import count
-from smilebench.theory._axes import MARKERS, Canvas, draw_share, shaded, with_band
+from smilebench.theory._axes import GAP_PANELS, MARKERS, Canvas, plot_share, shaded, with_band
 from smilebench.theory._bound import log10_gap_bound, log10_paper_c2
-from smilebench.theory._fits import Inputs, gaps
+from smilebench.theory._fits import Frames, Inputs, Measured, gaps
 from smilebench.theory._problem import Problem, extreme_eigenvalues, flatten
 from smilebench.theory._verdicts import Finding, Interval, Verdict, collapse, over_draws
-from smilebench.theory.experiments import Frames, Tables
 
 _DIVISORS = (1, 3, 10, 30, 100, 300)  # of the last step, at which the bound's constants are estimated
 _RESAMPLES = 2000
@@ -23,7 +22,7 @@ _PREDICTORS = {
 }
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     settings = given.theory.capacity
     rate, steps = given.theory.overfitting.learning_rate, settings.max_iter
     iterations = sorted({0, *(steps // divisor for divisor in _DIVISORS)})
@@ -77,12 +76,11 @@ def tables(raw: Frames) -> Frames:
     return {"capacity": measured.merge(constants.assign(log10_gap_bound=bounds), on=keys)}
 
 
-def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot(canvas: Canvas, table: pd.DataFrame) -> None:
     grid = canvas.panels(5.6, 4, 2, sharex=True)
     *measured, bound, share = grid.flat[:7]
     columns = (
-        ("gap", "Gap in loss", 1),
-        ("error_gap", "Gap in error (points)", 100),
+        *GAP_PANELS,
         ("stability", "Stability in error (points)", 100),
         ("loss_stability", "Stability in loss", 1),
         ("rademacher", "Rademacher estimate", 1),
@@ -95,7 +93,7 @@ def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
             with_band(axes, places, rows, column, scale, **style)
             axes.set_title(title, size=7)
         bound.plot(places, rows["log10_gap_bound"], label=count(prototypes, "prototype"), **style)
-        draw_share(share, places, rows, **style)
+        plot_share(share, places, rows, **style)
     bound.set_title("log₁₀ of Theorem 3's bound", size=7)
     share.set_title(share.get_ylabel(), size=7)
     share.set_ylabel("")
@@ -107,7 +105,7 @@ def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
     grid[-1, -1].legend(handles=bound.get_lines(), loc="center").set_in_layout(False)
 
 
-FIGURES = {"capacity": _draw}
+FIGURES = {"capacity": _plot}
 
 
 def findings(rows: pd.DataFrame, table: pd.DataFrame) -> list[Finding]:

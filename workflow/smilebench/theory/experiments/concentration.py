@@ -8,18 +8,17 @@ import pandas as pd
 
 from smilebench._errors import SetupError
 from smilebench.reporting.figures.style import GREY, INK, VERMILION
-from smilebench.theory._axes import Canvas, draw_radii, shaded
+from smilebench.theory._axes import Canvas, plot_radii, shaded
 from smilebench.theory._bound import DELTA, LN_10, lemma1_log_radius, log10_gap_bound, log10_paper_c2
-from smilebench.theory._fits import Inputs, larger_class_share, recorded
+from smilebench.theory._fits import Frames, Inputs, Measured, larger_class_share, recorded
 from smilebench.theory._problem import Problem
 from smilebench.theory._verdicts import COLLAPSED, Finding, Verdict, bounds, collapse, paired, power, rises, whether
-from smilebench.theory.experiments import Frames, Tables
 
 _PERCENTILE = 95
 _LEVELLED = 0.25  # a curve has levelled off if its last quarter rises by less than this share of its first
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     y = given.dataset.labels
     if max(given.theory.concentration.sizes) >= len(y):
         raise SetupError(f"sizes must be below the dataset's {len(y)} rows.")
@@ -53,9 +52,8 @@ def run(given: Inputs) -> Tables:
 
 def _gaps_and_share(whole: Problem, w: np.ndarray, chosen: np.ndarray) -> tuple[float, float, float]:
     predicted = whole.predict(w)
-    gap, error_gap = (
-        rows[~chosen].mean() - rows[chosen].mean() for rows in (whole.losses(w), predicted != whole.codes)
-    )
+    by_row = whole.losses(w), predicted != whole.codes
+    gap, error_gap = (rows[~chosen].mean() - rows[chosen].mean() for rows in by_row)
     return gap, error_gap, larger_class_share(predicted[~chosen], whole.codes[chosen])
 
 
@@ -102,15 +100,15 @@ def collapsed_from(bound: pd.DataFrame) -> int | None:
     return int(stays[stays].index.min()) if stays.any() else None
 
 
-def _draw_radii(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_radii(canvas: Canvas, table: pd.DataFrame) -> None:
     axes, share = canvas.panels(3.6, 2, sharex=True, height_ratios=[2.2, 1])
-    draw_radii(axes, share, table)
+    plot_radii(axes, share, table)
     axes.set(ylabel="Distance, 95th percentile", ylim=(0, None))
     share.set_xlabel("Iteration")
     canvas.legend(axes.get_lines())
 
 
-def _draw_bounds(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_bounds(canvas: Canvas, table: pd.DataFrame) -> None:
     grid = canvas.panels(4.6, 2, 2, sharex="col", sharey="row")
     last = table[table["iteration"] == table["iteration"].max()]
     quantities = (
@@ -129,16 +127,15 @@ def _draw_bounds(canvas: Canvas, table: pd.DataFrame) -> None:
     by_step.set_xlabel("Iterations T")
     by_size.set(xlabel=f"Rows n, at T = {last['iteration'].iloc[0]}", xticks=last["n"])
     canvas.legend([vacuous[0], *handles])
-    canvas.figure.supxlabel(
-        "C₁ is unknown and set to 1;\nthe Lipschitz constants are lower estimates", size=7, color=GREY
-    )
+    caveat = "C₁ is unknown and set to 1;\nthe Lipschitz constants are lower estimates"
+    canvas.figure.supxlabel(caveat, size=7, color=GREY)
 
 
 def _log10(values: pd.Series) -> Any:
     return np.log10(values.where(values > 0))
 
 
-FIGURES = {"concentration": _draw_radii, "bound": _draw_bounds}
+FIGURES = {"concentration": _plot_radii, "bound": _plot_bounds}
 
 
 def findings(table: pd.DataFrame, distances: pd.DataFrame) -> Iterator[Finding]:

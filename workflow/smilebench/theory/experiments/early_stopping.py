@@ -7,13 +7,12 @@ import pandas as pd
 
 from smilebench.reporting.figures.style import BLUE, GREY, INK, VERMILION, fit_label
 from smilebench.reporting.text import count
-from smilebench.theory._axes import SHARE, Canvas, draw_share
-from smilebench.theory._fits import Inputs, larger_class_share
+from smilebench.theory._axes import SHARE, Canvas, plot_share
+from smilebench.theory._fits import Frames, Inputs, Measured, larger_class_share
 from smilebench.theory._verdicts import Finding, collapse, interval, over_splits
-from smilebench.theory.experiments import Frames, Labels, Tables
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     stages, curves = [], []
     for split in range(given.protocol.n_splits):
         task, truth = given.task_and_truth(split)
@@ -41,7 +40,7 @@ def tables(raw: Frames) -> Frames:
     return {"stopping_curves": raw["stopping_curves"], "stopping_stages": stages}
 
 
-def _draw_curves(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_curves(canvas: Canvas, table: pd.DataFrame) -> None:
     groups = list(table.groupby("dataset", sort=False))
     columns = min(len(groups), 2)
     lines = -(-len(groups) // columns)
@@ -54,7 +53,7 @@ def _draw_curves(canvas: Canvas, table: pd.DataFrame) -> None:
         axes.axvline(chosen, color=INK, linestyle=":", linewidth=0.9, label="Chosen iteration")
         axes.set_title(fit_label(canvas.labels[name]))
         share = axes.twinx()
-        draw_share(share, rows["iteration"], rows, color=GREY, lw=0.6, label="Larger class (right axis)")
+        plot_share(share, rows["iteration"], rows, color=GREY, lw=0.6, label="Larger class (right axis)")
         share.set_ylabel("")
         share.tick_params(colors=GREY)
     for unused in grid.flat[len(groups) :]:
@@ -64,7 +63,7 @@ def _draw_curves(canvas: Canvas, table: pd.DataFrame) -> None:
     canvas.figure.supylabel("Per cent", size=7)
 
 
-def _draw_stages(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_stages(canvas: Canvas, table: pd.DataFrame) -> None:
     axes, share = canvas.panels(1 + 0.2 * len(table), 1, 2, sharey=True, width_ratios=[2, 1])
     places = np.arange(len(table))
     for column, label, style in (
@@ -80,10 +79,10 @@ def _draw_stages(canvas: Canvas, table: pd.DataFrame) -> None:
     canvas.legend(axes.get_lines())
 
 
-FIGURES = {"stopping_curves": _draw_curves, "stopping_stages": _draw_stages}
+FIGURES = {"stopping_curves": _plot_curves, "stopping_stages": _plot_stages}
 
 
-def findings(rows: pd.DataFrame, labels: Labels) -> Iterator[Finding]:
+def findings(rows: pd.DataFrame, labels: dict[str, str]) -> Iterator[Finding]:
     means = rows.groupby("dataset", sort=False).mean()
     draws, unit = (means, "dataset") if len(means) > 1 else (rows, "split")
     for other, statement, described in (

@@ -16,15 +16,14 @@ from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.fit import sizes_of
 from smilebench.evaluation.worker import Worker
 from smilebench.reporting.figures.style import fit_label
-from smilebench.theory._axes import MARKERS, Canvas, draw_share, log_axis
-from smilebench.theory._fits import Inputs, larger_class_share
-from smilebench.theory.experiments import Frames, Tables
+from smilebench.theory._axes import MARKERS, Canvas, log_axis, plot_share
+from smilebench.theory._fits import Frames, Inputs, Measured, larger_class_share
 
 Predict = Callable[[Task], np.ndarray]
 
 
 class _NoResult(Exception):
-    pass
+    """The method failed or is beyond its limits. The message is the reason."""
 
 
 def error_change(predict: Predict, task: Task, truth: np.ndarray, n: int, repeat: int) -> float:
@@ -52,13 +51,13 @@ def _restricted(task: Task, rows: np.ndarray) -> Task:
     return replace(task, X_train=task.X_train[rows], y_train=task.y_train[rows], folds=folds)
 
 
-def diagnose(dataset: Dataset, protocol: Protocol, method: Settings, worker: Worker, config: Config) -> Tables:
+def diagnose(dataset: Dataset, protocol: Protocol, method: Settings, worker: Worker, config: Config) -> Measured:
     """Both diagnostics at each size, on the first split. A method's failure gives that size a reason and no value."""
     task, truth = Inputs(dataset, protocol, config.theory).task_and_truth(0)
     settings = config.theory.diagnostics
     if max(settings.sizes) >= len(task.y_train):
         raise SetupError(f"theory.diagnostics.sizes must be below the {len(task.y_train)} training rows.")
-    found: Tables = {"stability": [], "rademacher": []}
+    found: Measured = {"stability": [], "rademacher": []}
     shares: list[float] = []
 
     def predict(part: Task) -> np.ndarray:
@@ -87,12 +86,12 @@ def tables(raw: Frames) -> Frames:
     return {"stability": raw["stability"], "rademacher": raw["rademacher"]}
 
 
-def _draw(column: str, y_label: str, scale: int, canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot(column: str, y_label: str, scale: int, canvas: Canvas, table: pd.DataFrame) -> None:
     axes, share = canvas.panels(3.6, 2, sharex=True, height_ratios=[2.2, 1])
     for place, (_, rows) in enumerate(table.groupby("method", sort=False)):
         style = {"marker": MARKERS[place % len(MARKERS)], "mfc": "none"}
         axes.errorbar(rows["n"], scale * rows[column], scale * rows["standard_error"], elinewidth=0.6, **style)
-        draw_share(share, rows["n"], rows, **style)
+        plot_share(share, rows["n"], rows, **style)
     axes.set_ylabel(y_label)
     share.set_xlabel("Training rows n")
     log_axis(share, table["n"].unique())
@@ -101,6 +100,6 @@ def _draw(column: str, y_label: str, scale: int, canvas: Canvas, table: pd.DataF
 
 
 FIGURES = {
-    "stability": partial(_draw, "stability", "Mean change in test error (points)", 100),
-    "rademacher": partial(_draw, "rademacher", "Rademacher, lower estimate", 1),
+    "stability": partial(_plot, "stability", "Mean change in test error (points)", 100),
+    "rademacher": partial(_plot, "rademacher", "Rademacher, lower estimate", 1),
 }

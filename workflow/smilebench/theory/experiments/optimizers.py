@@ -9,18 +9,17 @@ from smilebench._errors import SetupError
 from smilebench.reporting.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, SKY, VERMILION
 from smilebench.reporting.text import listing
 from smilebench.theory._axes import MARKERS, Canvas
-from smilebench.theory._fits import Inputs, own_share
+from smilebench.theory._fits import Frames, Inputs, Measured, own_share
 from smilebench.theory._optimizers import OPTIMIZERS, TITLES, Meter, Setup
 from smilebench.theory._problem import FLAT, extreme_eigenvalues
 from smilebench.theory._verdicts import Finding, Verdict, collapse, whether
-from smilebench.theory.experiments import Frames, Tables
 
 _STATIONARY = 1e-4  # a gradient's norm
 NEAR = 1e-3  # of the start's F - F*
 _FLOOR = 1e-10  # of the optimisers' logarithmic axes
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     settings, seed = given.theory.optimizers, given.seed(0)
     if settings.learning_rate * settings.regularization >= 2:  # the loss's gradient is bounded, so only this diverges
         raise SetupError("the steps would diverge: learning_rate times regularization must be below 2.")
@@ -65,7 +64,7 @@ def endings(table: pd.DataFrame) -> pd.DataFrame:
     return ends.assign(title=ends.index.map(TITLES), near=near.reindex(ends.index).fillna(np.inf))
 
 
-def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot(canvas: Canvas, table: pd.DataFrame) -> None:
     upper, lower = canvas.panels(4.8, 2, sharex=True)
     colours = (INK, BLUE, GREY, SKY, VERMILION, ORANGE, GREEN, GREEN, PURPLE)
     dashes = ("-", "-", ":", "--", "-", "--", ":", "-", "-.")
@@ -79,7 +78,7 @@ def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
     canvas.legend(upper.get_lines())
 
 
-FIGURES = {"optimizers": _draw}
+FIGURES = {"optimizers": _plot}
 
 
 def findings(table: pd.DataFrame) -> Iterator[Finding]:

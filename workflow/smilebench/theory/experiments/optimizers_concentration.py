@@ -7,18 +7,17 @@ import pandas as pd
 
 from smilebench.config.model import Optimizers
 from smilebench.reporting.text import listing
-from smilebench.theory._axes import Canvas, draw_radii
+from smilebench.theory._axes import Canvas, plot_radii
 from smilebench.theory._bound import DELTA
-from smilebench.theory._fits import Inputs, own_share, spaced_iterations
+from smilebench.theory._fits import Frames, Inputs, Measured, own_share, spaced_iterations
 from smilebench.theory._optimizers import TITLES
 from smilebench.theory._problem import Problem
 from smilebench.theory._verdicts import Finding, collapse, combined, interval, over_draws, rises, tally
-from smilebench.theory.experiments import Frames, Tables
 
 _RECORDS = 11
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     settings = given.theory.optimizers
     whole, start = given.problem_and_start(regularization=settings.regularization)
     iterations = spaced_iterations(settings.steps, _RECORDS)
@@ -57,10 +56,10 @@ def tables(raw: Frames) -> Frames:
     return {"optimizers_concentration": over_draws(rows, keys, ["distance"]).join(radii, on=keys)}
 
 
-def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot(canvas: Canvas, table: pd.DataFrame) -> None:
     grid = canvas.panels(3.4, 2, 2, sharex=True, sharey="row", height_ratios=[2, 1])
     for (axes, share), (name, of_optimizer) in zip(grid.T, table.groupby("optimizer", sort=False), strict=True):
-        draw_radii(axes, share, of_optimizer)
+        plot_radii(axes, share, of_optimizer)
         axes.set_title(TITLES[name])
         share.set_xlabel("Steps T")
     share.set_ylabel("")
@@ -68,7 +67,7 @@ def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
     canvas.legend(axes.get_lines())
 
 
-FIGURES = {"optimizers_concentration": _draw}
+FIGURES = {"optimizers_concentration": _plot}
 
 
 def findings(rows: pd.DataFrame) -> Iterator[Finding]:

@@ -7,16 +7,15 @@ import pandas as pd
 
 from smilebench.config.model import Overfitting
 from smilebench.reporting.figures.style import INK, fit_label
-from smilebench.theory._axes import Canvas, shaded, with_band
-from smilebench.theory._fits import Inputs, gaps
+from smilebench.theory._axes import GAP_PANELS, Canvas, shaded, with_band
+from smilebench.theory._fits import Frames, Inputs, Measured, gaps
 from smilebench.theory._verdicts import Finding, collapse, combined, interval, over_draws, paired, rises, tally
-from smilebench.theory.experiments import Frames, Labels, Tables
 
 _DIVISORS = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)  # of the last step, at which the gap is measured
 _GAPS = ["gap", "error_gap", "train_loss", "test_loss", "train_error", "test_error"]
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     settings = given.theory.overfitting
     model = given.smile(regularization=settings.regularization)
     iterations = sorted({0, *((settings.max_iter or model.max_iter) // divisor for divisor in _DIVISORS)})
@@ -47,14 +46,10 @@ def tables(raw: Frames) -> Frames:
     return {"overfitting": means.join(at_stop, on=["dataset", "n"])}
 
 
-def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot(canvas: Canvas, table: pd.DataFrame) -> None:
     groups = list(table[table["iteration"] > 0].groupby("dataset", sort=False))
     grid = canvas.panels(0.6 + 1.4 * len(groups), len(groups), 3, sharex=True, squeeze=False)
-    columns = (
-        ("gap", "Gap in loss", 1),
-        ("error_gap", "Gap in error (points)", 100),
-        ("test_error", "Test error (%)", 100),
-    )
+    columns = (*GAP_PANELS, ("test_error", "Test error (%)", 100))
     colours = {n: colour for n, _, colour in shaded(table)}
     for line, (dataset, of_dataset) in zip(grid, groups, strict=True):
         for axes, (column, title, scale) in zip(line, columns, strict=True):
@@ -71,10 +66,10 @@ def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
     canvas.legend([*sizes, *axes.plot([], "o", color="white", mec=INK, label="Early stop")], 4)
 
 
-FIGURES = {"overfitting": _draw}
+FIGURES = {"overfitting": _plot}
 
 
-def findings(raw: Frames, labels: Labels, settings: Overfitting) -> Iterator[Finding]:
+def findings(raw: Frames, labels: dict[str, str], settings: Overfitting) -> Iterator[Finding]:
     rows, stops = raw["overfitting"], raw["overfitting_stops"]
     runs = f"In our own runs, at λ = {settings.regularization:g} and α = {settings.learning_rate:g}."
     growth = [gap_grows(rows, column, labels) for column in ("gap", "error_gap")]
@@ -82,7 +77,7 @@ def findings(raw: Frames, labels: Labels, settings: Overfitting) -> Iterator[Fin
         yield replace(finding, evidence=f"{runs} {finding.evidence}")
 
 
-def gap_grows(rows: pd.DataFrame, column: str, labels: Labels) -> Finding:
+def gap_grows(rows: pd.DataFrame, column: str, labels: dict[str, str]) -> Finding:
     """Over the last two decades of steps. From step 0, where it is 0 by design, any learning would make it grow."""
     last, n = rows["iteration"].max(), rows["n"].max()
     late = rows[rows["iteration"] >= max(1, last // 100)]
@@ -102,7 +97,7 @@ def gap_grows(rows: pd.DataFrame, column: str, labels: Labels) -> Finding:
     return Finding(f"The gap in {name} grows with the number of steps.", combined(verdicts), evidence)
 
 
-def _gap_shrinks(rows: pd.DataFrame, labels: Labels) -> Finding:
+def _gap_shrinks(rows: pd.DataFrame, labels: dict[str, str]) -> Finding:
     last = rows[rows["iteration"] == rows["iteration"].max()]
     cases = {dataset: paired(case, "n", "gap") for dataset, case in last.groupby("dataset", sort=False)}
     examples = [
@@ -115,7 +110,7 @@ def _gap_shrinks(rows: pd.DataFrame, labels: Labels) -> Finding:
     return Finding("The gap in loss shrinks with the number of training rows.", verdict, evidence)
 
 
-def _stopping_helps(rows: pd.DataFrame, stops: pd.DataFrame, labels: Labels) -> Finding:
+def _stopping_helps(rows: pd.DataFrame, stops: pd.DataFrame, labels: dict[str, str]) -> Finding:
     keys, last = ["dataset", "n", "repeat"], rows["iteration"].max()
     gains = rows[rows["iteration"] == last].set_index(keys)["test_error"] - stops.set_index(keys)["test_error"]
     verdicts = [interval(case).verdict for _, case in gains.groupby(["dataset", "n"])]

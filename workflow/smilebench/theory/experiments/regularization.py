@@ -5,14 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from smilebench.reporting.figures.style import GREY
-from smilebench.theory._axes import Canvas, draw_share, log_axis
-from smilebench.theory._fits import Inputs, gaps
+from smilebench.theory._axes import Canvas, log_axis, plot_share
+from smilebench.theory._fits import Frames, Inputs, Measured, gaps
 from smilebench.theory._problem import Problem, flatten
 from smilebench.theory._verdicts import Finding, collapse, interval, over_splits, peaks, rises
-from smilebench.theory.experiments import Frames, Tables
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     rows = []
     for split in range(given.protocol.n_splits):
         task, truth = given.task_and_truth(split)
@@ -30,7 +29,7 @@ def tables(raw: Frames) -> Frames:
     return {"regularization": over_splits(raw["regularization"], "regularization")}
 
 
-def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot(canvas: Canvas, table: pd.DataFrame) -> None:
     upper, lower, share = canvas.panels(4.6, 3, sharex=True, height_ratios=[2, 2, 1])
     series = (
         (upper, "gap", "In surrogate loss", 1, "o-"),
@@ -46,12 +45,12 @@ def _draw(canvas: Canvas, table: pd.DataFrame) -> None:
     for axes, label in ((upper, "Generalisation gap"), (lower, "Accuracy (%)")):
         axes.set_ylabel(label)
         axes.legend()
-    draw_share(share, grid, table, color=GREY, marker="o")
+    plot_share(share, grid, table, color=GREY, marker="o")
     log_axis(share, grid)
     share.set_xlabel("Regularisation λ")
 
 
-FIGURES = {"regularization": _draw}
+FIGURES = {"regularization": _plot}
 
 
 def findings(rows: pd.DataFrame) -> Iterator[Finding]:

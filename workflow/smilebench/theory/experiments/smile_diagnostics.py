@@ -7,16 +7,15 @@ from scipy.special import logsumexp, softmax
 from smilebench.datasets.splits import Purpose
 from smilebench.learners import SMILE
 from smilebench.reporting.figures.style import GREY
-from smilebench.theory._axes import Canvas, draw_share
-from smilebench.theory._fits import Inputs, larger_class_share
+from smilebench.theory._axes import Canvas, plot_share
+from smilebench.theory._fits import Frames, Inputs, Measured, larger_class_share
 from smilebench.theory._problem import offsets_of
 from smilebench.theory._verdicts import over_splits
-from smilebench.theory.experiments import Frames, Tables
 
 _ATTACK_STEPS = 40
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     adversarial, radii = [], given.theory.diagnostics.radii
     for split in range(given.protocol.n_splits):
         task, _ = given.task_and_truth(split)
@@ -84,20 +83,20 @@ def tables(raw: Frames) -> Frames:
     return {"adversarial": over_splits(raw["adversarial"], "radius"), "convergence": raw["convergence"]}
 
 
-def _draw_risk(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_risk(canvas: Canvas, table: pd.DataFrame) -> None:
     axes = canvas.panels(2.6)
     axes.errorbar(table["radius"], 100 * table["risk"], 100 * table["risk_std"], marker="o", elinewidth=0.6)
     axes.set(xlabel="Radius ε", ylabel="Test predictions flipped (%)", xlim=(0, None), ylim=(0, 102))
 
 
-def _draw_convergence(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_convergence(canvas: Canvas, table: pd.DataFrame) -> None:
     axes, share = canvas.panels(3.3, 2, sharex=True, height_ratios=[2.2, 1])
     axes.plot(table["iteration"], 1 - table["ratio"], label="Measured")
     axes.plot(table["iteration"], table["weight_decay"], "--", label="Weight decay alone, 2αλ")
     axes.set(ylabel="1 − ratio", ylim=(0, None))
     axes.legend()
-    draw_share(share, table["iteration"], table, color=GREY)
+    plot_share(share, table["iteration"], table, color=GREY)
     share.set_xlabel("Iteration")
 
 
-FIGURES = {"adversarial": _draw_risk, "convergence": _draw_convergence}
+FIGURES = {"adversarial": _plot_risk, "convergence": _plot_convergence}

@@ -12,15 +12,14 @@ import pandas as pd
 
 from smilebench.learners._smile_equations import loss
 from smilebench.reporting.figures.style import BLUE, GREEN, GREY, ORANGE, VERMILION
-from smilebench.theory._axes import Canvas, draw_share
+from smilebench.theory._axes import Canvas, plot_share
 from smilebench.theory._bound import LN_10, log10_gap_bound, log10_paper_c2, log_c2
-from smilebench.theory._fits import Inputs, own_share, spaced_iterations
+from smilebench.theory._fits import Frames, Inputs, Measured, own_share, spaced_iterations
 from smilebench.theory._problem import FLAT, extreme_eigenvalues, loss_slope
 from smilebench.theory._verdicts import Finding, Interval, collapse, power, whether
-from smilebench.theory.experiments import Frames, Tables
 
 
-def run(given: Inputs) -> Tables:
+def run(given: Inputs) -> Measured:
     whole, start = given.problem_and_start()
     model, other = given.smile(), given.theory.overfitting
     paths = {
@@ -35,7 +34,7 @@ def run(given: Inputs) -> Tables:
         for iteration, w in zip(iterations, problem.descend(start, rate, iterations).points, strict=True):
             smallest, largest = extreme_eigenvalues(problem.hessian(w), len(w))
             ends = {"smallest_eigenvalue": smallest, "largest_eigenvalue": largest}
-            rows.append({**path, "iteration": iteration, **ends, "larger_class_share": own_share(problem, w)})
+            rows.append(dict(path, iteration=iteration, **ends, larger_class_share=own_share(problem, w)))
     return {"smoothness": rows}
 
 
@@ -64,7 +63,7 @@ def with_c2(eigenvalues: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _draw_loss(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_loss(canvas: Canvas, table: pd.DataFrame) -> None:
     axes = canvas.panels(2.6)
     axes.plot(table["margin"], table["loss"], label="Loss l(a)")
     axes.plot(table["margin"], table["slope"], "--", label="Derivative l′(a)")
@@ -72,7 +71,7 @@ def _draw_loss(canvas: Canvas, table: pd.DataFrame) -> None:
     axes.legend()
 
 
-def _draw_paths(canvas: Canvas, table: pd.DataFrame) -> None:
+def _plot_paths(canvas: Canvas, table: pd.DataFrame) -> None:
     grid = canvas.panels(5.2, 4, 2, sharex="col", height_ratios=[3, 3, 3, 2])
     for (spectrum, local, c2, share), (_name, rows) in zip(grid.T, table.groupby("path", sort=False), strict=True):
         steps, first = rows["iteration"], rows.iloc[0]
@@ -83,7 +82,7 @@ def _draw_paths(canvas: Canvas, table: pd.DataFrame) -> None:
         local.plot(steps, 1000 * (rows["local_constant"] - 1), color=BLUE)
         c2.plot(steps, rows["log10_c2_paper"], "--", color=VERMILION, label="By the paper's η")
         c2.plot(steps, rows["log10_c2_local"], color=BLUE, label="By the local η")
-        draw_share(share, steps, rows, color=GREY)
+        plot_share(share, steps, rows, color=GREY)
         share.set_xlabel("Steps T")
     share.set_ylabel("")
     for axes, label in zip(grid[:3, 0], ("Hessian", "(Local η − 1) × 1000", "log₁₀ C₂"), strict=True):
@@ -91,7 +90,7 @@ def _draw_paths(canvas: Canvas, table: pd.DataFrame) -> None:
     canvas.legend([*spectrum.get_lines(), *c2.get_lines()], 2)
 
 
-FIGURES = {"loss": _draw_loss, "smoothness": _draw_paths}
+FIGURES = {"loss": _plot_loss, "smoothness": _plot_paths}
 
 
 def smooth_loss(function: Callable[[np.ndarray], np.ndarray] = loss) -> Finding:
