@@ -8,7 +8,7 @@ SNAPSHOT := table1.* controls.* scores.csv provenance.json run.yaml requirements
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo table fair multiclass theory smoke test lint newest oldest benchmark publish check-published
+.PHONY: demo table fair multiclass theory smoke test lint newest oldest benchmark publish check-published certify schema
 
 demo: .venv/installed
 	$(RUN) --preset demo --quiet rules host
@@ -29,6 +29,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/snakefmt --check Snakefile workflow/rules examples
 	$(BIN)/snakemake --lint
 
@@ -84,7 +85,14 @@ check-published: .venv/installed
 	$(BIN)/smilebench plan --check --config reuse=$(PUBLISHED) output_dir=build/$@
 	$(BIN)/smilebench plan --check --preset fair --config reuse=$(PUBLISHED)/fair output_dir=build/$@
 	$(BIN)/smilebench plan --check --preset multiclass --config reuse=$(PUBLISHED)/multiclass output_dir=build/$@
-	$(BIN)/python -m smilebench.theory._check $(PUBLISHED)/theory
+	$(BIN)/python tools/check_theory.py $(PUBLISHED)/theory
+
+# Vouch that changed code gives the results of BASE, so that stored results stay valid. See docs/development.md.
+certify: .venv/installed
+	$(BIN)/python tools/certify.py $(BASE)
+
+schema: .venv/installed
+	$(BIN)/python tools/schema.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "smilebench needs Python 3.11 or newer; try: make PYTHON=python3.11")'

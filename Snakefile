@@ -10,7 +10,7 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
-configfile: f"{workflow.basedir}/config.yaml"
+configfile: f"{workflow.current_basedir}/config.yaml"
 
 
 include: "workflow/rules/common.smk"
@@ -31,12 +31,4 @@ rule all:
 
 
 onstart:
-    session.start(runs_jobs_here(workflow))
-
-
-onsuccess:
-    session.end(succeeded=True)
-
-
-onerror:
-    session.end(succeeded=False)
+    end_jobs_with_the_run(workflow)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 from common import print_table
 
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 
 PART = [
     "datasets=[australian,credit,climate]",

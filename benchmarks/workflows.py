@@ -1,47 +1,71 @@
-"""Whole commands against release 1, in processor time with all their jobs. It needs a git checkout."""
+"""Whole commands against version 0.2, in processor time with all their jobs. It needs a git checkout.
 
+Name `table`, `study`, `demo` or `tests` to measure only those.
+"""
+
+import ctypes
 import os
 import resource
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 from common import print_table
 
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 
-RELEASE_1 = "c3d0f3c"
-NINE = ["methods=[nca,lmnn,r2lml,rvml,gmml,dmlmj,dmpl,snc,smile]", "controls=[]"]
-PART = [*NINE, "datasets=[german,heart,twonorm]", "n_splits=2", "output_dir=part"]
-WARM_UP = ["datasets=[heart]", "n_splits=1", "cv_folds=2", "output_dir=warm"]  # compiles the kernels
+EARLIER = "d792685"
+TABLE = ["datasets=[german,heart,liver,twonorm]", "n_splits=2"]
+STUDY = [
+    *("datasets=[iris,wine,glass,heart,liver,pima]", "methods=[gmml,knn5,bayes]", "controls=[]"),
+    *("n_splits=3", "cv_folds=3", "method_definitions={bayes: {estimator: sklearn.naive_bayes.GaussianNB}}"),
+]
+WARM_UP = ["datasets=[heart]", "n_splits=1", "cv_folds=2"]  # compiles the kernels
+_SET_CHILD_SUBREAPER = 36
 
 
-class Release:
-    def __init__(self, project: Path, folder: Path) -> None:
-        self.project, self.folder = project, folder
-        (folder / "data").mkdir(parents=True)
+class Version:
+    """A fresh clone, in which nothing is compiled yet."""
+
+    def __init__(self, commit: str, project: Path) -> None:
+        self.project = project
+        subprocess.run(["git", "clone", "--quiet", "--no-checkout", PROJECT, project], check=True)
+        subprocess.run(["git", "checkout", "--quiet", commit], cwd=project, check=True)
         if Path("data/raw").is_dir():
-            (folder / "data" / "raw").symlink_to(Path("data/raw").resolve())
+            (project / "data" / "raw").symlink_to(Path("data/raw").resolve())
 
-    def snakemake(self, settings: list[str]) -> float:
-        return self._python("-m", "snakemake", "-s", str(self.project / "Snakefile"), "-c2", "--config", *settings)
+    def snakemake(self, name: str, settings: list[str]) -> float:
+        return self._python("-m", "snakemake", "--cores", "2", "--config", f"output_dir=results/{name}", *settings)
 
-    def compare(self) -> float:
-        program = "import sys; from smilebench.cli import main; sys.exit(main())"
-        table = str(PROJECT / "examples" / "plants.csv")
-        return self._python("-c", program, "compare", table, "--label", "species", "--drop", "id")
+    def demo(self) -> float:
+        package = "cli" if (self.project / "workflow/smilebench/cli").is_dir() else "_cli"
+        program = f"import sys; from smilebench.{package} import main; sys.exit(main())"
+        return self._python("-c", program, "run", "--cores", "2", "--preset", "demo")
 
-    def accuracies(self) -> pd.Series:
-        return pd.read_csv(self.folder / "part" / "scores.csv")["accuracy"]
+    def tests(self) -> float:
+        return self._python("-m", "pytest", "--numprocesses", "2", "--dist", "worksteal")
+
+    def scores(self, name: str) -> pd.Series:
+        table = pd.read_csv(self.project / "results" / name / "scores.csv")
+        return table[["accuracy", "balanced_accuracy", "params"]].astype(str).agg(" ".join, axis=1)
 
     def _python(self, *arguments: str) -> float:
-        environment = os.environ | {"PYTHONPATH": str(self.project / "workflow")}
+        environment = os.environ | {"PYTHONPATH": str(self.project / "workflow"), "PYTHONDONTWRITEBYTECODE": ""}
         before = _children_seconds()
-        subprocess.run([sys.executable, *arguments], cwd=self.folder, env=environment, check=True, capture_output=True)
+        subprocess.run([sys.executable, *arguments], cwd=self.project, env=environment, check=True, capture_output=True)
+        _wait_for_orphans()
         return _children_seconds() - before
+
+
+def _wait_for_orphans() -> None:
+    """A process that outlives its parent, as the tests' fork server does, is ours to count."""
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
 
 
 def _children_seconds() -> float:
@@ -49,28 +73,30 @@ def _children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def row(work: str, ours: float, theirs: float, mark: float, remark: str = "") -> list[str]:
-    ratio = f"{theirs / ours:.1f}x" + ("" if theirs >= mark * ours else " (missed)")
-    return [work, f"{ours:.3g} s", f"{theirs:.3g} s", ratio, f"{mark:g}x", remark]
+def row(work: str, ours: float, theirs: float, remark: str = "") -> list[str]:
+    return [work, f"{ours:.3g} s", f"{theirs:.3g} s", f"{theirs / ours:.2f}x", remark]
 
 
-def rows(today: Release, old: Release) -> Iterator[list[str]]:
-    seconds = today.snakemake(PART), old.snakemake(PART)
-    equal = today.accuracies() == old.accuracies()
-    agreement = f"{equal.sum()} of {len(equal)} accuracies equal"
-    yield row("Nine methods on German, Heart and Twonorm, 2 splits", *seconds, 2, agreement)
-    rounds = [(today.snakemake(PART), old.snakemake(PART)) for _ in range(5)]
-    ours, theirs = map(min, zip(*rounds, strict=True))
-    yield row("The same command with nothing to do", ours, theirs, 2)
-    yield row("`smilebench compare` on examples/plants.csv", today.compare(), old.compare(), 4)
+def rows(today: Version, old: Version, wanted: list[str]) -> Iterator[list[str]]:
+    if "demo" in wanted:
+        yield row("The demo, the first time", today.demo(), old.demo())
+    if "tests" in wanted:
+        yield row("The tests", today.tests(), old.tests())
+    titles = {"table": "The table on four datasets, 2 splits", "study": "Three quick methods on six small datasets"}
+    for version in (today, old) if titles.keys() & wanted else ():
+        version.snakemake("warm", WARM_UP)
+    for name, settings in (("table", TABLE), ("study", STUDY)):
+        if name in wanted:
+            seconds = today.snakemake(name, settings), old.snakemake(name, settings)
+            equal = today.scores(name) == old.scores(name)
+            yield row(titles[name], *seconds, f"{equal.sum()} of {len(equal)} splits have equal scores and choices")
 
 
 if __name__ == "__main__":
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    head = subprocess.run(["git", "rev-parse", "HEAD"], cwd=PROJECT, capture_output=True, text=True, check=True).stdout
     with tempfile.TemporaryDirectory() as scratch:
-        checkout = Path(scratch, "release1")
-        subprocess.run(["git", "clone", "--quiet", "--no-checkout", PROJECT, checkout], check=True)
-        subprocess.run(["git", "checkout", "--quiet", RELEASE_1], cwd=checkout, check=True)
-        today, old = Release(PROJECT, Path(scratch, "today")), Release(checkout, Path(scratch, "old"))
-        today.snakemake([*WARM_UP, NINE[0].replace("nca", "nca,itml_fast")])
-        old.snakemake([*WARM_UP, NINE[0]])
-        print_table(["Work", "Today", "Release 1", "Ratio", "Mark", "Agreement"], rows(today, old))
+        versions = Version(head.strip(), Path(scratch, "today")), Version(EARLIER, Path(scratch, "old"))
+        measured = rows(*versions, sys.argv[1:] or ["demo", "tests", "table", "study"])
+        print_table(["Work", "Today", "Version 0.2", "Ratio", "Agreement"], measured)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from workflows import Workspace
+
+_CHEAP = {"methods": ["majority", "nearest_centroid"], "focus": "majority"}
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
@@ -68,3 +71,21 @@ def inside(workspace, monkeypatch):
     for name, module in list(sys.modules.items()):
         if str(getattr(module, "__dict__", {}).get("__file__")).startswith(str(workspace.folder)):
             del sys.modules[name]
+
+
+@pytest.fixture(scope="session")
+def _first_run(tmp_path_factory):
+    workspace = Workspace(tmp_path_factory.mktemp("finished"))
+    workspace.config |= _CHEAP
+    workspace.save_config()
+    workspace.printed = workspace.smilebench("run", "--cores", "1")
+    return workspace
+
+
+@pytest.fixture
+def finished(_first_run, workspace):
+    """The workspace after `smilebench run` with two cheap methods. It is a copy, so that the tests share one run."""
+    shutil.copytree(_first_run.folder, workspace.folder, dirs_exist_ok=True)
+    workspace.config |= _CHEAP
+    workspace.printed = _first_run.printed
+    return workspace

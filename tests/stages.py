@@ -1,41 +1,36 @@
 """A workspace's run without Snakemake: the stages in this process, which is far quicker."""
 
-from argparse import Namespace
-
 from smilebench.config.model import make_config
 from smilebench.pipeline import stages
-from smilebench.pipeline.plan import make_plan
+from smilebench.pipeline.plan import Targets, make_plan
+from smilebench.pipeline.session import holding
 
 
 def plan_of(workspace, with_sweep=False, **overrides):
-    return make_plan(make_config([workspace.config, overrides]), with_sweep=with_sweep)
+    return make_plan(make_config([workspace.config, overrides]), Targets(sweep=with_sweep))
 
 
 def run_stages(workspace, **overrides):
     """Returns the plan that it carried out."""
     plan = plan_of(workspace, **overrides)
-    _fit(plan, plan.needed_sources(), plan.batches)
-    stages.tabulate(plan, Namespace(folder=plan.output))
-    return plan
+    return _carry_out(plan, plan.needed_datasets(), plan.batches, stages.tabulate)
 
 
 def run_sweep(workspace, **overrides):
     """Likewise for the target `sweep`."""
     plan = plan_of(workspace, with_sweep=True, **overrides)
-    _fit(plan, plan.sources.values(), plan.sweep.batches)
-    stages.sweep(plan, Namespace(folder=plan.output / "sweep"))
+    return _carry_out(plan, plan.sources, plan.sweep.batches, stages.sweep)
+
+
+def _carry_out(plan, datasets, batches, last_stage):
+    with holding(plan):
+        for name in datasets:
+            stages.read(plan, name)
+            stages.split(plan, name)
+        for batch in batches:
+            stages.fit(plan, batch, plan.folder / "log")
+        last_stage(plan)
     return plan
-
-
-def _fit(plan, sources, batches):
-    plan.folder.mkdir(parents=True)
-    for source in sources:
-        data, splits = plan.output / source.file, plan.output / source.splits_file
-        stages.read(plan, Namespace(dataset=source.name, output=data))
-        stages.split(plan, Namespace(data=data, output=splits))
-        for batch in (batch for batch in batches if plan.sources[batch.dataset] == source):
-            files = {"log": plan.folder / "log", "output": plan.folder / "done"}
-            stages.fit(plan, Namespace(batch=batch.name, data=data, splits=splits, program=[], **files))
 
 
 def due(workspace, **overrides):

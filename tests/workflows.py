@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+import warm
 from numerics import blobs
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 
 # Each fit appends the method's tag and the number of features, so that a test can count what was fitted.
 COUNTING = """
@@ -78,7 +79,7 @@ class Workspace:
         return [*snakemake, target, "--cores", str(cores), "--configfile", "settings.yaml", *arguments]
 
     def run(self, *arguments, succeeds=True, **options):
-        return self.call(self.command(*arguments, **options), succeeds)
+        return self._call_warm(self.command(*arguments, **options), succeeds)
 
     def call(self, command, succeeds=True):
         """The command's output and error output, in the order of printing."""
@@ -95,6 +96,11 @@ class Workspace:
         assert (finished.returncode == 0) == succeeds, finished.stdout
         return finished.stdout
 
+    def _call_warm(self, command, succeeds):
+        status, output = warm.run(list(map(str, command)), self.folder, self.environment, timeout=900)
+        assert (status == 0) == succeeds, output
+        return output
+
     def save_config(self):
         """Where the `smilebench` command finds it."""
         self.write("config.yaml", yaml.safe_dump(self.config))
@@ -104,7 +110,7 @@ class Workspace:
         return [sys.executable, "-c", "import sys; from smilebench.cli import main; sys.exit(main())", *arguments]
 
     def smilebench(self, *arguments, succeeds=True):
-        return self.call(self.smilebench_command(*arguments), succeeds)
+        return self._call_warm(self.smilebench_command(*arguments), succeeds)
 
     def follow_hint(self, output):
         """Give a shell the command that a run printed for retrying its failures."""

@@ -9,3 +9,6 @@ scheduler: greedy
 
 # What is due follows from the keys of the stored results, not from Snakemake's record of an earlier run.
 rerun-triggers: mtime
+
+# The quick stages run in Snakemake's own process, where they share their imports.
+force-use-threads: true

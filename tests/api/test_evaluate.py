@@ -1,5 +1,6 @@
 """`smilebench.evaluate`, and the Run that it returns."""
 
+import importlib
 import random
 import runpy
 import sys
@@ -16,8 +17,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import smilebench
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 from smilebench.cli import main
+from workflows import COUNTING
 
 IRIS = load_iris()
 X, Y = IRIS.data, IRIS.target_names[IRIS.target]
@@ -147,3 +149,54 @@ def test_the_example_runs(inside, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
     runpy.run_path(str(PROJECT / "examples" / "own_method.py"), run_name="__main__")
     assert (inside.folder / "own_method.png").read_bytes().startswith(b"\x89PNG")
+
+
+CONSTANT = """
+from sklearn.dummy import DummyClassifier
+
+
+class Constant(DummyClassifier):
+    def predict(self, X):
+        return super().predict(X) * 0 + {}
+"""
+
+
+def test_a_module_that_was_edited_after_its_import_runs_as_it_is_now(inside):
+    inside.write("constant.py", CONSTANT.format("0"))
+    importlib.import_module("constant")
+    inside.write("constant.py", CONSTANT.format("2 - 1"))
+    run = smilebench.evaluate({"mine": "constant.Constant"}, {"iris": (X, Y)}, n_splits=1, output_dir="study")
+    assert set(run.predictions("iris", "mine")["predicted"]) == {"versicolor"}
+
+
+def test_our_own_code_runs_in_a_new_process_once_its_files_are_newer_than_the_import(monkeypatch):
+    expected = smilebench.evaluate(["nearest_centroid"], {"iris": (X, Y)}, n_splits=1).table()
+    monkeypatch.setattr(smilebench, "_IMPORTED_AT", 0)
+    monkeypatch.setattr("smilebench.pipeline.fitting.solve", None)
+    monkeypatch.setattr("smilebench.datasets.splits.make_split", None)
+    assert smilebench.evaluate(["nearest_centroid"], {"iris": (X, Y)}, n_splits=1).table().equals(expected)
+
+
+@pytest.mark.parametrize(("label", "output_dir"), [("wrong", "study"), ("y", "three.csv/study")])
+def test_a_fault_of_a_later_dataset_or_of_the_output_comes_before_any_fit(inside, label, output_dir):
+    inside.write("counted.py", COUNTING)
+    datasets = {"three": {"path": "three.csv", "label": "y"}, "four": {"path": "four.csv", "label": label}}
+    with pytest.raises(smilebench.SetupError, match=r"wrong|three\.csv"):
+        smilebench.evaluate({"mine": importlib.import_module("counted").Counting()}, datasets, output_dir=output_dir)
+    assert inside.fits() == []
+
+
+def test_what_was_fitted_is_kept_when_a_later_method_stops_the_call(inside):
+    methods, settings = {"knn1": "knn1", "far": KNeighborsClassifier(500)}, {"n_splits": 1, "output_dir": "study"}
+    with pytest.raises(smilebench.SetupError, match="stop_on_failure"):
+        smilebench.evaluate(methods, {"iris": (X, Y)}, stop_on_failure=True, **settings)
+    (record,) = inside.folder.glob("study/cells/iris/knn1-*/split-0.json")
+    written = record.read_bytes()
+    smilebench.evaluate(["knn1"], {"iris": (X, Y)}, reuse="study", **settings)
+    assert record.read_bytes() == written
+
+
+def test_an_object_is_said_never_to_be_reused(inside):
+    smilebench.evaluate({"mine": SVC()}, {"iris": (X, Y)}, n_splits=1, output_dir="earlier")
+    with pytest.warns(UserWarning, match="given as an object, and those are never reused"):
+        smilebench.evaluate({"mine": SVC()}, {"iris": (X, Y)}, n_splits=1, reuse="earlier")

@@ -1,14 +1,15 @@
 import re
 from pathlib import Path
 
+import jsonschema
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import schema
 from configs import config, settings_of
 from smilebench._errors import SetupError
-from smilebench._files import read_yaml, slug
-from smilebench._paths import PRESETS
+from smilebench._files import PRESETS, read_yaml, slug
 from smilebench.config.layers import merge, parse_override, read_layer, replaced_by_presets
 from smilebench.config.methods import catalogue, resolve_method
 from smilebench.config.model import make_config
@@ -76,6 +77,15 @@ def test_a_bad_estimator_is_named(inside, overrides, message):
 def test_planning_checks_estimators(inside):
     with pytest.raises(SetupError, match=r"Method 'mine': .* Did you mean 'SVC'"):
         make_plan(config(**mine(estimator="sklearn.svm.SVCC")))
+
+
+def test_the_schema_file_is_the_models_and_takes_the_presets():
+    assert schema.FILE.read_text(encoding="utf-8") == schema.schema_text(), "Run `make schema`."
+    validator = jsonschema.Draft202012Validator(read_yaml(schema.FILE))
+    for preset in PRESETS.iterdir():
+        validator.validate(read_yaml(preset))
+    assert not validator.is_valid({"n_splits": 0})
+    assert not validator.is_valid({"method_definitions": {"mine": {"neighbours": 1}}})
 
 
 def test_text_from_the_command_line_gets_its_type():

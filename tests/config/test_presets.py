@@ -1,8 +1,7 @@
 import pytest
 
 from configs import config
-from smilebench._files import read_yaml
-from smilebench._paths import PRESETS
+from smilebench._files import PRESETS, read_yaml
 from smilebench.config.methods import resolve_method
 from smilebench.config.sources import resolve_source
 

@@ -20,9 +20,8 @@ from smilebench.config.model import make_config
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose
 from smilebench.evaluation.checks import check_estimator
-from smilebench.evaluation.estimators import build
+from smilebench.evaluation.estimators import build, candidates
 from smilebench.evaluation.solve import final_model, solve
-from smilebench.evaluation.tuning import candidates
 
 TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
 SEED = TASK.seed_for(Purpose.FIT)

@@ -19,9 +19,8 @@ from smilebench.datasets.splits import make_split
 from smilebench.evaluation import worker as _worker
 from smilebench.evaluation.costs import Stopwatch
 from smilebench.evaluation.fit import fit
-from smilebench.evaluation.in_process import InProcess
 from smilebench.evaluation.solve import solve
-from smilebench.evaluation.worker import Worker
+from smilebench.evaluation.worker import InProcess, Worker
 
 pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 
@@ -58,7 +57,7 @@ def break_the_import(monkeypatch):
 
 
 def break_a_keyword(monkeypatch):
-    monkeypatch.setattr("smilebench.learners._metric_learn_shims.after_import", lambda: None)
+    monkeypatch.setattr("smilebench.learners._shared.metric_learn_shims.after_import", lambda: None)
     monkeypatch.setattr("metric_learn._util.check_X_y", lambda X, y: (X, y))
 
 

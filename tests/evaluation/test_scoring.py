@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from smilebench.evaluation.labels import checked_labels
+from smilebench.evaluation.model import checked_labels
 from smilebench.evaluation.program import read_predictions
-from smilebench.evaluation.scoring import score
 from smilebench.store.records import Fit, Predictions
 
 
@@ -27,7 +26,7 @@ def test_scores_equal_their_definitions(pairs):
         "macro_f1": np.mean(f1),
     }
     fit = Fit(0, "ok", predictions=Predictions(list(range(len(pairs))), truth.tolist(), predicted.tolist()))
-    assert {metric: score(fit, metric) for metric in expected} == pytest.approx(expected)
+    assert {metric: fit.score(metric) for metric in expected} == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from sklearn.svm import SVC, NuSVC
 
 from configs import settings_of, task_of
 from numerics import blobs
-from smilebench.config.from_python import method_definition
+from smilebench.api.definitions import method_definition
 from smilebench.datasets.dataset import Dataset
 from smilebench.evaluation.solve import solve
 from smilebench.learners import RVML

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize, scale
 
 from numerics import blobs, finite_differences
 from smilebench import SMILE
-from smilebench.learners import _smile_equations as equations
+from smilebench.learners._shared import smile_equations as equations
 
 
 @pytest.mark.parametrize("split", [1, 4, 5, 6, 8])
@@ -130,5 +130,5 @@ def test_names_a_bad_setting(params, message):
 
 def test_importing_learners_leaves_the_workflow_out():
     program = "from smilebench.learners import *; import sys; print({'snakemake', 'matplotlib'} & set(sys.modules))"
-    root = Path(equations.__file__).parents[2]
+    root = Path(equations.__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True) == "set()\n"

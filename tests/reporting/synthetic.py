@@ -1,20 +1,24 @@
 """Runs made up for the reporting tests."""
 
+import html
+import re
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 
-from smilebench._files import digest, slug
-from smilebench._paths import PROJECT
+from smilebench import Run
+from smilebench._files import PROJECT, digest, slug
 from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Protocol
 from smilebench.config.sources import Source, Summary
+from smilebench.reporting.figures.style import Image
+from smilebench.reporting.page import report
 from smilebench.reporting.page.findings import findings
-from smilebench.reporting.statistics.analysis import analyse
+from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.store.provenance import CellInfo, Provenance
 from smilebench.store.records import Origin
-from smilebench.store.run import Run
 from smilebench.store.scores import score_table
 
 AWKWARD = ["_a_b 5% & c|d", "<b>$x^{$ `y`", "=1+1", "two\nlines", "[x]*\\", "λ±×é中", "NA", "Average"]
@@ -74,7 +78,20 @@ def ladder(n_datasets, **levels):
 
 
 def findings_of(run):
-    return " ".join(paragraph.text for paragraph in findings(analyse(run)))
+    return " ".join(paragraph.text for paragraph in findings(Analysis(run)))
+
+
+def words(folder):
+    """The text of the report in that folder."""
+    body = (folder / "report.html").read_text("utf-8").partition("<body>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def page_of(run, folder):
+    """The text of the run's report. Its figures are not drawn, since they take most of the time."""
+    with mock.patch.object(report, "save_figure", return_value=Image("", 0)):
+        report.write_report(run, folder)
+    return words(folder)
 
 
 def _outcome(value, position):

@@ -2,10 +2,9 @@ import math
 
 import pytest
 
-from reporting.synthetic import dataset, findings_of, ladder, make_run, method, paper_run
-from smilebench.reporting.page.cost import median_costs
+from reporting.synthetic import dataset, findings_of, ladder, make_run, method, page_of, paper_run
 from smilebench.reporting.results import Results
-from smilebench.reporting.statistics.analysis import analyse
+from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.focus import compare_focus
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
@@ -22,7 +21,7 @@ def focus_of(run):
 def test_rivals_controls_and_all_pairs_are_three_families():
     run = make_run(ladder(8, a=60, b=65, smile=70, x=50, y=75), [method(name, role="control") for name in "xy"])
     assert rank_methods(Results(run)).ranks.to_dict() == {"smile": 1, "b": 2, "a": 3}
-    rivals = analyse(run).rivals().set_index("rival")
+    rivals = Analysis(run).rivals().set_index("rival")
     # Eight wins of eight have p = 2/256; there are two rivals, two controls and three ranked pairs.
     assert list(rivals["p_holm"]) == pytest.approx([4 / 256] * 4)
     assert list(rivals["p_holm_all_pairs"]) == pytest.approx([6 / 256, 6 / 256, math.nan, math.nan], nan_ok=True)
@@ -30,19 +29,20 @@ def test_rivals_controls_and_all_pairs_are_three_families():
     assert list(rivals["wins"]) == [8, 8, 8, 0]
 
 
-def test_a_method_with_many_na_cells_is_left_out():
+def test_a_method_with_many_na_cells_is_left_out(tmp_path):
     cells = ladder(4, a=60, b=65, smile=70)
     cells["d0"]["a"] = cells["d1"]["a"] = ["slow", "slow"]
     ranking = ranking_of(cells)
     assert (list(ranking.ranks.index), len(ranking.datasets)) == (["smile", "b"], 4)
-    assert "Methods left out for their NA cells: a." in ranking.remarks
-    assert "The Friedman test is left out: it needs three methods." in ranking.remarks
+    page = page_of(make_run(cells), tmp_path)
+    assert "Methods left out for their NA cells: a." in page
+    assert "The Friedman test is left out: it needs three methods." in page
 
 
-def test_a_dataset_with_many_na_cells_is_left_out():
+def test_a_dataset_with_many_na_cells_is_left_out(tmp_path):
     cells = ladder(4, a=60, b=65, smile=70)
     cells["d0"]["a"] = cells["d0"]["b"] = ["big", "big"]
-    assert "Datasets left out for their NA cells: d0." in ranking_of(cells).remarks
+    assert "Datasets left out for their NA cells: d0." in page_of(make_run(cells), tmp_path)
 
 
 def test_the_focus_stays_in_the_ranking_despite_na_cells():
@@ -52,9 +52,9 @@ def test_the_focus_stays_in_the_ranking_despite_na_cells():
     assert (ranking.ranks["smile"], ranking.datasets) == (1, ["d2", "d3"])
 
 
-def test_too_few_datasets_are_not_passed_off_as_equal_methods():
+def test_too_few_datasets_are_not_passed_off_as_equal_methods(tmp_path):
     cells = ladder(3, a=10, b=50, smile=90)
-    assert any("no difference can reach" in remark for remark in ranking_of(cells).remarks)
+    assert "no difference can reach" in page_of(make_run(cells), tmp_path)
     assert "too few datasets" in findings_of(make_run(cells))
 
 
@@ -103,12 +103,12 @@ def test_only_published_rows_and_columns_are_compared():
 def test_two_large_datasets_do_not_decide_a_cost():
     run = make_run(ladder(5, a=60))
     run.scores.loc[run.scores["dataset"].isin(["d0", "d1"]), ["model_size", "fit_seconds"]] = 1e6
-    assert list(median_costs(Results(run)).loc["a", ["model_size", "total_seconds"]]) == pytest.approx([50, 0.012])
+    assert list(Results(run).median_costs().loc["a", ["model_size", "total_seconds"]]) == pytest.approx([50, 0.012])
 
 
 def test_a_cost_that_is_unknown_on_one_dataset_is_unknown():
     run = make_run(ladder(2, a=60, b=70))
     run.scores.loc[(run.scores["method"] == "a") & (run.scores["dataset"] == "d0"), "model_size"] = math.nan
-    costs = median_costs(Results(run))
+    costs = Results(run).median_costs()
     assert list(costs["model_size"]) == pytest.approx([math.nan, 200], nan_ok=True)
     assert costs.at["b", "total_seconds"] == pytest.approx(6 + 0.03 + 0.002)

@@ -9,8 +9,7 @@ from dataclasses import replace
 import pytest
 
 from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
-from smilebench._csv_text import unguard
-from smilebench._paths import PACKAGE
+from smilebench._files import PACKAGE, unguard
 from smilebench.reporting.tables.latex import escape_latex
 from smilebench.reporting.tables.plain_formats import escape_markdown
 from smilebench.reporting.tables.write import write_tables

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 import smilebench
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 from workflows import copy_project
 
 

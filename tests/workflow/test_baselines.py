@@ -4,7 +4,7 @@ import sys
 
 import yaml
 
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 from smilebench.evaluation.worker import LOG_LIMIT
 
 

@@ -15,7 +15,7 @@ from smilebench.config.model import make_config
 from smilebench.config.sources import resolve_source
 from smilebench.datasets.read import read_file
 from smilebench.evaluation.solve import solve
-from smilebench.pipeline.snakemake.invocation import with_setting
+from smilebench.pipeline.snakemake.options import with_setting
 
 
 @pytest.fixture

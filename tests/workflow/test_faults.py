@@ -164,7 +164,7 @@ def test_jobs_end_with_their_run_however_it_is_stopped_and_it_resumes(finished):
     source = finished.config["dataset_definitions"]["three"] | {"path": str(finished.folder / "three.csv")}
     unbroken = smilebench.evaluate({"a": KNeighborsClassifier(3)}, {"three": source}, n_splits=2, cv_folds=2)
     assert list(map(float, finished.column("accuracy"))) == unbroken.scores["accuracy"].tolist()
-    assert [path.name for path in (finished.folder / "results/plans").iterdir()] == ["lock"]
+    assert not list((finished.folder / "results/plans").iterdir())
 
 
 def test_a_failed_download_says_what_to_do(workspace):

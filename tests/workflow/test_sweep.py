@@ -2,7 +2,7 @@ import shutil
 
 import pandas as pd
 
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 
 _FAILS_ON_FEW_ROWS = {"estimator": "sklearn.neighbors.KNeighborsClassifier", "params": {"n_neighbors": 20}}
 

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import smilebench
-from smilebench._paths import PROJECT
+from check_theory import stale_experiments
+from smilebench._files import PROJECT
 from smilebench.config.model import make_config
-from smilebench.theory._check import stale_experiments
 
 
 def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspace, monkeypatch):

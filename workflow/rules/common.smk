@@ -5,18 +5,16 @@ from pathlib import Path
 from types import SimpleNamespace
 
 # A checkout runs its own package, whatever is installed.
-sys.path.insert(0, str(Path(workflow.basedir, "workflow")))
+sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))
 
 from smilebench._errors import suggest
 from smilebench._files import slug
-from smilebench.pipeline.snakemake.session import PLAN_VARIABLE, Session, stop
-from smilebench.pipeline.snakemake.invocation import Invocation, runs_jobs_here
+from smilebench.pipeline.snakemake.rules import Jobs, end_jobs_with_the_run, stop
 
-session = Session(Invocation.of(workflow))
-PLAN = session.plan
+jobs = Jobs.of(workflow, config)
+PLAN = jobs.plan
 OUT = PLAN.output
 RULE_FILES = {name: method.settings.rule for name, method in PLAN.methods.items() if method.settings.rule}
-EXPERIMENTS = {Path(part.file).stem: part for part in PLAN.theory.experiments} if PLAN.theory else {}
 claimed_rules = set()
 
 # The patterns of the files that pass between the stages
@@ -25,18 +23,20 @@ SPLITS = OUT / "splits" / "{dataset}-{key}.npz"
 FITTED = PLAN.folder / "{batch}.done"  # the records lie in cells/, since Snakemake deletes a failed job's outputs
 FIT_LOG = OUT / "logs" / "fit" / "{batch}.log"
 
+# The plan's name of the dataset that such wildcards stand for. In a sweep, one has several sets of splits.
+SOURCES = {
+    Path(file).stem: name
+    for name, source in reversed(PLAN.sources.items())
+    for file in (source.file, source.splits_file)
+}
 
-envvars:
-    PLAN_VARIABLE,
+
+def source_of(wildcards):
+    return SOURCES[f"{wildcards.dataset}-{wildcards.key}"]
 
 
 def one_of(values):
     return "|".join(sorted({re.escape(str(value)) for value in values})) or "(?!)"
-
-
-def smilebench(wildcards, output):
-    """The start of each command. Taking `output` keeps Snakemake from rerunning a job when the plan's name changes."""
-    return session.command()
 
 
 def running_environment(wildcards):
@@ -50,27 +50,43 @@ def datasets_of(*kinds):
 
 def data_file(name):
     """Its name holds its key, so its age means nothing."""
-    return ancient(str(OUT / PLAN.sources[name].file))
+    return ancient(str(PLAN.data_file(name)))
 
 
 def splits_file(name):
-    return ancient(str(OUT / PLAN.sources[name].splits_file))
+    return ancient(str(PLAN.splits_file(name)))
 
 
 def data_to_split(wildcards):
-    return next(data_file(name) for name in PLAN.sources if slug(name) == wildcards.dataset)
+    return data_file(source_of(wildcards))
 
 
 def data_to_fit(wildcards):
-    return data_file(PLAN.batch(wildcards.batch).dataset)
+    return list(map(data_file, PLAN.batch(wildcards.batch).datasets))
 
 
 def splits_to_fit(wildcards):
-    return splits_file(PLAN.batch(wildcards.batch).dataset)
+    return list(map(splits_file, PLAN.batch(wildcards.batch).datasets))
 
 
 def data_for_experiment(wildcards):
-    return data_file(EXPERIMENTS[wildcards.part].dataset)
+    return data_file(PLAN.theory.experiment(wildcards.part).dataset)
+
+
+def if_damaged(wildcards):
+    """An input that is newer than an experiment's damaged file, and so has it made again."""
+    part = PLAN.theory.experiment(wildcards.part)
+    return [jobs.plan_file] if part.is_due and (OUT / part.file).exists() else []
+
+
+def fit_command(wildcards, output):
+    """Taking `output` keeps Snakemake from rerunning a job when the plan's name changes."""
+    command = jobs.command("fit", wildcards.batch, str(FIT_LOG).format(batch=wildcards.batch))
+    return f"{command} {shlex.quote(f'--done={output[0]}')}"
+
+
+def experiment_command(wildcards, output):
+    return jobs.command("experiment", wildcards.part, OUT / "logs" / "theory" / f"{wildcards.part}.log")
 
 
 def fitted(batches):
@@ -78,7 +94,7 @@ def fitted(batches):
 
 
 def batches_of(methods):
-    return one_of(batch.name for batch in PLAN.all_batches() if batch.splits.keys() <= set(methods))
+    return one_of(batch.name for batch in PLAN.all_batches() if batch.cells[0].method in methods)
 
 
 def baseline(name):
@@ -87,28 +103,29 @@ def baseline(name):
     if name not in defined:
         stop(f"A .smk file calls baseline({name!r}), which is not in method_definitions. {suggest(name, defined)}")
     claimed_rules.add(name)
-
-    def wrapper(wildcards, output):
-        source = PLAN.sources[PLAN.batch(wildcards.batch).dataset]
-        files = {"data": OUT / source.file, "splits": OUT / source.splits_file, "output": output[0]}
-        files["log"] = str(FIT_LOG).format(batch=wildcards.batch)
-        options = [f"--{option}={path}" for option, path in files.items()]
-        return f"{session.command()} fit --batch={wildcards.batch} {shlex.join(options)} --"
-
     return SimpleNamespace(
-        input=lambda wildcards: [data_to_fit(wildcards), splits_to_fit(wildcards)],
+        input=lambda wildcards: [*data_to_fit(wildcards), *splits_to_fit(wildcards)],
         output=str(FITTED).replace("{batch}", f"{{batch,{batches_of({name} & RULE_FILES.keys())}}}"),
         log=str(FIT_LOG),
-        wrapper=wrapper,
+        wrapper=lambda wildcards, output: f"{fit_command(wildcards, output)} --",
     )
 
 
+def megabytes(wildcards, input):
+    """Of the job's largest dataset, with its splits."""
+    if "batch" not in wildcards.keys():
+        return input.size_mb
+    sizes, n_datasets = input.size_files_mb, len(PLAN.batch(wildcards.batch).datasets)
+    return max(map(sum, zip(sizes[:n_datasets], sizes[n_datasets:])))
+
+
 def memory_mb(wildcards, input):
-    """The paper's datasets, the largest of which takes 2 MB with its splits, need little. Larger ones get room for RVML's basis."""
-    return 2000 if input.size_mb < 2.5 else 6000 + int(20 * input.size_mb)
+    """The paper's datasets, the largest of which takes 2 MB, need little. Larger ones get room for RVML's basis."""
+    size = megabytes(wildcards, input)
+    return 2000 if size < 2.5 else 6000 + int(20 * size)
 
 
 def runtime_minutes(wildcards, input):
     """Several methods grow as the square of the rows. A job that is cut short resumes at its last split."""
-    n_splits = sum(map(len, PLAN.batch(wildcards.batch).splits.values())) if "batch" in wildcards.keys() else 10
-    return min(int(max(1, n_splits / 10) * (30 + 10 * input.size_mb**2)), 24 * 60)
+    n_splits = sum(len(cell.due) for cell in PLAN.batch(wildcards.batch).cells) if "batch" in wildcards.keys() else 10
+    return min(int(max(1, n_splits / 10) * (30 + 10 * megabytes(wildcards, input) ** 2)), 24 * 60)

@@ -8,16 +8,12 @@ rule download:
         dataset=datasets_of("download"),
     priority: 100
     localrule: True
-    conda:
-        running_environment
     threads: 1
     resources:
         mem_mb=500,
         runtime=10,
-    params:
-        smilebench=smilebench,
-    shell:
-        "{params.smilebench} read --dataset={wildcards.dataset} --output={output.data:q} --log={log:q}"
+    run:
+        jobs.run("read", log, source_of(wildcards))
 
 
 rule read:
@@ -29,16 +25,12 @@ rule read:
     wildcard_constraints:
         dataset=datasets_of("file", "generated"),
     priority: 100
-    conda:
-        running_environment
     threads: 1
     resources:
         mem_mb=4000,
         runtime=20,
-    params:
-        smilebench=smilebench,
-    shell:
-        "{params.smilebench} read --dataset={wildcards.dataset} --output={output.data:q} --log={log:q}"
+    run:
+        jobs.run("read", log, source_of(wildcards))
 
 
 rule split:
@@ -50,16 +42,12 @@ rule split:
     log:
         OUT / "logs" / "split" / "{dataset}-{key}.log",
     priority: 100
-    conda:
-        running_environment
     threads: 1
     resources:
         mem_mb=memory_mb,
         runtime=10,
-    params:
-        smilebench=smilebench,
-    shell:
-        "{params.smilebench} split --data={input.data:q} --output={output.splits:q} --log={log:q}"
+    run:
+        jobs.run("split", log, source_of(wildcards))
 
 
 rule data:

@@ -1,5 +1,5 @@
 rule fit:
-    """Tune, fit and predict a batch of the splits that are due on one dataset."""
+    """Tune, fit and predict a batch of the splits that are due."""
     input:
         data=data_to_fit,
         splits=splits_to_fit,
@@ -16,10 +16,9 @@ rule fit:
         mem_mb=memory_mb,
         runtime=runtime_minutes,
     params:
-        smilebench=smilebench,
+        command=fit_command,
     shell:
-        "{params.smilebench} fit --batch={wildcards.batch} --data={input.data:q} --splits={input.splits:q}"
-        " --output={output.done:q} --log={log:q}"
+        "{params.command}"
 
 
 for rule_file in dict.fromkeys(RULE_FILES.values()):

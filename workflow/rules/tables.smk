@@ -1,10 +1,10 @@
 rule tabulate:
     """Score the stored predictions, and write the run and its tables."""
     input:
-        plan=session.unless_sealed("tables"),
+        plan=jobs.unless_sealed("tables"),
         fitted=fitted(PLAN.batches),
-        data=[data_file(source.name) for source in PLAN.needed_sources()],
-        splits=[splits_file(source.name) for source in PLAN.needed_sources()],
+        data=[data_file(name) for name in PLAN.needed_datasets()],
+        splits=[splits_file(name) for name in PLAN.needed_datasets()],
     output:
         scores=OUT / "scores.csv",
         provenance=OUT / "provenance.json",
@@ -14,23 +14,18 @@ rule tabulate:
     log:
         OUT / "logs" / "tabulate.log",
     localrule: True
-    conda:
-        running_environment
     threads: 1
     resources:
         mem_mb=1000,
         runtime=5,
-    params:
-        smilebench=smilebench,
-        folder=subpath(output.scores, parent=True),
-    shell:
-        "{params.smilebench} tabulate --folder={params.folder:q} --log={log:q}"
+    run:
+        jobs.run("tabulate", log)
 
 
 rule write_report:
     """The page, its figures and the statistics behind it."""
     input:
-        plan=session.unless_sealed("report"),
+        plan=jobs.unless_sealed("report"),
         scores=rules.tabulate.output.scores,
         provenance=rules.tabulate.output.provenance,
     output:
@@ -38,14 +33,9 @@ rule write_report:
     log:
         OUT / "logs" / "report.log",
     localrule: True
-    conda:
-        running_environment
     threads: 1
     resources:
         mem_mb=1000,
         runtime=5,
-    params:
-        smilebench=smilebench,
-        folder=subpath(output.page, parent=True),
-    shell:
-        "{params.smilebench} report --folder={params.folder:q} --log={log:q}"
+    run:
+        jobs.run("report", log)

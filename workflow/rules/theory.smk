@@ -1,6 +1,7 @@
 rule run_experiment:
     input:
         data=data_for_experiment,
+        plan=if_damaged,
     output:
         rows=OUT / "theory" / "parts" / "{part}.json",
     log:
@@ -12,17 +13,16 @@ rule run_experiment:
         mem_mb=memory_mb,
         runtime=runtime_minutes,
     params:
-        smilebench=smilebench,
+        command=experiment_command,
     shell:
-        "{params.smilebench} experiment --part={wildcards.part} --data={input.data:q}"
-        " --output={output.rows:q} --log={log:q}"
+        "{params.command}"
 
 
 rule theory:
     """The experiments on the generalisation bound. The diagnostics of a method come from that method's rule."""
     input:
-        plan=session.unless_sealed("theory"),
-        experiments=[OUT / part.file for part in EXPERIMENTS.values()],
+        plan=jobs.unless_sealed("theory"),
+        experiments=[OUT / part.file for part in PLAN.theory.experiments] if PLAN.theory else [],
         diagnostics=fitted(PLAN.theory.batches if PLAN.theory else []),
     output:
         page=OUT / "theory" / "theory.html",
@@ -31,14 +31,9 @@ rule theory:
     log:
         OUT / "logs" / "theory" / "theory.log",
     localrule: True
-    conda:
-        running_environment
     threads: 1
     resources:
         mem_mb=1000,
         runtime=5,
-    params:
-        smilebench=smilebench,
-        folder=subpath(output.page, parent=True),
-    shell:
-        "{params.smilebench} theory --folder={params.folder:q} --log={log:q}"
+    run:
+        jobs.run("theory", log)

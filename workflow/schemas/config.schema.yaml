@@ -1,167 +1,292 @@
+# Written by `make schema` from config/model.py.
+$defs:
+  Capacity:
+    additionalProperties: false
+    properties:
+      dataset:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+      grid:
+        items: {minimum: 0, type: number}
+        minItems: 1
+        type: array
+      max_iter: {minimum: 1, type: integer}
+      prototypes:
+        items: {minimum: 1, type: integer}
+        minItems: 1
+        type: array
+      repeats:
+        anyOf:
+        - {minimum: 2, type: integer}
+        - {type: 'null'}
+      size: {minimum: 4, type: integer}
+    type: object
+  Concentration:
+    additionalProperties: false
+    properties:
+      dataset: {minLength: 1, type: string}
+      repeats: {minimum: 2, type: integer}
+      sizes:
+        items: {minimum: 4, type: integer}
+        minItems: 1
+        type: array
+    type: object
+  DatasetDefinition:
+    additionalProperties: false
+    properties:
+      categorical:
+        items: {minLength: 1, type: string}
+        type: array
+      decimal: {minLength: 1, type: string}
+      drop:
+        items: {minLength: 1, type: string}
+        type: array
+      encoding: {minLength: 1, type: string}
+      extends: {minLength: 1, type: string}
+      features: {minLength: 1, type: string}
+      format: {minLength: 1, type: string}
+      group: {minLength: 1, type: string}
+      header: {type: boolean}
+      label: {minLength: 1, type: string}
+      missing:
+        items: {minLength: 1, type: string}
+        type: array
+      notes:
+        items: {minLength: 1, type: string}
+        type: array
+      path: {minLength: 1, type: string}
+      preprocessing:
+        items: {minLength: 1, type: string}
+        type: array
+      separator: {minLength: 1, type: string}
+      sheet: {minLength: 1, type: string}
+      split_column: {minLength: 1, type: string}
+      test: {minLength: 1, type: string}
+      title: {minLength: 1, type: string}
+    type: object
+  Diagnostics:
+    additionalProperties: false
+    properties:
+      dataset: {minLength: 1, type: string}
+      long_run: {minimum: 2, type: integer}
+      methods:
+        items: {minLength: 1, type: string}
+        minItems: 1
+        type: array
+      radii:
+        items: {minimum: 0, type: number}
+        minItems: 1
+        type: array
+      repeats: {minimum: 2, type: integer}
+      sizes:
+        items: {minimum: 4, type: integer}
+        minItems: 1
+        type: array
+    type: object
+  Latex:
+    additionalProperties: false
+    properties:
+      caption:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+      footnotes: {type: boolean}
+      label: {type: string}
+      marks: {type: boolean}
+    type: object
+  Limits:
+    additionalProperties: false
+    properties:
+      classes: {minimum: 1, type: integer}
+      features: {minimum: 1, type: integer}
+      rows: {minimum: 1, type: integer}
+    type: object
+  MethodDefinition:
+    additionalProperties: false
+    properties:
+      estimator: {minLength: 1, type: string}
+      extends: {minLength: 1, type: string}
+      grid:
+        anyOf:
+        - additionalProperties:
+            items: {}
+            minItems: 1
+            type: array
+          type: object
+        - items:
+            additionalProperties:
+              items: {}
+              minItems: 1
+              type: array
+            type: object
+          minItems: 1
+          type: array
+      keeps:
+        items: {minLength: 1, type: string}
+        type: array
+      latex_title: {minLength: 1, type: string}
+      limits: {$ref: '#/$defs/Limits'}
+      neighbors:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - items: {minimum: 1, type: integer}
+          minItems: 1
+          type: array
+        - {type: 'null'}
+      notes:
+        items: {minLength: 1, type: string}
+        type: array
+      params: {additionalProperties: true, type: object}
+      rule: {minLength: 1, type: string}
+      sample:
+        anyOf:
+        - {minimum: 10, type: integer}
+        - {type: 'null'}
+      sources:
+        items: {minLength: 1, type: string}
+        type: array
+      splits_per_job: {minimum: 1, type: integer}
+      time_limit:
+        anyOf:
+        - {exclusiveMinimum: 0, type: number}
+        - {type: 'null'}
+      title: {minLength: 1, type: string}
+    type: object
+  Optimizers:
+    additionalProperties: false
+    properties:
+      batch_size: {minimum: 1, type: integer}
+      learning_rate: {exclusiveMinimum: 0, type: number}
+      passes: {minimum: 1, type: integer}
+      regularization: {exclusiveMinimum: 0, type: number}
+      repeats:
+        anyOf:
+        - {minimum: 2, type: integer}
+        - {type: 'null'}
+      size: {minimum: 4, type: integer}
+      steps: {minimum: 1, type: integer}
+    type: object
+  Overfitting:
+    additionalProperties: false
+    properties:
+      datasets:
+        items: {minLength: 1, type: string}
+        type: array
+      learning_rate: {exclusiveMinimum: 0, type: number}
+      max_iter:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+      regularization: {minimum: 0, type: number}
+      repeats:
+        anyOf:
+        - {minimum: 2, type: integer}
+        - {type: 'null'}
+      sizes:
+        items: {minimum: 4, type: integer}
+        minItems: 1
+        type: array
+    type: object
+  Regularization:
+    additionalProperties: false
+    properties:
+      dataset: {minLength: 1, type: string}
+      grid:
+        items: {minimum: 0, type: number}
+        minItems: 1
+        type: array
+    type: object
+  Smoothness:
+    additionalProperties: false
+    properties:
+      points: {minimum: 2, type: integer}
+    type: object
+  Theory:
+    additionalProperties: false
+    properties:
+      capacity: {$ref: '#/$defs/Capacity'}
+      concentration: {$ref: '#/$defs/Concentration'}
+      diagnostics: {$ref: '#/$defs/Diagnostics'}
+      optimizers: {$ref: '#/$defs/Optimizers'}
+      overfitting: {$ref: '#/$defs/Overfitting'}
+      record_every: {minimum: 1, type: integer}
+      regularization: {$ref: '#/$defs/Regularization'}
+      smile: {additionalProperties: true, type: object}
+      smoothness: {$ref: '#/$defs/Smoothness'}
+    type: object
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The settings of a run. docs/configuration.md gives their meaning.
-type: object
 additionalProperties: false
 properties:
-  datasets: {$ref: "#/$defs/names", minItems: 1}
-  methods: {$ref: "#/$defs/names", minItems: 1}
-  controls: {$ref: "#/$defs/names"}
-  n_splits: {$ref: "#/$defs/count"}
-  train_fraction: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
-  cv_folds: {type: integer, minimum: 2}
-  seed: {type: integer, minimum: 0}
-  stratify: {type: boolean}
-  preprocessing: {$ref: "#/$defs/steps"}
-  neighbors: {$ref: "#/$defs/neighbors"}
-  metrics: {type: array, minItems: 1, items: {$ref: "#/$defs/metric"}}
-  tuning_metric: {$ref: "#/$defs/metric"}
-  focus: {$ref: "#/$defs/text"}
-  latex:
+  controls:
+    items: {minLength: 1, type: string}
+    type: array
+  cv_folds: {minimum: 2, type: integer}
+  dataset_definitions:
+    additionalProperties: {$ref: '#/$defs/DatasetDefinition'}
     type: object
-    additionalProperties: false
-    properties:
-      caption: {type: [string, "null"]}
-      label: {type: string, pattern: "^[A-Za-z0-9:_./+-]+$"}
-      footnotes: {type: boolean}
-      marks: {type: boolean}
-  notice: {type: [string, "null"]}
-  reuse: {type: [string, array, "null"], minLength: 1, items: {$ref: "#/$defs/text"}}
-  refit: {$ref: "#/$defs/names"}
-  output_dir: {$ref: "#/$defs/text"}
-  mirror: {type: [string, "null"]}
+  datasets:
+    items: {minLength: 1, type: string}
+    minItems: 1
+    type: array
+  focus: {minLength: 1, type: string}
+  latex: {$ref: '#/$defs/Latex'}
+  method_definitions:
+    additionalProperties: {$ref: '#/$defs/MethodDefinition'}
+    type: object
+  methods:
+    items: {minLength: 1, type: string}
+    minItems: 1
+    type: array
+  metrics:
+    items:
+      enum: [accuracy, balanced_accuracy, macro_f1, recall_at_1, r_precision, map_at_r]
+      minLength: 1
+      type: string
+    minItems: 1
+    type: array
+  mirror:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+  n_splits: {minimum: 1, type: integer}
+  neighbors:
+    anyOf:
+    - {minimum: 1, type: integer}
+    - items: {minimum: 1, type: integer}
+      minItems: 1
+      type: array
+    - {type: 'null'}
+  notice:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+  output_dir: {minLength: 1, type: string}
+  preprocessing:
+    items: {minLength: 1, type: string}
+    type: array
+  refit:
+    items: {minLength: 1, type: string}
+    type: array
   retry_failed: {type: boolean}
+  reuse:
+    anyOf:
+    - items: {minLength: 1, type: string}
+      type: array
+    - {type: 'null'}
+  seed: {minimum: 0, type: integer}
   stop_on_failure: {type: boolean}
-  method_definitions: {type: object, additionalProperties: {$ref: "#/$defs/method"}}
-  dataset_definitions: {type: object, additionalProperties: {$ref: "#/$defs/dataset"}}
+  stratify: {type: boolean}
   sweep:
+    additionalProperties:
+      items: {}
+      minItems: 1
+      type: array
     type: object
-    properties:
-      train_fraction: {$ref: "#/$defs/values", items: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}}
-      seed: {$ref: "#/$defs/values", items: {type: integer, minimum: 0}}
-    additionalProperties: {$ref: "#/$defs/values"}
-    allOf:
-      - patternProperties: {'\.neighbors$': {items: {$ref: "#/$defs/count"}}}
-  theory:
-    type: object
-    additionalProperties: false
-    properties:
-      smile: {type: object}
-      record_every: {$ref: "#/$defs/count"}
-      concentration:
-        type: object
-        additionalProperties: false
-        properties:
-          dataset: {$ref: "#/$defs/text"}
-          sizes: {$ref: "#/$defs/sizes"}
-          repeats: {type: integer, minimum: 2}
-      regularization:
-        type: object
-        additionalProperties: false
-        properties:
-          dataset: {$ref: "#/$defs/text"}
-          grid: {type: array, minItems: 1, items: {type: number, minimum: 0}}
-      diagnostics:
-        type: object
-        additionalProperties: false
-        properties:
-          dataset: {$ref: "#/$defs/text"}
-          methods: {$ref: "#/$defs/names", minItems: 1}
-          sizes: {$ref: "#/$defs/sizes"}
-          repeats: {type: integer, minimum: 2}
-          radii: {type: array, minItems: 1, items: {type: number, minimum: 0}}
-          long_run: {type: integer, minimum: 2}
-      overfitting:
-        type: object
-        additionalProperties: false
-        properties:
-          datasets: {$ref: "#/$defs/names"}
-          sizes: {$ref: "#/$defs/sizes"}
-          repeats: {type: [integer, "null"], minimum: 2}
-          regularization: {type: number, minimum: 0}
-          learning_rate: {type: number, exclusiveMinimum: 0}
-          max_iter: {type: [integer, "null"], minimum: 1}
-      smoothness:
-        type: object
-        additionalProperties: false
-        properties:
-          points: {type: integer, minimum: 2}
-      optimizers:
-        type: object
-        additionalProperties: false
-        properties:
-          size: {type: integer, minimum: 4}
-          regularization: {type: number, exclusiveMinimum: 0}
-          learning_rate: {type: number, exclusiveMinimum: 0}
-          batch_size: {$ref: "#/$defs/count"}
-          passes: {$ref: "#/$defs/count"}
-          steps: {$ref: "#/$defs/count"}
-          repeats: {type: [integer, "null"], minimum: 2}
-      capacity:
-        type: object
-        additionalProperties: false
-        properties:
-          dataset: {type: [string, "null"], minLength: 1}
-          size: {type: integer, minimum: 4}
-          repeats: {type: [integer, "null"], minimum: 2}
-          max_iter: {$ref: "#/$defs/count"}
-          prototypes: {type: array, minItems: 1, items: {$ref: "#/$defs/count"}}
-          grid: {type: array, minItems: 1, items: {type: number, minimum: 0}}
-
-$defs:
-  sizes: {type: array, minItems: 1, items: {type: integer, minimum: 4}}
-  text: {type: string, minLength: 1}
-  count: {type: integer, minimum: 1}
-  names: {type: array, items: {$ref: "#/$defs/text"}}
-  neighbors: {type: [integer, array, "null"], minimum: 1, minItems: 1, items: {$ref: "#/$defs/count"}}
-  values: {type: array, minItems: 1, uniqueItems: true}
-  steps: {type: array, items: {type: string}, uniqueItems: true}
-  metric: {enum: [accuracy, balanced_accuracy, macro_f1, recall_at_1, r_precision, map_at_r]}
-  grid: {additionalProperties: {type: array, minItems: 1}}
-  method:
-    type: object
-    additionalProperties: false
-    properties:
-      estimator: {$ref: "#/$defs/text"}
-      rule: {$ref: "#/$defs/text"}
-      extends: {$ref: "#/$defs/text"}
-      params: {type: object}
-      grid: {$ref: "#/$defs/grid", type: [object, array], minItems: 1, items: {$ref: "#/$defs/grid", type: object}}
-      sample: {type: [integer, "null"], minimum: 10}
-      neighbors: {$ref: "#/$defs/neighbors"}
-      time_limit: {type: [number, "null"], exclusiveMinimum: 0}
-      splits_per_job: {$ref: "#/$defs/count"}
-      limits:
-        type: object
-        additionalProperties: false
-        properties:
-          rows: {$ref: "#/$defs/count"}
-          features: {$ref: "#/$defs/count"}
-          classes: {$ref: "#/$defs/count"}
-      keeps: {$ref: "#/$defs/names"}
-      sources: {$ref: "#/$defs/names"}
-      title: {$ref: "#/$defs/text"}
-      latex_title: {$ref: "#/$defs/text"}
-      notes: {$ref: "#/$defs/names"}
-  dataset:
-    type: object
-    additionalProperties: false
-    properties:
-      path: {$ref: "#/$defs/text"}
-      extends: {$ref: "#/$defs/text"}
-      label: {$ref: "#/$defs/text"}
-      header: {type: boolean}
-      features: {$ref: "#/$defs/text"}
-      group: {$ref: "#/$defs/text"}
-      test: {$ref: "#/$defs/text"}
-      split_column: {$ref: "#/$defs/text"}
-      preprocessing: {$ref: "#/$defs/steps"}
-      drop: {$ref: "#/$defs/names"}
-      categorical: {$ref: "#/$defs/names"}
-      missing: {$ref: "#/$defs/names"}
-      sheet: {$ref: "#/$defs/text"}
-      format: {$ref: "#/$defs/text"}
-      separator: {$ref: "#/$defs/text"}
-      decimal: {$ref: "#/$defs/text"}
-      encoding: {$ref: "#/$defs/text"}
-      title: {$ref: "#/$defs/text"}
-      notes: {$ref: "#/$defs/names"}
+  theory: {$ref: '#/$defs/Theory'}
+  train_fraction: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+  tuning_metric:
+    enum: [accuracy, balanced_accuracy, macro_f1, recall_at_1, r_precision, map_at_r]
+    minLength: 1
+    type: string
+type: object

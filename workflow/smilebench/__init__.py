@@ -4,24 +4,26 @@ Public names: `evaluate`, `load`, `Run`, `SetupError`, `SMILE`, and what `smileb
 `smilebench.theory` list in `__all__`.
 """
 
+import time
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from smilebench._errors import SetupError
     from smilebench.api.evaluate import evaluate
+    from smilebench.api.run import Run, load
     from smilebench.learners import SMILE
-    from smilebench.store.run import Run, load
 
 __all__ = ["SMILE", "Run", "SetupError", "evaluate", "load"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
+_IMPORTED_AT = time.time()
 _HOMES = {
     "SMILE": "learners",
-    "Run": "store.run",
+    "Run": "api.run",
     "SetupError": "_errors",
     "evaluate": "api.evaluate",
-    "load": "store.run",
+    "load": "api.run",
 }
 
 

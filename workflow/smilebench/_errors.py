@@ -3,14 +3,30 @@
 import difflib
 import errno
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 PREFIX = "smilebench: "  # by which the command line tells our messages from Snakemake's
 ERROR_PREFIX = f"{PREFIX}error: "
+DISK_FULL = "The disk is full. Make room; the same command resumes the run."
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 
 
 class SetupError(Exception):
     """A fault of the config, the data or the installation. It stops the run and is never recorded as NA."""
+
+
+class Damaged(SetupError):
+    """A stored file that is cut short, or lacks a field."""
+
+
+@contextmanager
+def about(subject: str, other_error: type[Exception] = SetupError) -> Iterator[None]:
+    """Name the method or dataset that a fault is about."""
+    try:
+        yield
+    except (SetupError, other_error) as error:
+        raise SetupError(f"{subject}: {error}") from error
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
@@ -41,7 +57,7 @@ def print_any_text() -> None:
 
 def is_setup_fault(error: BaseException) -> bool:
     """Whether an error inside a method says nothing about the method."""
-    return isinstance(error, SetupError | ImportError) or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+    return isinstance(error, SetupError | ImportError) or getattr(error, "errno", None) in NO_ROOM
 
 
 def one_line_reason(error: BaseException) -> str:

@@ -1,16 +1,41 @@
-"""Hashing, naming, and writes that leave either the old file or the whole new one."""
+"""Where files are, their hashes and names, and writes that leave either the old file or the whole new one."""
 
+import errno
 import hashlib
 import json
 import os
 import re
+import sys
 import uuid
+import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
+
+from smilebench._errors import Damaged
+
+# The workflow's own files, in a checkout and in an installed wheel
+PACKAGE = Path(__file__).resolve().parent
+PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").is_dir() else PACKAGE.parents[1]
+DEFAULTS = PROJECT / "config.yaml"
+PRESETS = PROJECT / "workflow" / "presets"
+JOB_SCRIPT = PROJECT / "workflow" / "job.py"
+
+RAW_DATA = Path("data/raw")  # in the working folder
+
+# The apostrophe is guarded too, which makes the guard reversible.
+_GUARDED_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def use_working_folder() -> None:
+    """Make the user's modules importable. Last, so that a stray file cannot shadow a library."""
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
 
 
 @contextmanager
@@ -23,6 +48,23 @@ def replacing(path: Path) -> Iterator[Path]:
         os.replace(temporary, path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path, wait: bool = True) -> Iterator[None]:
+    """Raises TimeoutError if it is not to wait. The lock ends with its process, however that ends."""
+    from filelock import FileLock, SoftFileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(path, blocking=wait, thread_local=False, fallback_to_soft=False))
+        except OSError as error:
+            if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL):
+                raise
+            # A drive without flock. This lock is a file that names its process.
+            stack.enter_context(SoftFileLock(f"{path}.pid", blocking=wait, thread_local=False))
+        yield
 
 
 def write_text(path: Path, text: str) -> None:
@@ -39,6 +81,16 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+@contextmanager
+def stored_arrays(path: Path) -> Iterator[Any]:
+    """One of a run's .npz files."""
+    try:
+        with path.open("rb") as file, np.load(file) as stored:
+            yield stored
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError) as error:
+        raise Damaged(f"{path} is damaged. Run the benchmark again to mend it.") from error
+
+
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -50,10 +102,19 @@ def digest(value: Any) -> str:
 
 
 def read_yaml(path: Path) -> Any:
-    return yaml.safe_load(path.read_text(encoding="utf-8"))
+    return yaml.load(path.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def slug(name: str) -> str:
     """A name as one harmless part of a path. Names that must be altered stay distinct."""
     safe = re.sub(r"[^A-Za-z0-9_]", "_", name)[:40]
     return name if safe == name else f"{safe}_{digest(name)[:6]}"
+
+
+def guard(text: str) -> str:
+    """Keep users' text from running as a formula when a spreadsheet opens our CSV files."""
+    return f"'{text}" if text.startswith(_GUARDED_STARTS) else text
+
+
+def unguard(text: str) -> str:
+    return text.removeprefix("'")

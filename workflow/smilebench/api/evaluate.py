@@ -1,27 +1,35 @@
 """`smilebench.evaluate`: the workflow's stages, called one after another from Python."""
 
 import hashlib
+import sys
 import tempfile
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from smilebench._errors import SetupError
-from smilebench._paths import use_working_folder
-from smilebench.config.from_python import method_definition, written
+import smilebench
+from smilebench._errors import SetupError, about
+from smilebench._files import use_working_folder
+from smilebench.api.definitions import method_definition, written
+from smilebench.api.run import Run
 from smilebench.config.model import Config, make_config
 from smilebench.config.sources import Source
-from smilebench.datasets.arrays import from_arrays
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.read import read
-from smilebench.datasets.readers import leak_warnings
-from smilebench.datasets.split_file import split
-from smilebench.evaluation.in_process import as_in_a_job
+from smilebench.datasets.readers.arrays import from_arrays
+from smilebench.datasets.readers.leaks import leak_warnings
+from smilebench.evaluation.worker import as_in_a_job
+from smilebench.pipeline import stages
+from smilebench.pipeline.batches import Batch
 from smilebench.pipeline.collect import collect
-from smilebench.pipeline.fitting import fit_cell, runner_in_python
+from smilebench.pipeline.job import in_new_process
 from smilebench.pipeline.plan import Plan, make_plan
-from smilebench.store.run import Run
+from smilebench.pipeline.session import holding, refuse_edited_downloads
+from smilebench.store.fingerprint.code import reached
+from smilebench.store.folder import Folder
+from smilebench.store.run import write_run
 
 
 def evaluate(
@@ -49,43 +57,73 @@ def evaluate(
     if settings.get("sweep"):
         raise SetupError("Only the workflow runs a sweep: use `smilebench run sweep`.")
     use_working_folder()
-    temporary = tempfile.TemporaryDirectory(prefix="smilebench-")
+    temporary = None if settings.get("output_dir") else tempfile.TemporaryDirectory(prefix="smilebench-")
     with as_in_a_job():
         arrays, data_layer = _datasets(datasets)
-        config = make_config([{"controls": []}, written(settings), _methods(methods), data_layer])
+        given = {key: value for key, value in settings.items() if key != "output_dir" or value}
+        config = make_config([{"controls": []}, written(given), _methods(methods), data_layer])
         sources = [_source_of(name, dataset, config) for name, dataset in arrays.items()]
-        plan = make_plan(replace(config, output_dir=temporary.name), command="smilebench.evaluate", arrays=sources)
+        output = Folder(Path(temporary.name) if temporary else config.output)
+        others = [folder for folder in config.reuse if not output.is_at(Path(folder))]  # its own cells are kept anyway
+        in_folder = replace(config, output_dir=temporary.name if temporary else config.output_dir, reuse=others)
+        plan = make_plan(in_folder, command="smilebench.evaluate", in_memory=sources, search_path=sys.path)
         if rules := [name for name, method in plan.methods.items() if method.settings.rule]:
             raise SetupError(f"Method {rules[0]!r} is a rule, which only the workflow can run: use `smilebench run`.")
-        remarks = list(plan.reuse_notes)
-        for source in plan.needed_sources():
-            dataset = arrays.get(source.name) or read(source, config.mirror, plan.folder / "hosts")
-            remarks += _run_dataset(plan, source, dataset)
-        run = replace(collect(plan), _temporary=temporary)
-    for remark in remarks:
+        refuse_edited_downloads(plan)
+        with holding(plan):
+            remarks = [*plan.notes(), *_prepare(plan, arrays)]
+            for batch in plan.all_batches():
+                _fit(plan, batch)
+            stored = collect(plan)
+            write_run(stored, output)
+    run = Run(stored.scores, stored.provenance, output.path, temporary)
+    for remark in (*remarks, *_failures(run)):
         warnings.warn(remark, stacklevel=2)
-    if settings.get("output_dir"):
-        run.save(config.output)
     return run
 
 
-def _run_dataset(plan: Plan, source: Source, dataset: Dataset) -> list[str]:
-    """Split and fit; what the caller should hear of is returned."""
-    splits = split(dataset, source.protocol)
-    dataset.save(plan.output / source.file)
-    splits.save(plan.output / source.splits_file)
-    remarks = [f"{source.name}: {text}" for text in (*dataset.warnings, *splits.warnings)]
-    for cell in (cell for cell in plan.cells if cell.dataset == source.name and cell.due):
-        folder = plan.output / cell.folder
-        with runner_in_python(
-            plan.methods[cell.method].settings, plan.code[cell.method], folder / "log", folder
-        ) as runner:
-            reasons = [
-                fit.reason for fit in fit_cell(plan, cell, list(cell.due), dataset, splits, runner) if fit.reason
-            ]
-        if reasons:
-            remarks.append(f"{cell.method} lacks {len(reasons)} of its results on {source.name}. {reasons[0]}")
+def _prepare(plan: Plan, arrays: dict[str, Dataset]) -> list[str]:
+    """Read and split every dataset, so that a fault in the last comes before any fit. Their warnings are returned."""
+    remarks = []
+    for name in plan.needed_datasets():
+        if name in arrays:
+            arrays[name].save(plan.data_file(name))
+        dataset = arrays.get(name) or stages.read(plan, name)
+        is_stale = _changed_since_import(reached(("datasets.splits",)))
+        splits = _elsewhere(stages.split, plan, [], name) if is_stale else stages.split(plan, name)
+        remarks += [f"{name}: {text}" for text in (*dataset.warnings, *splits.warnings)]
     return remarks
+
+
+def _fit(plan: Plan, batch: Batch) -> None:
+    """In the caller's process; but in a new one to keep a time limit, and where this one may hold older code."""
+    names, log = [cell.method for cell in batch.cells], plan.output / "logs" / "fit" / f"{batch.name}.log"
+    is_stale = _changed_since_import({Path(file) for name in names for file in plan.code[name].files})
+    if is_stale or any(
+        plan.methods[name].settings.is_imported or plan.methods[name].settings.time_limit for name in names
+    ):
+        _elsewhere(stages.fit, plan, names, batch, log)
+    else:
+        stages.fit(plan, batch, log, in_this_process=True)
+
+
+def _changed_since_import(files: Iterable[Path]) -> bool:
+    return any(file.stat().st_mtime > smilebench._IMPORTED_AT for file in files)
+
+
+def _elsewhere(stage: Callable[..., Any], plan: Plan, methods: list[str], *arguments: Any) -> Any:
+    """Only these methods go along, since others may hold what cannot be sent."""
+    config = replace(plan.config, method_definitions={})
+    part = replace(plan, methods={name: plan.methods[name] for name in methods}, config=config)
+    return in_new_process(partial(stage, part, *arguments), sys.path)
+
+
+def _failures(run: Run) -> list[str]:
+    lacking = run.scores[run.scores["status"] != "ok"].groupby(["dataset", "method"], sort=False)["reason"]
+    return [
+        f"{method} lacks {len(reasons)} of its results on {dataset}. {reasons.iloc[0]}"
+        for (dataset, method), reasons in lacking
+    ]
 
 
 def _by_name(given: Any) -> dict[str, Any]:
@@ -113,10 +151,8 @@ def _datasets(given: Any) -> tuple[dict[str, Dataset], dict[str, Any]]:
         elif isinstance(dataset, str):
             definitions |= {name: {"extends": dataset}} if dataset != name else {}
         elif isinstance(dataset, tuple | list) and len(dataset) == 2:
-            try:
+            with about(f"Dataset {name!r}"):
                 plain = from_arrays(*dataset)
-            except SetupError as error:
-                raise SetupError(f"Dataset {name!r}: {error}") from error
             arrays[name] = replace(plain, warnings=tuple(leak_warnings(plain)))
         else:
             raise SetupError(f"Dataset {name!r} must be a built-in name, a pair (X, y), or a definition.")

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-from smilebench._errors import SetupError, print_any_text, say_error
+from smilebench._errors import DISK_FULL, NO_ROOM, SetupError, print_any_text, say_error
 from smilebench.cli.arguments import parser
 
 
@@ -19,7 +19,7 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         return importlib.import_module(f"{__name__}.{options.command}").main(options)
     except (SetupError, OSError) as error:
-        say_error(str(error))
+        say_error(DISK_FULL if getattr(error, "errno", None) in NO_ROOM else str(error))
         return 1
     except KeyboardInterrupt:
         say_error("Interrupted.")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from smilebench import __version__
-from smilebench._paths import PRESETS
+from smilebench.config.layers import preset_names
 
 TEXT_OPTIONS = {
     "label": ("COLUMN", "the column of classes; LIBSVM files need none"),
@@ -24,10 +24,6 @@ LIST_OPTIONS = {
     "categorical": "columns of numbers that are really categories",
     "missing": "more spellings of a missing value",
 }
-
-
-def preset_names() -> list[str]:
-    return sorted(path.stem for path in PRESETS.glob("*.yaml"))
 
 
 def parser() -> argparse.ArgumentParser:
@@ -154,6 +150,12 @@ def _add_verify(commands: Any) -> None:
     verify.add_argument("--datasets", metavar="A,B", type=_names, help="default: all")
     verify.add_argument("--methods", metavar="A,B", type=_names, help="default: all, and the controls")
     verify.add_argument("--splits", metavar="N", type=int, help="only the first N")
+    verify.add_argument(
+        "--tolerance",
+        metavar="POINTS",
+        type=float,
+        help="pass if each cell's mean is within this many percentage points",
+    )
     verify.add_argument("--cores", metavar="N", default="all", help="default: %(default)s")
     _add_verbose(verify)
 

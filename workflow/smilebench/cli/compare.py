@@ -1,16 +1,14 @@
 """`smilebench compare`: the workflow on one of the user's files."""
 
-import json
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from smilebench._errors import say
-from smilebench._paths import DEFAULTS, PROJECT
+from smilebench._files import DEFAULTS, PROJECT
 from smilebench.cli.arguments import LIST_OPTIONS, TEXT_OPTIONS
-from smilebench.cli.layer_files import own_config
-from smilebench.cli.workflow import as_file, run_workflow
-from smilebench.config.layers import Layer, parse_override, read_layer
+from smilebench.cli.run import carry_out, request
+from smilebench.config.layers import Layer, own_config, parse_override, read_layer
 from smilebench.config.model import Config, Protocol, make_config
 from smilebench.config.sources import resolve_source
 from smilebench.datasets.read import read_file
@@ -25,12 +23,12 @@ def main(options: Namespace) -> int:
     own = [read_layer(file) for file in own_config() if not file.samefile(DEFAULTS)]
     chosen = [*own, layer, *overrides]
     was_chosen = any("preprocessing" in given for given in chosen)
-    if not was_chosen and config.protocol.preprocessing == Protocol().preprocessing:
+    if not was_chosen and config.preprocessing == Protocol().preprocessing:
         layer["preprocessing"] = ["standardize", "unit_scale"]
         say("Preprocessing is standardize,unit_scale. For the paper's, add --preprocessing standardize,unit_norm.")
     if options.metric:
         layer["metrics"] = list(dict.fromkeys([options.metric, *config.metrics]))
-    if len(dataset.classes) > 2 and "smile_softmax" not in (*config.methods, *config.controls):
+    if len(dataset.classes) > 2 and "smile_softmax" not in config.columns:
         weakness = "With more than two classes SMILE learns little at the paper's settings"
         if not any("methods" in given for given in chosen):
             layer["methods"] = [*config.methods, "smile_softmax"]
@@ -38,24 +36,18 @@ def main(options: Namespace) -> int:
             say(f"{weakness}, so our extension smile_softmax runs too.")
         elif "smile" in config.methods:
             say(f"{weakness}: try --methods smile_softmax.")
-    entries = list(options.config)
     if options.time_limit is not None:  # last, since a whole definition in --config would replace it
-        entries.append(f"method_definitions={json.dumps(_time_limits(config, options.time_limit), ensure_ascii=False)}")
-    with as_file(layer) as file:
-        return run_workflow(options, ["--cores", options.cores], [*files, file], entries, ["--retry-failed"])
+        overrides.append({"method_definitions": _time_limits(config, options.time_limit)})
+    asked = request(options, ["--cores", options.cores], files, [layer, *overrides])
+    return carry_out(asked, options, ["--retry-failed"])
 
 
 def _layer(options: Namespace) -> Layer:
     path = Path(options.file).expanduser()
     reading = {key: getattr(options, key) for key in (*TEXT_OPTIONS, *LIST_OPTIONS) if getattr(options, key)}
     reading |= {} if options.header is None else {"header": options.header}
-    chosen = {
-        "methods": options.methods,
-        "controls": options.controls,
-        "n_splits": options.splits,
-        "seed": options.seed,
-        "preprocessing": options.preprocessing,
-    }
+    chosen = {key: getattr(options, key) for key in ("methods", "controls", "seed", "preprocessing")}
+    chosen["n_splits"] = options.splits
     return {
         "datasets": [path.name],
         "dataset_definitions": {path.name: {"path": str(path), "title": path.stem, **reading}},
@@ -67,7 +59,5 @@ def _layer(options: Namespace) -> Layer:
 
 
 def _time_limits(config: Config, seconds: float) -> dict[str, Any]:
-    return {
-        name: {"time_limit": seconds} | ({} if name in config.method_definitions else {"extends": name})
-        for name in (*config.methods, *config.controls)
-    }
+    limit, defined = {"time_limit": seconds}, config.method_definitions
+    return {name: limit | ({} if name in defined else {"extends": name}) for name in config.columns}

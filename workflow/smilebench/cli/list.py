@@ -5,10 +5,7 @@ from collections.abc import Iterator
 
 from tabulate import tabulate
 
-from smilebench._paths import PRESETS
-from smilebench.cli.arguments import preset_names
-from smilebench.cli.layer_files import own_config
-from smilebench.config.layers import read_layer
+from smilebench.config.layers import own_config, preset_file, preset_names, read_layer
 from smilebench.config.methods import catalogue, resolve_method
 from smilebench.config.model import Config, make_config, shown
 from smilebench.config.sources import built_in_datasets
@@ -44,7 +41,7 @@ def _datasets(config: Config) -> Iterator[list[str]]:
 def _presets(_: Config) -> Iterator[list[str]]:
     yield ["preset", "runs"]
     for name in preset_names():
-        yield [name, (PRESETS / f"{name}.yaml").read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")]
+        yield [name, preset_file(name).read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")]
 
 
 def _metrics(_: Config) -> Iterator[list[str]]:

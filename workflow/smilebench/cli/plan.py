@@ -1,40 +1,30 @@
 """`smilebench plan`."""
 
-import os
 from argparse import Namespace
 from collections import Counter, defaultdict
-from pathlib import Path
 
-from smilebench._paths import use_working_folder
-from smilebench.cli.layer_files import layer_files
-from smilebench.cli.snakemake_options import checked
-from smilebench.config.layers import parse_override, read_layer, replaced_by_presets
-from smilebench.config.model import make_config
+from smilebench.cli.run import request_of
 from smilebench.pipeline.cells import Cell
-from smilebench.pipeline.plan import Plan, make_plan
-from smilebench.pipeline.snakemake.invocation import is_sweep, is_table, is_theory, targets_in
+from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.sweep import SweepPlan
 
 
 def main(options: Namespace) -> int:
-    checked(options.for_snakemake)
-    files = [file.resolve() for file in layer_files(options)]
-    os.chdir(options.directory or Path())
-    use_working_folder()
-    config = make_config([*map(read_layer, files), *map(parse_override, options.config)])
-    targets = targets_in(options.for_snakemake)
-    with_theory = any(is_theory(target, config.output) for target in targets)
-    with_sweep = any(is_sweep(target, config.output) for target in targets)
-    with_table = not with_sweep or any(is_table(target, config.output) for target in targets)
-    plan = make_plan(config, with_theory=with_theory, with_sweep=with_sweep)
-    lines = [*replaced_by_presets(files), *plan.notes(), *(_account(plan) if with_table else [])]
+    request = request_of(options)
+    plan = request.plan
+    lines = [*request.remarks, *plan.notes(), *(_account(plan) if plan.targets.table else [])]
     lines += _account_of_sweep(plan, plan.sweep) if plan.sweep else []
+    due: list[object] = [cell for cell in plan.all_cells() if cell.due]
     if plan.theory:
-        parts = [*plan.theory.experiments, *plan.theory.diagnostics]
-        lines.append(f"Of the theory's {len(parts)} experiments, {sum(part.is_due for part in parts)} are to run.")
+        due += plan.theory.due()
+        n_parts = len(plan.theory.named_keys())
+        lines.append(f"Of the theory's {n_parts} experiments, {len(plan.theory.due())} are to run.")
+    if plan.targets.data:
+        unread = [name for name in plan.config.datasets if not (request.directory / plan.data_file(name)).exists()]
+        due += unread
+        lines.append(f"Of the {len(plan.config.datasets)} datasets, {len(unread)} are to be read.")
     print(*lines, sep="\n")
-    is_stale = plan.reuses_other_code or any(cell.due for cell in plan.all_cells(with_table))
-    return int(options.check and is_stale)
+    return int(options.check and bool(due or plan.reuses_other_code))
 
 
 def _totals(cells: list[Cell]) -> str:
@@ -55,8 +45,8 @@ def _account(plan: Plan) -> list[str]:
 
 
 def _account_of_sweep(plan: Plan, sweep: SweepPlan) -> list[str]:
-    assert plan.config.sweep
-    key, swept = plan.config.sweep.key, plan.config.sweep.method
+    assert plan.config.swept
+    key, swept = plan.config.swept.key, plan.config.swept.method
     unlisted = {cell.folder: cell for cell in sweep.cells}
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for point in sweep.points:

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import slug
-from smilebench._paths import SNAPSHOT
 from smilebench.config.layers import Layer, merge, parse_override
 from smilebench.config.methods import Method
 from smilebench.config.model import make_config
 from smilebench.config.sources import Source
 from smilebench.reporting.page.report import write_report
 from smilebench.reporting.tables.write import write_tables
-from smilebench.store.run import Run, load, named, scores_with
+from smilebench.store.folder import VIEWS, Folder, is_snapshot
+from smilebench.store.run import StoredRun, named, read_run, scores_with
 
 Entry = TypeVar("Entry", Source, Method)
 
@@ -25,19 +25,23 @@ _FOR_DISPLAY = (*_PARTS, *_LOOKS, "focus", "method_definitions", "dataset_defini
 
 def main(options: Namespace) -> int:
     flags = {key: value for key in ("focus", "methods") if (value := getattr(options, key))}
-    run, layer = load(options.folder), merge([*map(parse_override, options.config), flags])
-    is_snapshot = SNAPSHOT.as_posix() + "/" in run.folder.resolve().as_posix() + "/"
-    output = options.output_dir or (Path("results/report") if is_snapshot else options.folder)
+    run, layer = read_run(options.folder), merge([*map(parse_override, options.config), flags])
+    output = options.output_dir or (Path("results/report") if is_snapshot(run.folder) else options.folder)
+    target = Folder(output)
+    if target.holds_a_run() and not target.is_at(run.folder):
+        raise SetupError(f"{output} holds another run, whose scores these tables are not made from. Choose another.")
     run = _as_shown(run, layer, options.metric, output)
     for metric in run.provenance.metrics:  # so that a refusal comes before any file is replaced
         run = replace(run, scores=scores_with(run, metric))
-    write_tables(run, output)
-    write_report(run, output)
+    with target.held(VIEWS):
+        target.clear_views()
+        write_tables(run, output)
+        write_report(run, output)
     print((output / "table1.md").read_text(encoding="utf-8"), f"The page is {output / 'report.html'}", sep="\n")
     return 0
 
 
-def _as_shown(run: Run, layer: Layer, leading: str | None, output: Path) -> Run:
+def _as_shown(run: StoredRun, layer: Layer, leading: str | None, output: Path) -> StoredRun:
     for key in layer.keys() - set(_FOR_DISPLAY):
         raise SetupError(f"A report fits nothing, so it cannot change {key!r}. It takes {', '.join(_FOR_DISPLAY)}.")
     old = run.provenance
@@ -57,19 +61,16 @@ def _as_shown(run: Run, layer: Layer, leading: str | None, output: Path) -> Run:
     for definitions, entries in ((config.method_definitions, old.methods), (config.dataset_definitions, old.datasets)):
         for name in definitions.keys() - {entry.name for entry in entries}:
             raise SetupError(f"This run has no {name!r}. {suggest(name, [*stored['methods'], *stored['datasets']])}")
-    roles = dict.fromkeys(config.methods, "method") | {
-        name: "control" for name in config.controls if name not in config.methods
-    }
+    roles = {name: "method" if name in config.methods else "control" for name in config.columns}
     methods = [replace(named(name, old.methods, "method"), role=role) for name, role in roles.items()]
     if "focus" in layer:
         named(config.focus, methods, "method among those shown,")
+    sources = (named(name, old.datasets, "dataset") for name in config.datasets)
     provenance = replace(
         old,
         focus=config.focus,
         config=old.config | {key: config.written[key] for key in _LOOKS},
-        datasets=[
-            _retitled(named(name, old.datasets, "dataset"), config.dataset_definitions) for name in config.datasets
-        ],
+        datasets=[_retitled(source, config.dataset_definitions) for source in sources],
         methods=[_retitled(method, config.method_definitions) for method in methods],
         cells=[cell for cell in old.cells if cell.dataset in config.datasets and cell.method in roles],
     )
@@ -84,9 +85,7 @@ def _retitled(entry: Entry, definitions: dict[str, dict[str, Any]]) -> Entry:
             f"A report fits nothing, so of {entry.name} it can change the titles and notes, but not {key!r}."
         )
     if isinstance(entry, Method):
-        entry = replace(
-            entry, latex_title=definition.get("latex_title", None if "title" in definition else entry.latex_title)
-        )
-    return replace(
-        entry, label=definition.get("title", entry.label), notes=[*entry.notes, *definition.get("notes", [])]
-    )
+        inherited = None if "title" in definition else entry.latex_title
+        entry = replace(entry, latex_title=definition.get("latex_title", inherited))
+    notes = [*entry.notes, *definition.get("notes", [])]
+    return replace(entry, label=definition.get("title", entry.label), notes=notes)

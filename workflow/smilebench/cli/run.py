@@ -1,11 +1,72 @@
-"""`smilebench run`."""
+"""`smilebench run`, and the one reading of a command line that `plan`, `compare` and `verify` share with it."""
 
+import shlex
 from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import chdir
+from dataclasses import dataclass
+from pathlib import Path
 
-from smilebench.cli.layer_files import layer_files
-from smilebench.cli.workflow import run_workflow
+from smilebench._errors import SetupError, say
+from smilebench._files import use_working_folder
+from smilebench.config.layers import Layer, own_config, parse_override, preset_file, read_layer, replaced_by_presets
+from smilebench.config.model import make_config
+from smilebench.pipeline.plan import Plan
+from smilebench.pipeline.session import summarise
+from smilebench.pipeline.snakemake.launch import launch, plan_for
+from smilebench.pipeline.snakemake.options import before_targets, in_full, only_asks, program_words
+
+
+@dataclass(frozen=True)
+class Request:
+    plan: Plan
+    words: list[str]  # Snakemake's arguments
+    directory: Path
+    is_question: bool
+    remarks: list[str]
 
 
 def main(options: Namespace) -> int:
-    retry = ["--config", "retry_failed=true"]
-    return run_workflow(options, options.for_snakemake, layer_files(options), options.config, retry)
+    return carry_out(request_of(options), options, ["--config", "retry_failed=true"])
+
+
+def request_of(options: Namespace) -> Request:
+    """For `run` and `plan`."""
+    for file in options.configfile:
+        if not file.is_file():
+            raise SetupError(f"--configfile: there is no file {file}. A target goes before --configfile.")
+    directory = options.directory or Path()
+    files = [*own_config(directory), *([preset_file(options.preset)] if options.preset else []), *options.configfile]
+    return request(options, options.for_snakemake, files, list(map(parse_override, options.config)), options.directory)
+
+
+def request(
+    options: Namespace,
+    arguments: list[str],
+    files: Sequence[Path],
+    layers: Sequence[Layer],
+    directory: Path | None = None,
+) -> Request:
+    """`arguments` are for Snakemake. A profile's settings come before the `files`, and before the `layers`."""
+    words, given = in_full(arguments, directory)
+    files, directory = [*map(Path, given.configfile or []), *files], Path(given.directory or ".")
+    config = make_config([*map(read_layer, files), *map(parse_override, given.config or []), *layers])
+    files = [file.resolve() for file in files]
+    if options.command != "plan":
+        directory.mkdir(parents=True, exist_ok=True)
+    with chdir(directory):
+        use_working_folder()
+        plan = plan_for(config, given, given.cores, given.jobs, shlex.join(["smilebench", *options.words]))
+        return Request(plan, words, directory, only_asks(given), replaced_by_presets(files))
+
+
+def carry_out(request: Request, options: Namespace, retry: Sequence[str] | None) -> int:
+    """`retry` are the words which, added to the command as typed, retry its failures. None prints no table."""
+    for remark in request.remarks:
+        say(remark)
+    plan, directory = request.plan, request.directory
+    status = launch(plan, request.words, directory, request.is_question, options.verbose)
+    if retry and not status and not request.is_question:
+        output = plan.output if directory == Path() else directory.resolve() / plan.output
+        summarise(plan, output, shlex.join([*program_words(), *before_targets(options.words, retry)]))
+    return status

@@ -4,41 +4,51 @@ import json
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.cli.workflow import as_file, run_workflow
+from smilebench.cli.run import carry_out, request
 from smilebench.config.layers import Layer
 from smilebench.metrics import METRICS
-from smilebench.pipeline.snakemake.session import Session
+from smilebench.pipeline.plan import Plan
 from smilebench.store.records import Fit
 from smilebench.store.reuse import method_difference, origin_differences, source_difference
-from smilebench.store.run import Run, load, named, stored_fits
+from smilebench.store.run import StoredRun, named, read_run, stored_fits
 
 _ROUNDING = 1e-12  # far below one test row
 _DIFFERENCES_SHOWN = 40
 
 
 def main(options: Namespace) -> int:
-    stored = load(options.folder)
-    with tempfile.TemporaryDirectory() as folder, as_file(_settings(stored, options) | {"output_dir": folder}) as file:
-        if run_workflow(options, ["tabulate", "--cores", options.cores], [file], [], with_table=False):
+    stored, tolerance = read_run(options.folder), options.tolerance
+    if tolerance is not None and not 0 <= tolerance <= 100:
+        raise SetupError("--tolerance must be from 0 to 100 percentage points.")
+    # In the working folder, which a cluster's nodes share.
+    with tempfile.TemporaryDirectory(prefix=".verify-", dir=".") as folder:
+        settings = _settings(stored, options) | {"output_dir": Path(folder).name}
+        asked = request(options, ["tabulate", "--cores", options.cores], [], [settings])
+        if carry_out(asked, options, None):
             return 1
-        again = load(folder)
+        again = read_run(Path(folder))
         differences = list(_differences(stored, again))
-    cut = ["..."] if len(differences) > _DIFFERENCES_SHOWN else []
-    for line in (*differences[:_DIFFERENCES_SHOWN], *cut, *_changes(stored, again)):
+    faults = differences if tolerance is None else list(_beyond(tolerance, stored, again))
+    cut = ["..."] if len(faults) > _DIFFERENCES_SHOWN else []
+    for line in (*faults[:_DIFFERENCES_SHOWN], *cut, *_changes(stored, again, asked.plan)):
         print(line)
     if differences:
         print(f"{len(differences)} of {len(again.scores)} splits differ from {options.folder}.")
     else:
         print(f"All {len(again.scores)} splits that were fitted again agree with {options.folder}.")
-    return int(bool(differences))
+    if tolerance is not None:
+        n_cells = len(again.provenance.cells)
+        print(f"{n_cells - len(faults)} of {n_cells} cells have their means within {tolerance:g} points.")
+    return int(bool(faults))
 
 
-def _settings(stored: Run, options: Namespace) -> Layer:
+def _settings(stored: StoredRun, options: Namespace) -> Layer:
     provenance = stored.provenance
     sources = [named(name, provenance.datasets, "dataset") for name in options.datasets or []] or provenance.datasets
     methods = [named(name, provenance.methods, "method") for name in options.methods or []] or provenance.methods
@@ -57,7 +67,7 @@ def _settings(stored: Run, options: Namespace) -> Layer:
     }
 
 
-def _differences(stored: Run, again: Run) -> Iterator[str]:
+def _differences(stored: StoredRun, again: StoredRun) -> Iterator[str]:
     """A line for each split that differs: in what scores.csv says of it, or in a stored prediction."""
     rows = {(row.dataset, row.method, row.split): row for row in stored.scores.itertuples()}
     for (dataset, method), cell in again.scores.groupby(["dataset", "method"], sort=False):
@@ -84,20 +94,31 @@ def _in_predictions(old: Fit, new: Fit) -> str:
     return "the scores agree, but not the predictions" if differ else ""
 
 
-def _changes(stored: Run, again: Run) -> list[str]:
+def _beyond(tolerance: float, stored: StoredRun, again: StoredRun) -> Iterator[str]:
+    """A line for each cell whose mean of a metric, on the same splits, has moved further, or whose failures differ."""
+    both = again.scores.merge(stored.scores, on=["dataset", "method", "split"], suffixes=("", " then"))
+    for (dataset, method), cell in both.groupby(["dataset", "method"], sort=False):
+        means = {name: 100 * cell[[f"{name} then", name]].mean() for name in METRICS if f"{name} then" in cell}
+        moved = [
+            f"the mean {name} was {was:.3f}% and is {now:.3f}%"
+            for name, (was, now) in means.items()
+            if not np.isclose(was, now, rtol=0, atol=tolerance + _ROUNDING, equal_nan=True)
+        ]
+        if moved or not cell["status"].equals(cell["status then"]):
+            yield f"{method} on {dataset}: {moved[0] if moved else 'other splits have a result'}"
+
+
+def _changes(stored: StoredRun, again: StoredRun, plan: Plan) -> list[str]:
     """What is not as it was, and could explain a difference."""
-    assert Session.current
-    plan, old = Session.current.plan, stored.provenance
-    found = {source.name: source_difference(source, old) for source in again.provenance.datasets}
-    lines = [f"{name}: {text}." for name, text in found.items() if text]
-    lines += [
-        f"{name}: {text}."
-        for name, method in plan.methods.items()
-        if (text := method_difference(method, plan.code[name], old))
-    ]
+    old = stored.provenance
+    found = [(source.name, source_difference(source, old)) for source in again.provenance.datasets]
+    found += [(name, method_difference(method, plan.code[name], old)) for name, method in plan.methods.items()]
+    lines = [f"{name}: {text}." for name, text in found if text]
     libraries = {name: version for code in plan.code.values() for name, version in code.versions.items()}
     for origin in old.origins:
         lines += [f"The stored run: {text}." for text in origin_differences(origin, plan.evaluation_code, libraries)]
-    was, now = (run.provenance.hardware.get("processor") for run in (stored, again))
-    lines += [f"The processor was {was} and is {now}, which may round otherwise."] if was != now else []
+    for part, verb in (("processor", "was {} and is {}"), ("vector instructions", "were {} and are {}")):
+        now = again.provenance.hardware[part]
+        for was in {(origin.hardware or old.hardware).get(part, "not recorded") for origin in old.origins} - {now}:
+            lines.append(f"The {part} {verb.format(was, now)}, which may round otherwise.")
     return [f"Note: {line}" for line in dict.fromkeys(lines)]

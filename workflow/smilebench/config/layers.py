@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from smilebench._errors import SetupError
-from smilebench._paths import PRESETS
+from smilebench._errors import SetupError, suggest
+from smilebench._files import PRESETS
 
 Layer = dict[str, Any]
 
@@ -16,6 +16,9 @@ class Unquoted(str):
     """A word such as No, 007 or 1.10 as it was typed, for a setting that wants text. YAML would make `value` of it."""
 
     value: Any
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 class _Loader(yaml.SafeLoader):
@@ -105,3 +108,18 @@ def _replaced(own: Any, preset: Any, place: tuple[str, ...]) -> list[str]:
     if isinstance(own, dict) and isinstance(preset, dict) and len(place) < 2 and place != ("sweep",):
         return [name for key in own if key in preset for name in _replaced(own[key], preset[key], (*place, key))]
     return [] if own is None or own == preset else [".".join(place)]
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.yaml"))
+
+
+def preset_file(name: str) -> Path:
+    if name not in preset_names():
+        raise SetupError(f"Unknown preset {name!r}. {suggest(name, preset_names())}")
+    return PRESETS / f"{name}.yaml"
+
+
+def own_config(folder: Path = Path()) -> list[Path]:
+    """The working folder's config.yaml, if it has one."""
+    return [folder / "config.yaml"] if (folder / "config.yaml").is_file() else []

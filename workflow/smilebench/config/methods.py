@@ -7,11 +7,10 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench._files import read_yaml
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT, read_yaml
 from smilebench.config.model import Config
-from smilebench.config.values import LivePath, estimators_in
-from smilebench.metrics import METRICS
+from smilebench.config.values import LivePath, estimators_in, holds_live_values
+from smilebench.metrics import of_maps
 
 Grid = dict[str, list[Any]]
 
@@ -34,7 +33,7 @@ class Settings:
     sources: list[str] = field(default_factory=list)
     sample: int | None = None
     tuning_metric: str = "accuracy"  # the config's, if there is anything to tune
-    retrieval: bool = False  # whether a metric needs the mapped test rows
+    map_metrics: list[str] = field(default_factory=list)  # those to compute from the mapped test rows
 
     @property
     def grids(self) -> list[Grid]:
@@ -49,6 +48,16 @@ class Settings:
     def is_tuned(self) -> bool:
         choices: list[list[Any]] = [self.grids, self.neighbors, *self.grids[0].values()]
         return any(len(values) > 1 for values in choices)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it holds an object that `evaluate` was handed."""
+        return holds_live_values([self.estimator, self.params, self.grid])
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether it is a user's by import path. It then runs in a new process, which has the files as they are now."""
+        return self.is_users and not (self.rule or self.is_live)
 
     @property
     def is_users(self) -> bool:
@@ -108,7 +117,7 @@ def resolve_method(name: str, config: Config) -> Method:
         settings=replace(
             settings,
             tuning_metric=config.tuning_metric if settings.is_tuned else settings.tuning_metric,
-            retrieval=any(METRICS[metric].needs_map for metric in config.metrics) and not settings.rule,
+            map_metrics=[] if settings.rule else of_maps(config.metrics),
         ),
         splits_per_job=definition.get("splits_per_job"),
         latex_title=definition.get("latex_title"),

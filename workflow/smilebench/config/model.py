@@ -1,103 +1,169 @@
-"""The settings of a run, typed. docs/configuration.md gives their meaning."""
+"""The settings of a run: the one model that types and checks them. docs/configuration.md gives their meaning."""
 
+import functools
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import TypeAdapter
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, WrapValidator
 
-from smilebench._paths import DEFAULTS
+from smilebench._errors import SetupError
+from smilebench._files import DEFAULTS
+from smilebench.config import fields as kinds
+from smilebench.config.fields import ByName, Count, Flag, List, Maybe, Section, Some, Text, Value, at_least, checked_as
 from smilebench.config.layers import Layer, merge, read_layer
-from smilebench.config.sweep import Sweep
 
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
+_SWEPT = {"train_fraction": kinds.Fraction, "seed": Annotated[int, at_least(0)]}  # the protocol's keys that can be
+
+adapter: Any = functools.cache(TypeAdapter)
+
+_Once = AfterValidator(lambda names: list(dict.fromkeys(names)))
+_Ascending = AfterValidator(lambda values: sorted(set(values)))
+_Several = Annotated[int, at_least(2)]
+_Size = Annotated[int, at_least(4)]
+_Sizes = Annotated[Some[_Size], _Ascending]
+_Weights = Annotated[Some[kinds.Weight], _Ascending]
+_Repeats = Annotated[int, checked_as(Maybe[_Several])]  # null takes the diagnostics'
+_Grids = Annotated[Any, kinds.one_or_more(ByName[Some[Value]])]
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Protocol(Section):
     """The defaults are the paper's."""
 
-    n_splits: int = 10
-    train_fraction: float = 0.6
-    cv_folds: int = 10
-    seed: int = 0
-    stratify: bool = False
-    preprocessing: tuple[str, ...] = ("standardize", "unit_norm")
+    n_splits: Count = 10
+    train_fraction: kinds.Fraction = 0.6
+    cv_folds: _Several = 10
+    seed: Annotated[int, at_least(0)] = 0
+    stratify: Flag = False
+    preprocessing: kinds.Steps = ("standardize", "unit_norm")
 
 
 @dataclass(frozen=True)
-class Latex:
-    caption: str | None = None
-    label: str = "tab:table1"
-    footnotes: bool = True
-    marks: bool = False
+class Latex(Section):
+    caption: Maybe[kinds.AnyText] = None
+    label: Annotated[kinds.AnyText, Field(pattern="^[A-Za-z0-9:_./+-]+$")] = "tab:table1"
+    footnotes: Flag = True
+    marks: Flag = False
 
 
 @dataclass(frozen=True)
-class Concentration:
-    dataset: str
-    sizes: list[int]
-    repeats: int
+class Limits(Section):
+    rows: Count = 1
+    features: Count = 1
+    classes: Count = 1
 
 
 @dataclass(frozen=True)
-class Regularization:
-    dataset: str
-    grid: list[int | float]
+class MethodDefinition(Section):
+    """Only the keys that are given count, so the defaults here and in DatasetDefinition are never read."""
+
+    estimator: Text = ""
+    rule: Text = ""
+    extends: Text = ""
+    params: ByName[Value] = field(default_factory=dict)
+    grid: _Grids = None
+    sample: Maybe[Annotated[int, at_least(10)]] = None
+    neighbors: kinds.Neighbors = None
+    time_limit: Maybe[kinds.Positive] = None
+    splits_per_job: Count = 1
+    limits: Annotated[Any, checked_as(Limits), WrapValidator(kinds.given_keys)] = None
+    keeps: List[Text] = field(default_factory=list)
+    sources: List[Text] = field(default_factory=list)
+    title: Text = ""
+    latex_title: Text = ""
+    notes: List[Text] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Diagnostics:
-    dataset: str
-    methods: list[str]
-    sizes: list[int]
-    repeats: int
-    radii: list[int | float]
-    long_run: int
+class DatasetDefinition(Section):
+    path: Text = ""
+    extends: Text = ""
+    label: Text = ""
+    header: Flag = True
+    features: Text = ""
+    group: Text = ""
+    test: Text = ""
+    split_column: Text = ""
+    preprocessing: kinds.Steps = ()
+    drop: List[Text] = field(default_factory=list)
+    categorical: List[Text] = field(default_factory=list)
+    missing: List[Text] = field(default_factory=list)
+    sheet: Text = ""
+    format: Text = ""
+    separator: Text = ""
+    decimal: Text = ""
+    encoding: Text = ""
+    title: Text = ""
+    notes: List[Text] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Overfitting:
-    datasets: list[str]
-    sizes: list[int]
-    repeats: int
-    regularization: int | float
-    learning_rate: int | float
-    max_iter: int | None  # None is SMILE's
+class Concentration(Section):
+    dataset: Text
+    sizes: _Sizes
+    repeats: _Several
 
 
 @dataclass(frozen=True)
-class Smoothness:
-    points: int
+class Regularization(Section):
+    dataset: Text
+    grid: _Weights
 
 
 @dataclass(frozen=True)
-class Optimizers:
-    size: int
-    regularization: int | float
-    learning_rate: int | float
-    batch_size: int
-    passes: int
-    steps: int  # of the fits that compare the concentration, like `repeats`
-    repeats: int
+class Diagnostics(Section):
+    dataset: Text
+    methods: Some[Text]
+    sizes: _Sizes
+    repeats: _Several
+    radii: _Weights
+    long_run: _Several
 
 
 @dataclass(frozen=True)
-class Capacity:
-    dataset: str
-    size: int
-    repeats: int
-    max_iter: int
-    prototypes: list[int]
-    grid: list[int | float]
+class Overfitting(Section):
+    datasets: Annotated[List[Text], _Once]
+    sizes: _Sizes
+    repeats: _Repeats
+    regularization: kinds.Weight
+    learning_rate: kinds.Positive
+    max_iter: Maybe[Count]  # None is SMILE's
 
 
 @dataclass(frozen=True)
-class Theory:
-    smile: dict[str, Any]
-    record_every: int
+class Smoothness(Section):
+    points: _Several
+
+
+@dataclass(frozen=True)
+class Optimizers(Section):
+    size: _Size
+    regularization: kinds.Positive
+    learning_rate: kinds.Positive
+    batch_size: Count
+    passes: Count
+    steps: Count  # of the fits that compare the concentration, like `repeats`
+    repeats: _Repeats
+
+
+@dataclass(frozen=True)
+class Capacity(Section):
+    dataset: Annotated[str, checked_as(Maybe[Text])]  # null takes the diagnostics'
+    size: _Size
+    repeats: _Repeats
+    max_iter: Count
+    prototypes: Annotated[Some[Count], _Ascending]
+    grid: _Weights
+
+
+@dataclass(frozen=True)
+class Theory(Section):
+    smile: ByName[Value]
+    record_every: Count
     concentration: Concentration
     regularization: Regularization
     diagnostics: Diagnostics
@@ -106,30 +172,90 @@ class Theory:
     optimizers: Optimizers
     capacity: Capacity
 
+    def completed(self, datasets: list[str]) -> "Theory":
+        """What is left open follows the other experiments, to need no more data and be as small as they are."""
+        overfitting, optimizers, capacity = self.overfitting, self.optimizers, self.capacity
+        dataset, repeats = self.diagnostics.dataset, self.diagnostics.repeats
+        in_use = [self.concentration.dataset, self.regularization.dataset, dataset, *datasets]
+        overfitted = overfitting.datasets or list(dict.fromkeys(in_use))[:3]
+        return replace(
+            self,
+            overfitting=replace(overfitting, datasets=overfitted, repeats=overfitting.repeats or repeats),
+            optimizers=replace(optimizers, repeats=optimizers.repeats or repeats),
+            capacity=replace(capacity, dataset=capacity.dataset or dataset, repeats=capacity.repeats or repeats),
+        )
+
 
 @dataclass(frozen=True)
-class Config:
-    datasets: list[str]
-    methods: list[str]
-    controls: list[str]
-    protocol: Protocol
-    neighbors: int | list[int] | None
-    metrics: list[str]
-    tuning_metric: str
-    focus: str
+class Sweep:
+    """The setting that a sweep varies."""
+
+    key: str
+    values: list[Any]
+
+    @property
+    def method(self) -> str:
+        """Empty where the protocol is varied."""
+        return self.key.rpartition(".")[0]
+
+    @property
+    def parameter(self) -> str:
+        return self.key.rpartition(".")[2]
+
+    @property
+    def texts(self) -> list[str]:
+        """The values as the sweep's table has them."""
+        return [value if isinstance(value, str) else json.dumps(value, ensure_ascii=False) for value in self.values]
+
+
+def _checked_sweep(given: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    if len(given) > 1:
+        raise SetupError(f"sweep varies one key at a time, but has {', '.join(given)}.")
+    for key in given:
+        if key not in _SWEPT and not all(key.rpartition(".")):
+            raise SetupError(f"sweep cannot vary {key!r}. It takes {', '.join(_SWEPT)} or <method>.<parameter>.")
+        kind: Any = Count if key.endswith(".neighbors") else _SWEPT.get(key, Any)
+        given |= TypeAdapter(dict[str, list[kind]]).validate_python({key: given[key]})
+    return given
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config(Protocol):
+    datasets: Annotated[Some[Text], _Once]
+    methods: Annotated[Some[Text], _Once]
+    controls: Annotated[List[Text], _Once]
+    neighbors: kinds.Neighbors
+    tuning_metric: kinds.MetricName
+    metrics: Annotated[Some[kinds.MetricName], _Once]
+    focus: Text
     latex: Latex
-    notice: str | None
-    reuse: list[str]
-    output_dir: str
-    mirror: str | None
-    refit: list[str]
-    retry_failed: bool
-    stop_on_failure: bool
-    method_definitions: dict[str, dict[str, Any]]  # as written; `resolve_method` makes a Method of one
-    dataset_definitions: dict[str, dict[str, Any]]  # likewise for `resolve_source`
-    sweep: Sweep | None
+    notice: Maybe[kinds.AnyText]
+    reuse: Annotated[list[str], checked_as(Maybe[List[Text]]), AfterValidator(lambda folders: folders or [])]
+    output_dir: Text
+    mirror: Maybe[kinds.AnyText]
+    refit: List[Text]
+    retry_failed: Flag
+    stop_on_failure: Flag
+    # As written. `resolve_method` and `resolve_source` make a Method and a Source of them.
+    method_definitions: ByName[Annotated[dict[str, Any], checked_as(MethodDefinition), WrapValidator(kinds.given_keys)]]
+    dataset_definitions: ByName[
+        Annotated[dict[str, Any], checked_as(DatasetDefinition), WrapValidator(kinds.given_keys)]
+    ]
+    sweep: Annotated[ByName[Annotated[Some[Value], AfterValidator(kinds.distinct)]], AfterValidator(_checked_sweep)]
     theory: Theory
-    written: dict[str, Any]  # all that decides a result, as a config file has it
+
+    @property
+    def protocol(self) -> Protocol:
+        return Protocol(**{key.name: getattr(self, key.name) for key in fields(Protocol)})
+
+    @property
+    def swept(self) -> Sweep | None:
+        return next((Sweep(*entry) for entry in self.sweep.items()), None)
+
+    @property
+    def written(self) -> Layer:
+        """All that decides a result, as a config file has it."""
+        return {key: value for key, value in as_json(self).items() if key not in _RUN_CONTROL}
 
     @property
     def output(self) -> Path:
@@ -150,16 +276,16 @@ class Config:
             "preprocessing": "standardised features and rows of unit length",
         }
         notes = [
-            f"{key} is {shown(getattr(self.protocol, key))}; the paper has {described}."
+            f"{key} is {shown(getattr(self, key))}; the paper has {described}."
             for key, described in in_the_paper.items()
-            if getattr(self.protocol, key) != getattr(Protocol(), key)
+            if getattr(self, key) != getattr(Protocol(), key)
         ]
         if self.neighbors is not None:
             notes.append(f"neighbors is {shown(self.neighbors)}; the paper has one fixed k per method.")
         if self.tuning_metric != "accuracy":
             notes.append(f"tuning_metric is {self.tuning_metric}; the paper tunes by accuracy.")
-        if self.protocol.seed != 0:
-            notes.append(f"seed is {self.protocol.seed}; the benchmark's splits are those of seed 0.")
+        if self.seed != 0:
+            notes.append(f"seed is {self.seed}; the benchmark's splits are those of seed 0.")
         return notes
 
 
@@ -168,34 +294,17 @@ def shown(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
+def as_json(config: Config) -> Layer:
+    return json.loads(json.dumps(config, default=vars))
+
+
 def make_config(layers: Iterable[Layer]) -> Config:
     """The packaged defaults, and these layers over them."""
-    from smilebench.config.validation import validated  # jsonschema is slow to import, and jobs do without
-
-    values = validated(merge([read_layer(DEFAULTS), *layers]))
-    written = {key: value for key, value in values.items() if key not in _RUN_CONTROL}
-    protocol = {field.name: values.pop(field.name) for field in fields(Protocol)}
-    reuse = values["reuse"] or []
-    values |= {key: list(dict.fromkeys(values[key])) for key in ("datasets", "methods", "controls", "metrics")}
-    values["sweep"] = Sweep.of(values["sweep"])
-    values |= {"reuse": [reuse] if isinstance(reuse, str) else reuse}
-    values["theory"] = _with_inherited(_sorted_grids(values["theory"]), values["datasets"])
-    return TypeAdapter(Config).validate_python(values | {"protocol": protocol, "written": written})
-
-
-def _sorted_grids(value: Any, key: str = "") -> Any:
-    if isinstance(value, dict):
-        return {name: _sorted_grids(item, name) for name, item in value.items()}
-    return sorted(set(value)) if key in ("sizes", "grid", "radii", "prototypes") else value
-
-
-def _with_inherited(theory: dict[str, Any], datasets: list[str]) -> dict[str, Any]:
-    """What is left open follows the other experiments, so that it needs no further data and is as small as they are."""
-    in_use = [*(theory[name]["dataset"] for name in ("concentration", "regularization", "diagnostics")), *datasets]
-    sections = {name: dict(theory[name]) for name in ("overfitting", "optimizers", "capacity")}
-    for section in sections.values():
-        section["repeats"] = section["repeats"] or theory["diagnostics"]["repeats"]
-    overfitting, capacity = sections["overfitting"], sections["capacity"]
-    overfitting["datasets"] = list(dict.fromkeys(overfitting["datasets"])) or list(dict.fromkeys(in_use))[:3]
-    capacity["dataset"] = capacity["dataset"] or theory["diagnostics"]["dataset"]
-    return theory | sections
+    try:
+        config = adapter(Config).validate_python(merge([read_layer(DEFAULTS), *layers]))
+        json.dumps([config.method_definitions, config.sweep, config.theory.smile])
+    except ValidationError as error:
+        raise SetupError(kinds.described(error)) from error
+    except TypeError as error:
+        raise SetupError(f"The config holds a value that is not text, a number or a list: {error}") from error
+    return replace(config, theory=config.theory.completed(config.datasets))

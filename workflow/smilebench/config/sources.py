@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench._files import file_sha256, read_yaml
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT, file_sha256, read_yaml
 from smilebench.config.model import Config, Protocol, shown
 
 # Raise it when a reader or a generator gives other values for the same input.
 READER_VERSION = 1
+
+_BYTES_PER_ROW = 100
+_SMALL_ROWS = 10_000
 
 _ONE_SPLIT = (
     "The split is given. One split shows how the methods fare on these test rows; "
@@ -75,6 +77,17 @@ class Source:
         return "test" in self.options or "split_column" in self.options
 
     @property
+    def rough_rows(self) -> int:
+        """Without reading the data."""
+        if self.kind == "file":
+            return 1 + Path(self.options["path"]).expanduser().stat().st_size // _BYTES_PER_ROW
+        return self.summary.rows if self.summary else self.built_in.rows
+
+    @property
+    def is_small(self) -> bool:
+        return self.rough_rows <= _SMALL_ROWS
+
+    @property
     def built_in(self) -> BuiltIn:
         return built_in_datasets()[self.options["built_in"]]
 
@@ -125,9 +138,8 @@ def _built_in_source(name: str, original: str, protocol: Protocol, config: Confi
         identity = {"generator": entry.generator, "reader": READER_VERSION}
         return Source(name, label, False, identity, entry.notes, protocol, "generated", options)
     identity = {"sha256": entry.sha256, "values": entry.values}
-    return Source(
-        name, label, entry.published and name == original, identity, entry.notes, protocol, "download", options
-    )
+    published = entry.published and name == original
+    return Source(name, label, published, identity, entry.notes, protocol, "download", options)
 
 
 def _users_source(name: str, options: dict[str, Any], protocol: Protocol) -> Source:

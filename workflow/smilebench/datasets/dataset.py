@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from smilebench._files import replacing
+from smilebench._files import replacing, stored_arrays
 from smilebench.config.sources import Summary
 
 _ARRAYS = ("features", "labels", "groups", "is_test")
@@ -41,7 +41,7 @@ class Dataset:
 
     @classmethod
     def load(cls, path: Path) -> "Dataset":
-        with np.load(path) as stored:
+        with stored_arrays(path) as stored:
             fields: dict[str, Any] = {name: stored[name] for name in _ARRAYS if name in stored}
             details = json.loads(stored["details"].item())
         details["categories"] = map(tuple, details["categories"])

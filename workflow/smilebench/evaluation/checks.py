@@ -11,8 +11,7 @@ from typing import Any
 from smilebench._errors import SetupError, suggest
 from smilebench.config.methods import Settings
 from smilebench.config.values import LivePath
-from smilebench.evaluation.estimators import arguments, build, construct, import_factory, takes
-from smilebench.evaluation.tuning import candidates
+from smilebench.evaluation.estimators import arguments, build, candidates, construct, import_factory, takes
 
 _CANDIDATES_CHECKED = 200
 

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from typing import Any
 
 from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid
 
 from smilebench._errors import SetupError, suggest
 from smilebench.config.methods import Settings
 from smilebench.config.values import LivePath, LiveValue, names_an_estimator, spelled
-from smilebench.learners import _metric_learn_shims
+from smilebench.learners._shared import metric_learn_shims as _metric_learn_shims
 
 
 def import_factory(path: str) -> Callable[..., Any]:
@@ -41,6 +42,10 @@ def build(settings: Settings, seed: int) -> Any:
     if "metric_learn" in sys.modules:
         _metric_learn_shims.after_import()
     return _seeded(estimator, seed)
+
+
+def candidates(settings: Settings) -> list[dict[str, Any]]:
+    return [dict(sorted(params.items())) for params in ParameterGrid(settings.grids)]
 
 
 def construct(path: str, params: dict[str, Any]) -> Any:

@@ -10,9 +10,8 @@ from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Split, Task, make_task
 from smilebench.evaluation.failures import Failure
-from smilebench.evaluation.in_process import InProcess
-from smilebench.evaluation.scoring import map_scores
-from smilebench.evaluation.worker import Worker
+from smilebench.evaluation.worker import InProcess, Worker
+from smilebench.metrics import Space, map_scores
 from smilebench.store.records import Fit, Predictions, Sizes
 
 Runner = Worker | InProcess
@@ -41,11 +40,12 @@ def fit(dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, 
         reason = outcome.reason + (_rare_class(dataset, task) if is_methods_own else "")
         failed = record(outcome.status, reason, is_passing=outcome.is_passing, loaded=outcome.loaded)
         return failed, f"{reason}\n\n{outcome.traceback}"
+    labels = dataset.labels[split.test]
     result = record(
         "ok",
-        predictions=Predictions(split.test.tolist(), dataset.labels[split.test].tolist(), outcome.predictions.tolist()),
-        scores=map_scores(outcome.mapped, dataset.labels[split.test]),
-        retrieval=settings.retrieval,
+        predictions=Predictions(split.test.tolist(), labels.tolist(), outcome.predictions.tolist()),
+        scores={} if outcome.mapped is None else map_scores(Space(outcome.mapped, labels), settings.map_metrics),
+        map_metrics=settings.map_metrics,
         choice=outcome.choice,
         trials=outcome.trials,
         costs=outcome.costs,

@@ -8,7 +8,6 @@ from scipy import sparse
 
 from smilebench.config.methods import Settings
 from smilebench.evaluation.estimators import arguments, build
-from smilebench.evaluation.labels import checked_labels
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class Model:
         classes, labels = self._training.classes, self._training.y
         if not ks:
             return [classes[checked_labels(self.estimator.predict(X.copy()), len(X), np.arange(len(classes)))]]
-        from smilebench.learners._neighbors import nearest_rows, vote  # Numba, which a classifier does without
+        from smilebench.learners._shared.neighbors import nearest_rows, vote  # Numba, which a classifier does without
 
         if self.references is None:
             among_shown = self.estimator.kneighbors(X.copy(), n_neighbors=max(ks), return_distance=False)
@@ -83,3 +82,29 @@ def _degeneracy(X: np.ndarray) -> str:
     rank = np.linalg.matrix_rank(X - X.mean(axis=0))
     cause = f" The rows span only {rank} of {X.shape[1]} dimensions: too few rows, or constant or dependent columns."
     return cause if rank < X.shape[1] else ""
+
+
+def checked_labels(predictions: Any, n_rows: int, known: np.ndarray) -> np.ndarray:
+    """Predictions as class codes. Raises ValueError unless there is one known label per row."""
+    values = np.asarray(predictions)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim != 1:
+        raise ValueError(f"Expected one label per row, but the predictions have shape {values.shape}.")
+    if len(values) != n_rows:
+        raise ValueError(f"Wrong length: {len(values)} predictions for {n_rows} rows.")
+    numbers = values if values.dtype.kind in "iuf" else np.array([_as_number(value) for value in values])
+    unknown = np.flatnonzero(~np.isin(numbers, known))
+    if len(unknown):
+        value = str(values[unknown[0]])
+        problem = "NaN" if value == "nan" else f"the unknown label {value[:40]!r}"
+        labels = ", ".join(map(str, known[:10])) + (", ..." if len(known) > 10 else "")
+        raise ValueError(f"Prediction {unknown[0] + 1} is {problem}; the labels are {labels}.")
+    return numbers.astype(np.int64)
+
+
+def _as_number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return np.nan

@@ -1,7 +1,6 @@
 """Solve a split with an outside program, through CSV files."""
 
 import csv
-import errno
 import os
 import shutil
 import subprocess
@@ -10,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from smilebench._errors import SetupError
+from smilebench._errors import NO_ROOM, SetupError
 from smilebench.datasets.readers.encoding import decode
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.costs import Stopwatch
-from smilebench.evaluation.labels import checked_labels
+from smilebench.evaluation.model import checked_labels
 from smilebench.evaluation.solve import Answer
 from smilebench.store.records import Costs
 
@@ -66,7 +65,7 @@ def _run(command: list[str], seed: int) -> None:
         # A missing command or Python module is a fault of the set-up, as it is for an estimator.
         if program.returncode == _NOT_FOUND or last_line.startswith(("ModuleNotFoundError", "ImportError")):
             raise SetupError(f"{command[0]} lacks something that it needs: {last_line}")
-        if any(os.strerror(number) in last_line for number in (errno.ENOSPC, errno.EDQUOT)):
+        if any(os.strerror(number) in last_line for number in NO_ROOM):
             raise SetupError(f"{command[0]}: {last_line}")
         failure = RuntimeError(f"{Path(command[0]).name} ended with status {program.returncode}. {last_line}")
         raise failure from RuntimeError(f"Its error output:\n{errors}")

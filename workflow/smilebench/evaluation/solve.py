@@ -3,6 +3,7 @@
 import random
 import warnings
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,9 @@ import numpy as np
 from smilebench.config.methods import Settings
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.costs import Stopwatch, model_size
+from smilebench.evaluation.estimators import candidates
 from smilebench.evaluation.model import Model, Training, fit_estimator
-from smilebench.evaluation.tuning import Candidate, Search
+from smilebench.evaluation.tuning import Search
 from smilebench.store.records import Choice, Costs, Trial
 
 
@@ -43,34 +45,19 @@ def solve(settings: Settings, task: Task) -> Answer:
         raise ValueError("The training rows hold a single class.")
     seed_global_generators(task)
     stopwatch = Stopwatch()
-    search = Search(settings, task)
+    search = Search(settings, task) if settings.is_tuned else None
     tune_seconds = stopwatch.lap()
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        model, candidate, k = _best_model(settings, task, search)
+        if search:
+            model, choice = search.best_model(partial(final_model, settings, task))
+        else:
+            choice = Choice(candidates(settings)[0], settings.ks[0])
+            model = final_model(settings, task, choice.params)
         fit_seconds = stopwatch.lap()
-        (predictions,) = model.predict(task.X_test, [k] if k else [])
+        (predictions,) = model.predict(task.X_test, [choice.neighbors] if choice.neighbors else [])
         costs = Costs(tune_seconds, fit_seconds, stopwatch.lap(), model_size(model, settings.keeps))
-    trials = [
-        Trial(_tuned(settings, other, size), search.score(other, size))
-        for other in search.candidates
-        for size in settings.ks
-        if settings.is_tuned
-    ]
-    messages = [*search.warnings(), *(str(warning.message) for warning in caught)]
+    messages = [*(search.warnings() if search else []), *(str(warning.message) for warning in caught)]
     distinct = dict.fromkeys(" ".join(message.split())[:300] for message in messages)
-    choice = Choice(_tuned(settings, candidate, k), k, candidate.number)
-    mapped = model.embed(task.X_test) if settings.retrieval and model.has_map else None
-    return Answer(predictions, costs, choice, trials, " | ".join(distinct), mapped=mapped)
-
-
-def _best_model(settings: Settings, task: Task, search: Search) -> tuple[Model, Candidate, int | None]:
-    for candidate, k in search.ranked():
-        if not candidate.failure:
-            with candidate.losing_on_failure():
-                return final_model(settings, task, candidate.params), candidate, k
-    raise next(candidate.failure for candidate in search.candidates if candidate.failure)
-
-
-def _tuned(settings: Settings, candidate: Candidate, k: int | None) -> dict[str, Any]:
-    return candidate.params | ({"neighbors": k} if len(settings.neighbors) > 1 else {})
+    mapped = model.embed(task.X_test) if settings.map_metrics and model.has_map else None
+    return Answer(predictions, costs, choice, search.trials() if search else [], " | ".join(distinct), mapped=mapped)

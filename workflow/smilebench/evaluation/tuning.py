@@ -5,23 +5,21 @@ An estimator may opt into two hooks:
   grid_constants(X, y)        returns parameters that all folds take from the whole training set
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import ParameterGrid
 
 from smilebench._errors import is_setup_fault, one_line_reason
 from smilebench.config.methods import Settings
 from smilebench.config.model import shown
 from smilebench.datasets.splits import Purpose, Task
-from smilebench.evaluation.estimators import arguments, build
+from smilebench.evaluation.estimators import arguments, build, candidates
 from smilebench.evaluation.model import Model, Training, fit_estimator
-from smilebench.evaluation.retrieval import retrieval_scores
-from smilebench.evaluation.scoring import label_score
-from smilebench.metrics import METRICS
+from smilebench.metrics import METRICS, Space
+from smilebench.store.records import Choice, Trial
 
 
 @dataclass
@@ -46,35 +44,34 @@ class Candidate:
             self.failure = error
 
 
-def candidates(settings: Settings) -> list[dict[str, Any]]:
-    return [dict(sorted(params.items())) for params in ParameterGrid(settings.grids)]
-
-
 class Search:
     """Cross-validation of one split, done on construction."""
 
     def __init__(self, settings: Settings, task: Task) -> None:
-        self._settings, self._task = settings, task
+        self._settings, self._task, self._metric = settings, task, METRICS[settings.tuning_metric]
         self.candidates = [Candidate(*entry, settings.neighbors) for entry in enumerate(candidates(settings))]
         self._held_labels: list[np.ndarray] = []
         self._remarks: list[str] = []
-        if settings.is_tuned:
-            self._take_constants()
-            for fold in np.unique(task.folds).tolist():
-                self._run_fold(fold)
-            if self._judges_map and not any(candidate.retrieved for candidate in self.candidates):
-                self._remarks.append(
-                    f"Tuned by accuracy: {settings.tuning_metric} needs a map, and two rows of a class."
-                )
-
-    def ranked(self) -> list[tuple[Candidate, int | None]]:
-        """The best first. Ties go to the earlier candidate, then the smaller k."""
+        self._take_constants()
+        for fold in np.unique(task.folds).tolist():
+            self._run_fold(fold)
+        if self._metric.needs_map and not any(candidate.retrieved for candidate in self.candidates):
+            self._remarks.append(f"Tuned by accuracy: {settings.tuning_metric} needs a map, and two rows of a class.")
         choices = [(candidate, k) for candidate in self._standing() for k in candidate.ks or (None,)]
-        return sorted(choices, key=lambda choice: self._merit(*choice), reverse=True)
+        # Ties go to the earlier candidate, then the smaller k.
+        self._best_first = sorted(choices, key=lambda choice: self._merit(*choice), reverse=True)
 
-    def score(self, candidate: Candidate, k: int | None) -> float | None:
-        has_lost = candidate.failure or (k and k not in candidate.ks)
-        return None if has_lost or not self._held_labels else self._merit(candidate, k)[0]
+    def best_model(self, fit: Callable[[dict[str, Any]], Model]) -> tuple[Model, Choice]:
+        """Of the best candidate whose parameters can be fitted on all training rows."""
+        for candidate, k in self._best_first:
+            if not candidate.failure:
+                with candidate.losing_on_failure():
+                    return fit(candidate.params), Choice(self._tuned(candidate, k), k, candidate.number)
+        raise next(candidate.failure for candidate in self.candidates if candidate.failure)
+
+    def trials(self) -> list[Trial]:
+        choices = ((candidate, k) for candidate in self.candidates for k in self._settings.ks)
+        return [Trial(self._tuned(*choice), self._score(*choice)) for choice in choices]
 
     def warnings(self) -> list[str]:
         losses = [
@@ -85,16 +82,19 @@ class Search:
         ]
         return [*losses, *self._remarks]
 
-    @property
-    def _judges_map(self) -> bool:
-        return METRICS[self._settings.tuning_metric].needs_map
+    def _tuned(self, candidate: Candidate, k: int | None) -> dict[str, Any]:
+        return candidate.params | ({"neighbors": k} if len(self._settings.neighbors) > 1 else {})
+
+    def _score(self, candidate: Candidate, k: int | None) -> float | None:
+        has_lost = candidate.failure or (k and k not in candidate.ks)
+        return None if has_lost or not self._held_labels else self._merit(candidate, k)[0]
 
     def _merit(self, candidate: Candidate, k: int | None) -> tuple[float, ...]:
         """Over the held-out rows of all folds together. A map scores alike at every k, so accuracy comes second."""
         if not self._held_labels:
             return ()
-        metric = "accuracy" if self._judges_map else self._settings.tuning_metric
-        of_labels = label_score(metric, np.concatenate(self._held_labels), np.concatenate(candidate.predicted[k]))
+        scorer: Any = self._metric.of_labels or METRICS["accuracy"].of_labels
+        of_labels = float(scorer(np.concatenate(self._held_labels), np.concatenate(candidate.predicted[k])))
         return (float(np.mean(candidate.retrieved)), of_labels) if candidate.retrieved else (of_labels,)
 
     def _standing(self) -> list[Candidate]:
@@ -136,8 +136,8 @@ class Search:
         X, y = self._task.X_train[held], self._task.y_train[held]
         for k, predicted in zip(candidate.ks or (None,), model.predict(X, candidate.ks), strict=True):
             candidate.predicted.setdefault(k, []).append(predicted)
-        if self._judges_map and model.has_map:
-            candidate.retrieved += retrieval_scores(model.embed(X), y)[self._settings.tuning_metric].tolist()
+        if self._metric.of_map and model.has_map:
+            candidate.retrieved += np.ravel(self._metric.of_map(Space(model.embed(X), y))).tolist()
 
     def _drop_large_ks(self, n_rows: int) -> None:
         """The smallest k stays in any case, to fail with its own message."""

@@ -1,21 +1,26 @@
 """Run a method in a process of its own, so that a crash or an endless loop costs one split.
 
 A signal cannot interrupt a compiled loop, and a new interpreter per split is slow. So one forked worker
-serves a cell's splits, and is killed and forked anew when it fails.
+serves a cell's splits, and is killed and forked anew when it fails. A user's own process is never forked.
 """
 
 import faulthandler
 import multiprocessing
 import os
+import random
 import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
+
+import numpy as np
+from threadpoolctl import threadpool_limits
 
 from smilebench._errors import SetupError
 from smilebench.evaluation.failures import Failure, classify
@@ -28,16 +33,13 @@ _POLL_SECONDS = 0.1
 _OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
-class Worker:
+class Worker(AbstractContextManager):
     """`prepare` runs after the fork, since a module may touch its device on import, and before any clock starts."""
 
     def __init__(self, prepare: Prepare, log: Path) -> None:
         self._prepare, self._log = prepare, log
         self._process: Any = None
         self._n_logged, self._tail = 0, b""
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._stop()
@@ -139,3 +141,45 @@ def _serve(prepare: Prepare, pipe: Connection, output: int) -> None:
     except (Exception, SystemExit) as error:
         traceback.print_exc()
         pipe.send(classify(error))
+
+
+@contextmanager
+def as_in_a_job() -> Iterator[None]:
+    """One thread, as sums then round alike; and the caller's random generators are left as they were."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+class InProcess(AbstractContextManager):
+    """Stands in for a Worker, but cannot stop a method or outlive its crash."""
+
+    def __init__(self, prepare: Prepare) -> None:
+        self._prepare = prepare
+        self._function: Any = None
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def start(self) -> Failure | None:
+        self._function = self._function or _guarded(self._prepare)
+        return self._function if isinstance(self._function, Failure) else None
+
+    def call(self, argument: Any, time_limit: float | None) -> Any:
+        return self.start() or _guarded(self._function, argument)
+
+
+def _guarded(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        with as_in_a_job(), warnings.catch_warnings(record=True):  # those of every fold would flood a notebook
+            warnings.simplefilter("default")
+            return function(*arguments)
+    except Exception as error:
+        outcome = classify(error)
+        if isinstance(outcome, SetupError):
+            raise outcome from error
+        return outcome

@@ -1,9 +1,9 @@
-"""Deal the due splits to jobs. Starting one takes seconds, so built-in methods share them."""
+"""Deal the due splits to jobs. Starting one takes seconds, so built-in methods share them, and so do small datasets."""
 
 import itertools
 import math
-from dataclasses import dataclass
-from pathlib import Path
+from collections import defaultdict
+from dataclasses import dataclass, replace
 
 from smilebench._files import slug
 from smilebench.config.methods import Method
@@ -11,52 +11,54 @@ from smilebench.config.sources import Source
 from smilebench.pipeline.cells import Cell
 
 _FEWEST_SPLITS = 3  # that are worth a shared job
-_BYTES_PER_ROW = 100
 
 
 @dataclass(frozen=True)
 class Batch:
-    """One job's work, on one dataset."""
+    """One job's work: the splits that these cells have as `due`."""
 
     name: str
-    dataset: str
-    splits: dict[str, list[int]]  # by method
+    cells: list[Cell]
     diagnostics: bool = False  # the theory's, in place of splits
+
+    @property
+    def datasets(self) -> list[str]:
+        return list(dict.fromkeys(cell.dataset for cell in self.cells))
 
 
 def deal(
     cells: list[Cell], sources: dict[str, Source], methods: dict[str, Method], cores: int, prefix: str = ""
 ) -> list[Batch]:
-    due = [cell for cell in cells if cell.due]
-    sizes = {cell.dataset: rough_rows(sources[cell.dataset]) for cell in due}
-    work: list[tuple[str, str, dict[str, list[int]]]] = []
-    for dataset, size in sizes.items():
-        shared = []
-        for cell in (cell for cell in due if cell.dataset == dataset):
-            method, splits = methods[cell.method], list(cell.due)
-            if method.splits_per_job or method.settings.is_users:
-                step = method.splits_per_job or len(splits)
-                parts = (splits[first : first + step] for first in range(0, len(splits), step))
-                work += [(dataset, slug(cell.method), {cell.method: part}) for part in parts]
-            else:
-                shared += [(cell.method, split) for split in splits]
-        n_jobs = math.ceil(min(cores * size / sum(sizes.values()), len(shared) / _FEWEST_SPLITS))
-        # Dealt in turn, each job has a like share of every method, so that no cost need be guessed.
-        work += [(dataset, "shared", _by_method(shared[job::n_jobs], backwards=job % 2 == 1)) for job in range(n_jobs)]
-    return [
-        Batch(f"{prefix}{slug(name)}-{label}-{number}", name, splits)
-        for number, (name, label, splits) in enumerate(work)
-    ]
+    jobs: list[tuple[str, list[Cell]]] = []
+    pools: dict[tuple[str, str | None], list[Cell]] = defaultdict(list)
+    for cell in (cell for cell in cells if cell.due):
+        method, splits = methods[cell.method], list(cell.due)
+        if method.splits_per_job or method.settings.rule:
+            step = method.splits_per_job or len(splits)
+            parts = (splits[first : first + step] for first in range(0, len(splits), step))
+            jobs += [(f"{slug(cell.dataset)}-{slug(cell.method)}", [_with_only(cell, part)]) for part in parts]
+        else:
+            place = "small" if sources[cell.dataset].is_small else slug(cell.dataset)
+            pools[place, slug(cell.method) if method.settings.is_users else None].append(cell)
+    sizes = {key: sum(sources[cell.dataset].rough_rows * len(cell.due) for cell in pool) for key, pool in pools.items()}
+    for (place, owner), pool in pools.items():
+        n_jobs = math.ceil(cores * sizes[place, owner] / sum(sizes[key] for key in pools if key[1] == owner))
+        parts_of_pool = [pool[job::n_jobs] for job in range(n_jobs)] if owner else _by_splits(pool, n_jobs)
+        jobs += [(f"{place}-{owner or 'shared'}", part) for part in parts_of_pool if part]
+    return [Batch(f"{prefix}{name}-{number}", part) for number, (name, part) in enumerate(jobs)]
 
 
-def rough_rows(source: Source) -> int:
-    """Without reading the data."""
-    if source.kind == "file":
-        return 1 + Path(source.options["path"]).expanduser().stat().st_size // _BYTES_PER_ROW
-    return source.summary.rows if source.summary else source.built_in.rows
+def _by_splits(cells: list[Cell], most_jobs: int) -> list[list[Cell]]:
+    """Dealt in turn, each job has a like share of every cell, so that no cost need be guessed."""
+    units = [(cell, split) for cell in cells for split in cell.due]
+    n_jobs, jobs = min(most_jobs, math.ceil(len(units) / _FEWEST_SPLITS)), []
+    for job in range(n_jobs):
+        groups = itertools.groupby(units[job::n_jobs], lambda unit: unit[0])
+        share = [_with_only(cell, [split for _, split in group]) for cell, group in groups]
+        # Every other job goes backwards, so that on a first run two jobs compile different kernels.
+        jobs.append(share[::-1] if job % 2 else share)
+    return jobs
 
 
-def _by_method(units: list[tuple[str, int]], backwards: bool) -> dict[str, list[int]]:
-    """Every other job goes backwards, so that on a first run two jobs compile different kernels."""
-    groups = [(name, [split for _, split in group]) for name, group in itertools.groupby(units, lambda unit: unit[0])]
-    return dict(reversed(groups) if backwards else groups)
+def _with_only(cell: Cell, splits: list[int]) -> Cell:
+    return replace(cell, due=dict.fromkeys(splits, ""), stored={}, reused={})

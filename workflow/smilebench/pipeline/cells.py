@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from smilebench._errors import Damaged
 from smilebench._files import file_sha256, slug
 from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Config
 from smilebench.config.sources import Source
 from smilebench.metrics import METRICS
-from smilebench.store.fingerprint.code import Code, evaluation_code
+from smilebench.store.fingerprint.code import Code, cell_key, evaluation_code
 from smilebench.store.fingerprint.code_text import code_hash
-from smilebench.store.fingerprint.keys import cell_key
 from smilebench.store.provenance import Provenance
-from smilebench.store.records import Damaged, Fit, fit_path, read_record
+from smilebench.store.records import Fit, fit_path, read_fit
 from smilebench.store.reuse import method_difference, origin_differences, source_difference
 
 if TYPE_CHECKING:
-    from smilebench.store.run import Run
+    from smilebench.store.run import StoredRun
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class CellPlanner:
         if method.name in self._config.refit:
             cell.due.update(dict.fromkeys(splits, "`refit` names it"))
             return cell
-        offered = self._offered(source, method, code)
+        offered, refusals = self._offered(source, method, code)
         for split in splits:
             fit, absence = self._stored(fit_path(self._config.output / folder, split))
             reason = _why_again(fit, method.settings, self._config) if fit else absence
@@ -61,52 +61,46 @@ class CellPlanner:
                 cell.due[split] = reason or self._what_changed(source, method, code, cell, split)
             else:
                 cell.due[split] = reason or "it is not stored"
+        if len(cell.reused) < len(splits):
+            self.reuse_notes += refusals
         return cell
 
     def _stored(self, path: Path) -> tuple[Fit | None, str | None]:
         try:
-            return read_record(Fit, path), None
+            return read_fit(path), None
         except FileNotFoundError:
             return None, None
         except Damaged as error:
-            self.damage.append(f"{error} It is made again.")
+            self.damage.append(str(error))
             return None, "its record is damaged"
 
-    def _offered(self, source: Source, method: Method, code: Code) -> dict[int, tuple[str, Fit]]:
-        """By split, the first of the earlier runs that has a matching result."""
+    def _offered(self, source: Source, method: Method, code: Code) -> tuple[dict[int, tuple[str, Fit]], list[str]]:
+        """By split, the first of the earlier runs that has a matching result; and why the runs have no others."""
         offered: dict[int, tuple[str, Fit]] = {}
+        refusals = []
         for folder, run in self._earlier.items():
             from smilebench.store.run import stored_fits
 
-            in_data, in_method = (
-                source_difference(source, run.provenance),
-                method_difference(method, code, run.provenance),
-            )
-            for name, difference in ((source.name, in_data), (method.name, in_method)):
-                if difference:
-                    self._note(folder, f"{name} is fitted anew, because {difference}")
-            if in_data == in_method == "":
-                fits = stored_fits(run, source.name, method.name)
-                usable = {fit.split: (folder, fit) for fit in fits if fit.status == "ok" and not _edited_file(fit)}
-                if len(usable) < len(fits):
-                    self._note(folder, f"splits of {method.name} on {source.name} have no valid result there")
-                for split, (_, fit) in usable.items():
-                    if metric := _lacking_metric(fit, method.settings, self._config):
-                        self._note(folder, f"it holds nothing to compute {metric} from, so splits are fitted anew")
-                    else:
-                        offered.setdefault(split, (folder, fit))
-        return offered
+            in_data = source_difference(source, run.provenance)
+            in_method = method_difference(method, code, run.provenance)
+            differences = ((source.name, in_data), (method.name, in_method))
+            reasons = [f"{name} is fitted anew, because {difference}" for name, difference in differences if difference]
+            for fit in stored_fits(run, source.name, method.name) if in_data == in_method == "" else ():
+                if fit.status != "ok" or _edited_file(fit) or _is_retried(fit, method.settings, self._config):
+                    reasons.append(f"splits of {method.name} on {source.name} have no valid result there")
+                elif metric := _lacking_metric(fit, method.settings, self._config):
+                    reasons.append(f"it holds nothing to compute {metric} from, so splits are fitted anew")
+                else:
+                    offered.setdefault(fit.split, (folder, fit))
+            refusals += [_note(folder, reason) for reason in reasons]
+        return offered, refusals
 
     def _take(self, folder: str, fit: Fit, code: Code) -> str:
         self.reuses_other_code |= fit.origin.evaluation_code != evaluation_code()
         for difference in origin_differences(fit.origin, evaluation_code(), code.versions):
-            self.origin_notes.append(self._note(folder, difference))
+            self.reuse_notes.append(_note(folder, difference))
+            self.origin_notes.append(_note(folder, difference))
         return folder
-
-    def _note(self, folder: str, text: str) -> str:
-        if (note := f"Reuse of {folder}: {text}.") not in self.reuse_notes:
-            self.reuse_notes.append(note)
-        return note
 
     def _what_changed(self, source: Source, method: Method, code: Code, cell: Cell, split: int) -> str:
         """Since the run that last wrote its tables to this folder."""
@@ -124,6 +118,18 @@ class CellPlanner:
             or method_difference(method, code, previous)
             or (f"the version of {', '.join(sorted(changed))} differs" if changed else "the shared code differs")
         )
+
+
+def _note(folder: str, text: str) -> str:
+    return f"Reuse of {short_name(folder)}: {text}."
+
+
+def short_name(folder: str) -> str:
+    """A footnote ends up in a paper, where the path on someone's machine has no place."""
+    path = Path(folder)
+    if not path.is_absolute():
+        return folder
+    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else Path(path.name)).as_posix()
 
 
 def contents(cells: Iterable[Cell], run_id: str) -> list[object]:
@@ -145,7 +151,7 @@ def _why_again(fit: Fit, settings: Settings, config: Config) -> str:
         return "it is now within its limits"
     if fit.status == "timeout" and fit.time_limit != settings.time_limit:
         return "it timed out under another time_limit"
-    if fit.is_passing or (fit.status != "ok" and (config.retry_failed or config.stop_on_failure)):
+    if fit.is_passing or _is_retried(fit, settings, config):
         return "its failure is retried"
     if fit.status == "ok" and (metric := _lacking_metric(fit, settings, config)):
         return f"{metric} was not computed as its fit ended"
@@ -153,10 +159,16 @@ def _why_again(fit: Fit, settings: Settings, config: Config) -> str:
     return f"{edited} differs" if edited else ""
 
 
+def _is_retried(fit: Fit, settings: Settings, config: Config) -> bool:
+    """A result that a lower time limit has made NA is a failure too."""
+    has_failed = fit.under(settings).status in ("failed", "timeout")
+    return has_failed and (config.retry_failed or config.stop_on_failure)
+
+
 def _lacking_metric(fit: Fit, settings: Settings, config: Config) -> str | None:
     for name in config.metrics:
         if METRICS[name].needs_map:
-            if settings.retrieval and not fit.retrieval:
+            if name in settings.map_metrics and name not in fit.map_metrics:
                 return name
         elif not fit.predictions and name not in fit.scores:
             return name
@@ -169,14 +181,13 @@ def _edited_file(fit: Fit) -> str | None:
 
 
 def _previous_run(output: Path) -> Provenance | None:
-    """A newer format is refused here, before anything in its folder is replaced."""
     try:
         return Provenance.load(output)
     except (FileNotFoundError, Damaged):
         return None
 
 
-def _load(folder: str) -> "Run":
-    from smilebench.store.run import load  # pandas, which a plan without `reuse` does without
+def _load(folder: str) -> "StoredRun":
+    from smilebench.store.run import read_run  # pandas, which a plan without `reuse` does without
 
-    return load(folder)
+    return read_run(Path(folder))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pandas as pd
 
@@ -9,17 +10,17 @@ from smilebench._errors import SetupError
 from smilebench.config.methods import Method
 from smilebench.config.sources import Source, Summary
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.split_file import Splits
-from smilebench.pipeline.cells import Cell, reused_hashes
+from smilebench.datasets.splits import Splits
+from smilebench.pipeline.cells import Cell, reused_hashes, short_name
 from smilebench.pipeline.plan import Plan
-from smilebench.store.environment import hardware
-from smilebench.store.provenance import CellInfo, Provenance
-from smilebench.store.records import Fit, Origin, fit_path, read_record, write_record
-from smilebench.store.run import Run, copy_stored, load, stored_fits
+from smilebench.store.folder import Folder
+from smilebench.store.provenance import CellInfo, Provenance, hardware
+from smilebench.store.records import Fit, Origin, fit_path, read_fit, write_record
+from smilebench.store.run import StoredRun, named, read_run, stored_fits
 from smilebench.store.scores import row_of, score_table
 
 
-def collect(plan: Plan) -> Run:
+def collect(plan: Plan) -> StoredRun:
     """What is reused is copied into the run's folder, so that the run stands alone."""
     config, earlier = plan.config, _earlier_runs(plan)
     rows, cells = [], []
@@ -45,43 +46,41 @@ def collect(plan: Plan) -> Run:
         departures=config.departures(),
         evaluation_code=plan.evaluation_code,
         versions=plan.versions,
-        commit=plan.commit,
         hardware=hardware(),
         datasets=[_with_summary(plan, plan.sources[name], earlier) for name in config.datasets],
         methods=[_with_sample_note(plan.methods[name], datasets) for name, datasets in sampled.items()],
         cells=cells,
         origins=origins,
-        command=plan.command,
-        smilebench_commit=plan.smilebench_commit,
+        **plan.started_by,
     )
-    return Run(score_table(rows, config.metrics), provenance, plan.output)
+    return StoredRun(score_table(rows, config.metrics), provenance, plan.output)
 
 
 def collect_sweep(plan: Plan) -> pd.DataFrame:
     """The columns of scores.csv and the swept key. A cell that serves several points has rows at each."""
     assert plan.sweep
-    assert plan.config.sweep
+    assert plan.config.swept
     metrics, earlier, scored = plan.config.metrics, _earlier_runs(plan), {}
     for cell in plan.sweep.cells:
         fits = [fit.under(plan.methods[cell.method].settings) for fit in _fits(plan, cell, earlier)]
         scored[cell.folder] = [row_of(cell.dataset, cell.method, fit, metrics) for fit in fits]
     pairs = [(point, row) for point in plan.sweep.points for row in scored[point.folder]]
     scores = score_table((row | {"dataset": point.dataset, "method": point.method} for point, row in pairs), metrics)
-    scores[plan.config.sweep.key] = [point.value for point, _ in pairs]
+    scores[plan.config.swept.key] = [point.value for point, _ in pairs]
     return scores
 
 
-def _earlier_runs(plan: Plan) -> dict[str, Run]:
+def _earlier_runs(plan: Plan) -> dict[str, StoredRun]:
     folders = plan.config.reuse
-    earlier = {folder: load(folder) for folder in folders}
+    earlier = {folder: read_run(Path(folder)) for folder in folders}
     if reused_hashes(folders) != plan.reuse_hashes:
         raise SetupError(f"{' or '.join(folders)} changed after this run began. Run it again.")
     return earlier
 
 
-def _fits(plan: Plan, cell: Cell, earlier: dict[str, Run]) -> list[Fit]:
+def _fits(plan: Plan, cell: Cell, earlier: dict[str, StoredRun]) -> list[Fit]:
     folder = plan.output / cell.folder
-    fits = [read_record(Fit, fit_path(folder, split)) for split in (*cell.stored, *cell.due)]
+    fits = [read_fit(fit_path(folder, split)) for split in (*cell.stored, *cell.due)]
     for name in dict.fromkeys(cell.reused.values()):
         theirs = stored_fits(earlier[name], plan.sources[cell.dataset].name, plan.methods[cell.method].name)
         fits += [fit for fit in theirs if cell.reused.get(fit.split) == name]
@@ -98,28 +97,21 @@ def _cell_info(cell: Cell, fits: list[Fit], origins: list[Origin]) -> CellInfo:
         dataset=cell.dataset,
         method=cell.method,
         folder=cell.folder,
-        reused_from=", ".join(dict.fromkeys(cell.reused.values())) or None,
+        reused_from=", ".join(dict.fromkeys(map(short_name, cell.reused.values()))) or None,
         job_seconds=round(sum(own), 2) if own else None,
         reused_splits=list(cell.reused),
         origins=[origins.index(fit.origin) for fit in fits],
     )
 
 
-def _with_summary(plan: Plan, source: Source, earlier: dict[str, Run]) -> Source:
+def _with_summary(plan: Plan, source: Source, earlier: dict[str, StoredRun]) -> Source:
     suppliers = [name for cell in plan.cells if cell.dataset == source.name for name in cell.reused.values()]
-    theirs = {
-        name: next(other for other in earlier[name].provenance.datasets if other.name == source.name)
-        for name in dict.fromkeys(suppliers)
-    }
-    if source not in plan.needed_sources():
+    theirs = {name: named(source.name, earlier[name].provenance.datasets, "dataset") for name in suppliers}
+    if source.name not in plan.needed_datasets():
         name, other = next(iter(theirs.items()))
-        copy_stored(earlier[name].folder, plan.output, [other.file, other.splits_file])
-        return replace(
-            source,
-            summary=other.summary,
-            file=other.file or source.file,
-            splits_file=other.splits_file or source.splits_file,
-        )
+        Folder(plan.output).copy_in(earlier[name].folder, [other.file, other.splits_file])
+        file, splits_file = other.file or source.file, other.splits_file or source.splits_file
+        return replace(source, summary=other.summary, file=file, splits_file=splits_file)
     summary = Dataset.load(plan.output / source.file).summary()
     for name, other in theirs.items():
         if other.summary and _shape(other.summary) != _shape(summary):

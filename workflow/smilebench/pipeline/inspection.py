@@ -1,114 +1,76 @@
-"""Import and check users' methods, each in a process of its own, and see what code they load.
+"""Import and check methods before any is fitted, and see what code they load.
 
-So one method's `utils.py` never meets another's, and nothing that a module does on import reaches the run.
+A user's is imported in a process of its own. So one method's `utils.py` never meets another's, and nothing that a
+module does on import reaches the run.
 """
 
-import json
 import os
-import subprocess
-import sys
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
-from smilebench._errors import SetupError
-from smilebench._paths import JOB_SCRIPT
+from smilebench._errors import SetupError, about
 from smilebench.config.methods import Settings, is_built_in
-from smilebench.config.values import holds_live_values
+from smilebench.pipeline.job import in_new_process
 from smilebench.store.fingerprint.code import Code, method_code, versions_of
-from smilebench.store.fingerprint.loaded import Watch
+from smilebench.store.fingerprint.imports import Watch
 
 
-def inspect_methods(methods: dict[str, Settings], in_callers_process: bool) -> dict[str, Code]:
-    """With `in_callers_process`, as for `evaluate`, modules are found wherever the caller finds them."""
-    code, to_import = {}, {}
+def inspect_methods(methods: dict[str, Settings], search_path: Sequence[str] = ()) -> dict[str, Code]:
+    unknown = {name: settings for name, settings in methods.items() if not (settings.rule or is_built_in(settings))}
+    code = _ask(_inspect, unknown, search_path)
     for name, settings in methods.items():
-        with _about(name):
-            if holds_live_values([settings.estimator, settings.params, settings.grid]):
-                code[name] = _inspect_live(settings)
-            elif settings.rule or is_built_in(settings):
-                code[name] = method_code(settings)
-            else:
-                to_import[name] = settings
-    if to_import:
-        answer = _ask_new_process(to_import, {"PYTHONPATH": os.pathsep.join(sys.path)} if in_callers_process else {})
-        code |= TypeAdapter(dict[str, Code]).validate_python(answer)
+        with about(f"Method {name!r}"):
+            code[name] = code.get(name) or method_code(settings)
     return code
 
 
-def parameter_values(methods: dict[str, Settings], parameter: str) -> dict[str, str | None]:
+def parameter_values(methods: dict[str, Settings], parameter: str, search_path: Sequence[str]) -> dict[str, str | None]:
     """What `value_of` says of each method."""
-    return _ask_new_process(methods, {}, parameter)
+    return _ask(partial(_value_of, parameter), methods, search_path)
 
 
-@contextmanager
-def _about(name: str) -> Iterator[None]:
-    try:
-        yield
-    except SetupError as error:
-        raise SetupError(f"Method {name!r}: {error}") from error
+def _ask(
+    question: Callable[[Settings], Any], methods: dict[str, Settings], search_path: Sequence[str]
+) -> dict[str, Any]:
+    apart = {name: settings for name, settings in methods.items() if settings.is_imported}
+    answers = in_new_process(partial(_ask_each, question, apart), search_path) if apart else {}
+    return answers | _ask_each(question, {name: methods[name] for name in methods if name not in apart})
 
 
-def _inspect_live(settings: Settings) -> Code:
-    """An object in memory has no files that could vouch for it, so it never matches a stored result."""
-    from smilebench.evaluation.checks import check_estimator
+def _ask_each(question: Callable[[Settings], Any], methods: dict[str, Settings]) -> dict[str, Any]:
+    """The answer is None after a break in metric-learn: the fits then fail, and say why."""
+    answers = {}
+    for name, settings in methods.items():
+        from smilebench.evaluation import checks, failures, worker  # noqa: F401 - once, for all the forks
 
-    check_estimator(settings)
-    return Code(uuid.uuid4().hex[:12], versions_of([str(settings.estimator).partition(".")[0]]))
-
-
-def _ask_new_process(methods: dict[str, Settings], variables: dict[str, str], *question: str) -> dict[str, Any]:
-    finished = subprocess.run(
-        [sys.executable, str(JOB_SCRIPT), "inspect", *question],
-        input=json.dumps(methods, default=vars),
-        env=os.environ | variables,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if finished.returncode:
-        raise SetupError(f"The methods could not be checked:\n{finished.stderr.strip()}")
-    answer = json.loads(finished.stdout.splitlines()[-1])
-    if isinstance(answer, str):
-        raise SetupError(answer)
-    return answer
+        prepare = partial(partial, question)
+        runner = worker.Worker(prepare, Path(os.devnull)) if settings.is_imported else worker.InProcess(prepare)
+        with about(f"Method {name!r}"), runner:
+            outcome = runner.call(settings, None)
+            if isinstance(outcome, failures.Failure) and not outcome.is_passing:
+                raise SetupError(f"Cannot import {settings.estimator}. {outcome.reason}")
+        answers[name] = None if isinstance(outcome, failures.Failure) else outcome
+    return answers
 
 
-def answer_request(parameter: str = "") -> None:
-    """The new process: it reads the methods' settings, and prints their code, a parameter's values or a refusal."""
-    from smilebench.evaluation.checks import value_of  # once, for all the forks
-    from smilebench.evaluation.failures import Failure
-    from smilebench.evaluation.worker import Worker
+def _value_of(parameter: str, settings: Settings) -> str | None:
+    from smilebench.evaluation.checks import value_of
 
-    ask = partial(value_of, parameter) if parameter else _inspect
-    answers: dict[str, Any] = {}
-    try:
-        for name, settings in TypeAdapter(dict[str, Settings]).validate_python(json.load(sys.stdin)).items():
-            with _about(name), Worker(lambda: ask, Path(os.devnull)) as worker:
-                outcome = worker.call(settings, None)
-                if isinstance(outcome, Failure) and not outcome.is_passing:
-                    raise SetupError(f"Cannot import {settings.estimator}. {outcome.reason}")
-                if isinstance(outcome, Failure):  # after a break in metric-learn the fits fail, and say why
-                    outcome = None if parameter else method_code(settings)
-                answers[name] = outcome
-        print(json.dumps(answers, default=vars))
-    except SetupError as error:
-        print(json.dumps(str(error)))
+    return None if settings.is_live else value_of(parameter, settings)
 
 
-def _inspect(settings: Settings) -> Code:
+def _inspect(settings: Settings) -> Code | None:
     from smilebench.evaluation.checks import check_estimator
     from smilebench.evaluation.estimators import import_factory
 
-    watch = Watch()
+    path, watch = str(settings.estimator), Watch() if settings.is_imported else None
     check_estimator(settings)
-    if not settings.is_users:
-        return method_code(settings)
-    path = str(settings.estimator)
+    if settings.is_live:  # no file could vouch for an object in memory, so it never matches a stored result
+        return Code(uuid.uuid4().hex[:12], versions_of([path.partition(".")[0]]))
+    if not watch:
+        return None
     defining = getattr(import_factory(path), "__module__", None) or ""
     return method_code(settings, defining, watch.files([path, defining]), watch.packages())

@@ -1,20 +1,19 @@
 """The sweep's part of a plan. A point is an ordinary cell, of a variant of its dataset or of its method."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import digest
 from smilebench.config.methods import Method, resolve_method
-from smilebench.config.model import Config
+from smilebench.config.model import Config, Sweep
 from smilebench.config.sources import Source
-from smilebench.config.sweep import Sweep
 from smilebench.pipeline.batches import Batch, deal
 from smilebench.pipeline.cells import Cell, CellPlanner, contents, reused_hashes
 from smilebench.pipeline.inspection import inspect_methods, parameter_values
-from smilebench.pipeline.seals import REPORTING_CODE, files_hash
-from smilebench.store.fingerprint.code import Code
-from smilebench.store.fingerprint.keys import with_files
+from smilebench.store.fingerprint.code import Code, with_files
+from smilebench.store.folder import REPORTING_CODE, files_hash
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,18 @@ class SweepPlanner:
     """It adds the variants to the plan's `sources`, `methods` and `code`, under names such as "heart with seed=1"."""
 
     def __init__(
-        self, config: Config, sources: dict[str, Source], methods: dict[str, Method], code: dict[str, Code]
+        self,
+        config: Config,
+        sources: dict[str, Source],
+        methods: dict[str, Method],
+        code: dict[str, Code],
+        search_path: Sequence[str],
     ) -> None:
-        if not config.sweep:
+        if not config.swept:
             raise SetupError(
                 "The target sweep needs the key sweep, as in --config 'sweep={train_fraction: [0.2, 0.4, 0.6]}'."
             )
-        self._config, self._sweep = config, config.sweep
+        self._config, self._sweep, self._search_path = config, config.swept, search_path
         self._sources, self._methods, self._code = sources, methods, code
 
     def plan(self, planner: CellPlanner, table: list[Cell], cores: int, run_id: str) -> SweepPlan:
@@ -79,6 +83,7 @@ class SweepPlanner:
         shared_batches = deal(shared, self._sources, self._methods, cores, "table-and-sweep-")
         shown = [sweep, config.metrics, config.focus, points]
         shown += [[self._sources[name] for name in datasets], [self._methods[name] for name in self._config.columns]]
+        made_from = [contents(cells.values(), run_id), reused_hashes(config.reuse), files_hash(*REPORTING_CODE)]
         return SweepPlan(
             points=points,
             cells=list(cells.values()),
@@ -87,9 +92,7 @@ class SweepPlanner:
             datasets=[self._sources[name] for name in datasets],
             methods=[self._as_shown(name) for name in self._config.columns],
             notes=[*notes, *planner.origin_notes],
-            stamp=digest(
-                [shown, contents(cells.values(), run_id), reused_hashes(config.reuse), files_hash(*REPORTING_CODE)]
-            ),
+            stamp=digest([shown, *made_from]),
         )
 
     def _datasets(self) -> tuple[list[str], list[str]]:
@@ -122,21 +125,19 @@ class SweepPlanner:
         if self._methods[name].settings.rule:
             raise SetupError(f"sweep cannot vary {sweep.key}: {name} is a rule, whose program sets its own parameters.")
         variants = {text: f"{name} with {sweep.parameter}={text}" for text in sweep.texts}
-        methods = {
-            variant: _with_value(sweep, value, self._config)
-            for variant, value in zip(variants.values(), sweep.values, strict=True)
-        }
-        self._code |= inspect_methods({variant: method.settings for variant, method in methods.items()}, False)
+        values = zip(variants.values(), sweep.values, strict=True)
+        methods = {variant: _with_value(sweep, value, self._config) for variant, value in values}
+        settings = {variant: method.settings for variant, method in methods.items()}
+        self._code |= inspect_methods(settings, self._search_path)
         self._methods |= methods
         equals = {} if sweep.parameter == "neighbors" else self._equals(list(methods))
+        columns = {other: digest(self._methods[other].settings) for other in (name, *self._config.columns)}
         forms = {}
         for text, variant in variants.items():
             names = [variant, *equals.get(variant, [])]
             # The table's cells come first, also where it has these settings under another name.
             keys = [digest(self._methods[form].settings) for form in names]
-            in_table = [
-                other for other in (name, *self._config.columns) if digest(self._methods[other].settings) in keys
-            ]
+            in_table = [other for other, key in columns.items() if key in keys]
             forms[text] = in_table[:1] or names
         return forms
 
@@ -148,7 +149,7 @@ class SweepPlanner:
         by_default = f"{name} with the default {parameter}"
         self._methods[by_default] = replace(fixed, settings=replace(fixed.settings, params=others))
         settings = {form: self._methods[form].settings for form in (name, by_default, *variants)}
-        values = parameter_values(settings, parameter)
+        values = parameter_values(settings, parameter, self._search_path)
         equals = {
             variant: [form for form in (name, by_default) if values[form] == values[variant]]
             for variant in variants
@@ -174,6 +175,5 @@ def _with_value(sweep: Sweep, value: Any, config: Config) -> Method:
     else:
         change = {"params": {sweep.parameter: value}}
     definitions = config.method_definitions | {adjusted: {"extends": sweep.method, **change}}
-    return replace(
-        original, settings=resolve_method(adjusted, replace(config, method_definitions=definitions)).settings
-    )
+    variant = resolve_method(adjusted, replace(config, method_definitions=definitions))
+    return replace(original, settings=variant.settings)

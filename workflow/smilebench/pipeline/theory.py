@@ -1,23 +1,21 @@
 """The theory experiments' part of a plan."""
 
-import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from smilebench._files import digest, slug
-from smilebench._paths import PACKAGE
+from smilebench._errors import Damaged
+from smilebench._files import PACKAGE, digest, slug
 from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Config
 from smilebench.config.sources import Source
 from smilebench.pipeline.batches import Batch
+from smilebench.pipeline.cells import Cell
 from smilebench.pipeline.inspection import inspect_methods
-from smilebench.pipeline.seals import files_hash
-from smilebench.store.fingerprint.code import Code, evaluation_code
-from smilebench.store.fingerprint.code_text import code_hash
-from smilebench.store.fingerprint.imports import follow_imports
-from smilebench.store.fingerprint.keys import cell_key, data_key
-from smilebench.store.records import Damaged, read_fields
+from smilebench.store.fingerprint.code import Code, cell_key, data_key, earliest_hash, evaluation_code, reached
+from smilebench.store.fingerprint.code_text import bare_python, read_code
+from smilebench.store.folder import files_hash
+from smilebench.store.records import read_fields
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,13 @@ class TheoryPlan:
     versions: dict[str, str]
     stamp: str
 
+    def due(self) -> list[Part]:
+        return [part for part in (*self.experiments, *self.diagnostics) if part.is_due]
+
+    def experiment(self, stem: str) -> Part:
+        """By the name of its file."""
+        return next(part for part in self.experiments if Path(part.file).stem == stem)
+
     def named_keys(self) -> dict[str, str]:
         """As provenance.json has them."""
         keys = {f"{part.name} on {part.dataset}": part.key for part in self.experiments}
@@ -50,10 +55,11 @@ def theory_datasets(config: Config) -> list[str]:
 
 
 def _experiments(config: Config) -> list[tuple[str, str, Any]]:
-    """Each one's file in theory/_experiments, its dataset, and the settings that it reads besides SMILE's."""
+    """Each one's file in theory/experiments, its dataset, and the settings that it reads besides SMILE's."""
     theory, overfitting = config.theory, config.theory.overfitting
     concentration, diagnostics = theory.concentration, theory.diagnostics
     descent = [overfitting.learning_rate, overfitting.max_iter]
+    stochastic = replace(theory.optimizers, size=0, passes=0)
     return [
         ("concentration", concentration.dataset, [concentration, theory.record_every]),
         ("regularization", theory.regularization.dataset, theory.regularization),
@@ -62,11 +68,7 @@ def _experiments(config: Config) -> list[tuple[str, str, Any]]:
         *(("overfitting", dataset, replace(overfitting, datasets=[])) for dataset in overfitting.datasets),
         ("smoothness", concentration.dataset, [theory.smoothness, overfitting.regularization, descent]),
         ("optimizers", concentration.dataset, replace(theory.optimizers, steps=0, repeats=0)),
-        (
-            "optimizers_concentration",
-            concentration.dataset,
-            [replace(theory.optimizers, size=0, passes=0), concentration.sizes],
-        ),
+        ("optimizers_concentration", concentration.dataset, [stochastic, concentration.sizes]),
         ("capacity", theory.capacity.dataset, [theory.capacity, overfitting.learning_rate]),
     ]
 
@@ -76,40 +78,44 @@ def plan_theory(
 ) -> TheoryPlan:
     theory, diagnostics = config.theory, config.theory.diagnostics
     smile = Settings("smilebench.learners.SMILE", params=theory.smile)
-    (smile_code,) = inspect_methods({"theory.smile": smile}, False).values()
+    (smile_code,) = inspect_methods({"theory.smile": smile}).values()
     shared = [theory.smile, smile_code.source, evaluation_code(smile)]
     experiments = []
     for name, dataset, own in _experiments(config):
         source = sources[dataset]
-        key = digest([data_key(source), source.protocol, own, shared, _theory_code(f"_experiments.{name}")])
+        key = digest([data_key(source), source.protocol, own, shared, _theory_code(name)])
         file = f"theory/parts/{name}-{slug(dataset)}-{digest([key, smile_code.versions])}.json"
         experiments.append(Part(name, dataset, key, file, not _is_stored(config.output / file)))
 
-    source, by_method = sources[diagnostics.dataset], []
-    for name in dict.fromkeys(diagnostics.methods):
+    source, by_method, batches = sources[diagnostics.dataset], [], []
+    for number, name in enumerate(dict.fromkeys(diagnostics.methods)):
         settings = methods[name].settings
         own = [diagnostics.sizes, diagnostics.repeats, settings.limits, settings.time_limit]
         of_method = cell_key(source, settings, replace(code[name], versions={}))
-        key = digest([of_method, own, _theory_code("_method_diagnostics")])
-        file = f"cells/diagnostics/{slug(name)}-{digest([key, code[name].versions])}/diagnostics.json"
+        key = digest([of_method, own, _theory_code("method_diagnostics")])
+        folder = f"cells/diagnostics/{slug(name)}-{digest([key, code[name].versions])}"
+        file = f"{folder}/diagnostics.json"
         is_due = name in config.refit or not _is_stored(config.output / file)
         by_method.append(Part(name, source.name, key, file, is_due))
-    batches = [
-        Batch(f"diagnostics-{slug(part.name)}-{number}", part.dataset, {part.name: [0]}, diagnostics=True)
-        for number, part in enumerate(by_method)
-        if part.is_due
-    ]
+        if is_due:
+            batches.append(Batch(f"diagnostics-{slug(name)}-{number}", [Cell(source.name, name, folder)], True))
     files = [part.file for part in (*experiments, *by_method)]
     shown = [sources, [methods[name] for name in diagnostics.methods], config.departures(), theory]
     stamp = digest([files, shown, files_hash(PACKAGE / "theory", PACKAGE / "reporting")])
     return TheoryPlan(experiments, by_method, batches, smile_code.versions, stamp)
 
 
-@functools.cache
-def _theory_code(module: str) -> str:
-    """A hash of this module of the theory package, and of those in the package that it imports."""
-    files = follow_imports([f"smilebench.theory.{module}"]).files
-    return digest({name: code_hash(path) for name, path in files.items() if name.startswith("smilebench.theory.")})
+def experiment_code(name: str) -> str:
+    """A hash of the part of an experiment that measures, and of the theory's modules that this part may use."""
+    others = ("datasets", "evaluation", "learners", "metrics", "reporting", "theory._axes", "theory._verdicts")
+    texts = (
+        read_code(path).partition(b"\ndef tables(")[0] for path in reached((f"theory.experiments.{name}",), others)
+    )
+    return digest(sorted(bare_python(text).decode() for text in texts))
+
+
+def _theory_code(name: str) -> str:
+    return earliest_hash(f"theory: {name}", experiment_code(name))
 
 
 def _is_stored(path: Path) -> bool:

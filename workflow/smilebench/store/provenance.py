@@ -1,19 +1,27 @@
-"""What a run was: provenance.json, and the two files that let someone replay it."""
+"""What a run was, and was made with: provenance.json, and the two files that let someone replay it."""
 
+import importlib.metadata
 import json
+import os
+import platform
+import re
+import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import psutil
 import yaml
 
-from smilebench._files import write_text
+from smilebench import __version__
+from smilebench._errors import Damaged
+from smilebench._files import PROJECT, write_text
 from smilebench.config.methods import Method
 from smilebench.config.model import Latex, Protocol
 from smilebench.config.sources import Source
 from smilebench.metrics import ALWAYS_SCORED
 from smilebench.store.format1 import migrated
-from smilebench.store.records import FORMAT_VERSION, Damaged, Origin, read_fields, typed, write_record
+from smilebench.store.records import FORMAT_VERSION, Origin, read_fields, typed, write_record
 
 
 @dataclass(frozen=True)
@@ -81,3 +89,43 @@ class Provenance:
         commit = f" at commit {self.smilebench_commit}" if self.smilebench_commit else ""
         heading = f"# Python {pins.pop('python', '?')}, smilebench {pins.pop('smilebench', '?')}{commit}"
         return "\n".join([heading, *(f"{name}=={version}" for name, version in sorted(pins.items()))]) + "\n"
+
+
+def all_versions(libraries: dict[str, str]) -> dict[str, str]:
+    """`libraries` are those that fit the methods."""
+    around = {name: importlib.metadata.version(name) for name in ("pandas", "matplotlib", "snakemake")}
+    return {"smilebench": __version__, "python": platform.python_version(), **libraries, **around}
+
+
+def hardware() -> dict[str, str]:
+    details = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
+    return {
+        "processor": model[1] if model else platform.processor() or "unknown",
+        "vector instructions": _vector_instructions(),
+        "cores": str(os.cpu_count()),
+        "memory": f"{psutil.virtual_memory().total / 2**30:.0f} GiB",
+        "system": f"{platform.system()} {platform.machine()}",
+    }
+
+
+def _vector_instructions() -> str:
+    """The widest that NumPy may use. They decide the order of sums, and so how results round."""
+    from numpy._core._multiarray_umath import __cpu_features__ as usable
+
+    widest_first = {"AVX512_SKX": "AVX-512", "AVX2": "AVX2", "AVX": "AVX", "SSE2": "SSE", "SVE": "SVE", "ASIMD": "Neon"}
+    return next((name for feature, name in widest_first.items() if usable.get(feature)), "unknown")
+
+
+def started_by(command: str) -> dict[str, Any]:
+    own = commit_of(PROJECT) if (PROJECT / ".git").exists() else None  # an installed wheel has none
+    return {"command": command, "commit": commit_of(Path()), "smilebench_commit": own}
+
+
+def commit_of(folder: Path) -> str | None:
+    """None outside a repository."""
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]
+    try:
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None

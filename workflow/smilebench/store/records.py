@@ -1,24 +1,22 @@
 """The record of one split of one method on one dataset, and how any stored value becomes a file and back."""
 
-import functools
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+import numpy as np
+from pydantic import ValidationError
 
-from smilebench._errors import SetupError
+from smilebench._errors import Damaged, SetupError
 from smilebench._files import read_json, write_json
 from smilebench.config.methods import Settings
+from smilebench.config.model import adapter
+from smilebench.metrics import METRICS, RETRIEVAL
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Status = Literal["ok", "failed", "timeout", "skipped"]
 Stored = TypeVar("Stored")
-
-
-class Damaged(SetupError):
-    """A stored file that is cut short, or lacks a field."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ class Fit:
     reason: str = ""  # why the status is not ok
     predictions: Predictions | None = None
     scores: dict[str, float] = field(default_factory=dict)  # those that the predictions do not give
-    retrieval: bool = False  # whether its map, if it has one, was scored
+    map_metrics: list[str] = field(default_factory=list)  # those by which its map, if it has one, was scored
     choice: Choice = field(default_factory=Choice)
     trials: list[Trial] = field(default_factory=list)
     costs: Costs = field(default_factory=Costs)
@@ -105,6 +103,14 @@ class Fit:
     def __post_init__(self) -> None:
         if self.status == "ok" and not (self.predictions or self.scores):
             raise ValueError("a result needs predictions or scores")
+
+    def score(self, metric: str) -> float:
+        """The fourth stage. NaN without a value; a result without predictions has only the scores that came with it."""
+        if self.status != "ok":
+            return np.nan
+        if self.predictions and (of_labels := METRICS[metric].of_labels):
+            return float(of_labels(np.array(self.predictions.labels), np.array(self.predictions.predicted)))
+        return self.scores.get(metric, np.nan)
 
     def under(self, settings: Settings) -> "Fit":
         """As it would have ended under these limits. The record stays, for when they are raised again."""
@@ -144,20 +150,21 @@ def read_fields(path: Path) -> tuple[int, dict[str, Any]]:
 
 def typed(kind: type[Stored], fields: dict[str, Any], path: Path) -> Stored:
     try:
-        return _adapter(kind).validate_python(fields)
+        return adapter(kind).validate_python(fields)
     except ValidationError as error:
         first = error.errors()[0]
-        raise Damaged(
-            f"{path} is damaged: {'.'.join(map(str, first['loc'])) or 'it is wrong'}: {first['msg']}."
-        ) from error
+        place = ".".join(map(str, first["loc"])) or "it is wrong"
+        raise Damaged(f"{path} is damaged: {place}: {first['msg']}.") from error
 
 
 def read_record(kind: type[Stored], path: Path) -> Stored:
-    """Every field must be there: a default would stand in silently for what was lost."""
+    return typed(kind, read_fields(path)[1], path)
+
+
+def read_fit(path: Path) -> Fit:
+    """Every field must be there, or a default would stand in for what was lost; but those newer than the record."""
     fields = read_fields(path)[1]
-    if missing := [name for name in getattr(kind, "__dataclass_fields__", ()) if name not in fields]:
+    fields.setdefault("map_metrics", RETRIEVAL if fields.get("retrieval") else [])
+    if missing := [name for name in Fit.__dataclass_fields__ if name not in fields]:
         raise Damaged(f"{path} is damaged: it lacks {missing[0]}.")
-    return typed(kind, fields, path)
-
-
-_adapter: Any = functools.cache(TypeAdapter)
+    return typed(Fit, fields, path)

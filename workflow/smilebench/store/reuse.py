@@ -33,6 +33,8 @@ def method_difference(ours: Method, code: Code, earlier: Provenance) -> str | No
     theirs = next((method for method in earlier.methods if method.name == ours.name), None)
     if theirs is None:
         return None
+    if ours.settings.is_live:
+        return "it is given as an object, and those are never reused"
     if mismatch := _mismatch(vars(ours.settings), vars(theirs.settings), RESULT_SETTINGS):
         return f"its settings differ ({mismatch})"
     source = code.format1_source if earlier.format_version == 1 else code.source

@@ -7,11 +7,11 @@ from typing import Any, get_args
 
 import pandas as pd
 
-from smilebench._csv_text import guard, unguard
-from smilebench._files import replacing
-from smilebench.metrics import METRICS, OF_MAPS, scored
+from smilebench._errors import Damaged
+from smilebench._files import guard, replacing, unguard
+from smilebench.metrics import METRICS, of_maps, scored
 from smilebench.store.provenance import Provenance
-from smilebench.store.records import Choice, Costs, Damaged, Fit, Origin, Status
+from smilebench.store.records import Choice, Costs, Fit, Origin, Status
 
 NO_MAP = "Retrieval metrics need a map of the rows, and two test rows of one class."
 
@@ -38,20 +38,17 @@ def score_table(rows: Iterable[dict[str, Any]], metrics: Iterable[str] = ()) -> 
     columns = column_types(metrics)
     cells = [[row.get(column, "" if kind is str else None) for column, kind in columns.items()] for row in rows]
     table = pd.DataFrame(cells, columns=list(columns), dtype=object).astype(columns)
-    if OF_MAPS[0] in table:
-        table.loc[(table["status"] == "ok") & table[OF_MAPS[0]].isna(), "reason"] = NO_MAP
+    table.loc[(table["status"] == "ok") & table[of_maps(metrics)].isna().any(axis=1), "reason"] = NO_MAP
     return table
 
 
 def row_of(dataset: str, method: str, fit: Fit, metrics: Iterable[str] = tuple(METRICS)) -> dict[str, Any]:
-    from smilebench.evaluation.scoring import score  # scikit-learn, which reading a run does without
-
     return {
         "dataset": dataset,
         "method": method,
         "split": fit.split,
         "status": fit.status,
-        **{name: score(fit, name) for name in scored(metrics)},
+        **{name: fit.score(name) for name in scored(metrics)},
         "reason": fit.reason,
         "params": json.dumps(fit.choice.params),
         "neighbors": fit.choice.neighbors,
@@ -72,7 +69,7 @@ def fit_of(row: Any, origin: Origin) -> Fit:
         row.status,
         "" if row.status == "ok" else row.reason,
         scores={name: getattr(row, name) for name in METRICS if pd.notna(getattr(row, name, None))},
-        retrieval=hasattr(row, OF_MAPS[0]),
+        map_metrics=[name for name in of_maps(METRICS) if hasattr(row, name)],
         choice=Choice(json.loads(row.params or "{}"), known(row.neighbors, int)),
         costs=Costs(*seconds, known(row.model_size, int)),  # type: ignore[call-arg]
         warnings=row.warnings,
@@ -115,7 +112,7 @@ def _check(scores: pd.DataFrame, provenance: Provenance) -> None:
         raise ValueError(f"it has the unknown status {min(unknown)!r}")
     results = scores[scores["status"] == "ok"]
     for name in scored(provenance.metrics):
-        values = results[name].dropna() if name in OF_MAPS else results[name]
+        values = results[name].dropna() if METRICS[name].needs_map else results[name]
         if not values.between(0, 1).all():
             raise ValueError(f"{name} must lie between 0 and 1")
     n_splits = {source.name: source.protocol.n_splits for source in provenance.datasets}

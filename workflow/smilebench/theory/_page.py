@@ -1,93 +1,109 @@
-"""Write the theory folder: a CSV file and a figure per experiment, and one offline page."""
+"""Write the theory folder: the experiments' tables, figures and findings, and one offline page."""
 
-import functools
-from datetime import UTC, datetime
+import pkgutil
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from smilebench.pipeline.plan import Plan
-from smilebench.pipeline.theory import TheoryPlan
+from smilebench.config.methods import Method
+from smilebench.config.model import Config
+from smilebench.config.sources import Source
 from smilebench.reporting.figures.style import save_figure
 from smilebench.reporting.page.render import write_page
 from smilebench.reporting.tables.plain_formats import write_frame
-from smilebench.reporting.tables.table import Table, Text, plain
-from smilebench.store.environment import all_versions, hardware
-from smilebench.store.records import write_record
-from smilebench.theory._figures import DRAWINGS
-from smilebench.theory._findings import paper_findings
-from smilebench.theory._own_findings import endings_table, own_findings
-from smilebench.theory._phrases import COLLAPSED
-from smilebench.theory._tables import stored_rows, summarise
+from smilebench.store.records import read_fields, write_record
+from smilebench.theory import experiments
+from smilebench.theory._axes import Canvas
+from smilebench.theory._fits import Frames, Measured
 from smilebench.theory._verdicts import Finding
+from smilebench.theory.experiments import (
+    capacity,
+    concentration,
+    early_stopping,
+    optimizers,
+    optimizers_concentration,
+    overfitting,
+    regularization,
+    smoothness,
+)
 
 _TEMPLATE = Path(__file__).parent / "templates" / "theory.html"
 
+OnDatasets = list[tuple[Source, Path]]  # each stored experiment, with its dataset
+OfMethods = list[tuple[Method, Path]]  # all on the dataset of `theory.diagnostics`
 
-def write_theory(plan: Plan, theory: TheoryPlan, folder: Path) -> None:
-    raw = stored_rows(theory, plan.output)
-    tables = summarise(raw)
-    datasets = {name: source.label for name, source in plan.sources.items()}
-    diagnosed = [plan.methods[part.name] for part in theory.diagnostics]
-    methods = {method.name: method.label for method in diagnosed}
-    findings = {
-        "paper": paper_findings(raw, tables, datasets, plan.config.theory.overfitting),
-        "ours": own_findings(raw, tables),
-    }
-    listed = [{"source": source, **vars(finding)} for source, found in findings.items() for finding in found]
-    for name, table in (tables | {"findings": pd.DataFrame(listed)}).items():
+
+def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, provenance: dict, folder: Path) -> None:
+    raw, tables, plots = _stored_rows(parts, diagnostics, config.theory.diagnostics.dataset), {}, {}
+    for module in pkgutil.iter_modules(experiments.__path__):
+        experiment = import_module(f"{experiments.__name__}.{module.name}")
+        plots.update(experiment.FIGURES)
+        for name, table in experiment.tables(raw).items():
+            tables[name] = table[sorted(table, key=lambda column: "larger_class_share" in column)]  # those come last
+    datasets = {source.name: source.label for source, _ in parts}
+    methods = {method.name: method.label for method, _ in diagnostics}
+    findings = _findings(raw, tables, datasets, config)
+    for name, table in (tables | {"findings": findings}).items():
         write_frame(folder / f"{name}.csv", table)
     drawn = tables | {"concentration": raw["concentration"]}  # with the shares, which bound.csv has
-    images = {
-        name: save_figure(
-            functools.partial(draw, drawn[name], methods if "method" in drawn[name] else datasets), folder / name
-        )
-        for name, draw in DRAWINGS.items()
-    }
-    provenance = {
-        "manifest": theory.stamp,
-        "keys": theory.named_keys(),
-        "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "settings": plan.config.theory,
-        "protocol": plan.config.protocol,
-        "datasets": {part.dataset: plan.sources[part.dataset].identity for part in theory.experiments},
-        "versions": all_versions(theory.versions),
-        "command": plan.command,
-        "commit": plan.commit,
-        "smilebench_commit": plan.smilebench_commit,
-        "hardware": hardware(),
-    }
+    images = {}
+    for name, plot in plots.items():
+        labels = methods if "method" in drawn[name] else datasets
+        images[name] = save_figure(partial(_figure, plot, drawn[name], labels), folder / name)
     write_page(
         folder / "theory.html",
         _TEMPLATE,
-        findings={source: _as_table(found) for source, found in findings.items()},
-        endings=endings_table(tables["optimizers"]),
+        config=config,
+        diagnostics=diagnostics,
+        provenance=provenance,
+        tables=tables,
+        findings=findings,
         images=images,
         datasets=datasets,
-        methods=[Text(method.label, method.notes) for method in diagnosed],
-        failures=[
-            f"{methods[row.method]} has no {name} value at n = {row.n}. {row.reason}"
-            for name in ("stability", "rademacher")
-            for row in tables[name].itertuples()
-            if row.reason
-        ],
-        constants=tables["constants"].iloc[0],
-        tables=tables,
-        collapsed_from=_collapsed_from(tables["bound"]),
-        departures=plan.config.departures(),
-        provenance=provenance,
-        settings=plan.config.theory,
+        methods=methods,
+        optimizers=optimizers,
+        collapsed_from=concentration.collapsed_from(tables["bound"]),
     )
     write_record(folder / "provenance.json", provenance, indent=1)
 
 
-def _as_table(findings: list[Finding]) -> Table:
-    rows = [[Text(found.statement), Text(found.verdict, bold=True), Text(found.evidence)] for found in findings]
-    return Table("", plain("Statement", "In this run", "Evidence"), rows, prose=True)
+def _figure(plot: Callable[[Canvas, pd.DataFrame], None], table: pd.DataFrame, labels: dict[str, str]) -> Figure:
+    canvas = Canvas(labels)
+    plot(canvas, table)
+    return canvas.figure
 
 
-def _collapsed_from(bound: pd.DataFrame) -> int | None:
-    """The recorded step from which the full fit stays collapsed."""
-    shares = bound.groupby("iteration")["larger_class_share_full_fit"].first()
-    stays = shares[::-1].cummin() >= COLLAPSED
-    return int(stays[stays].index.min()) if stays.any() else None
+def _stored_rows(parts: OnDatasets, diagnostics: OfMethods, diagnosed: str) -> Frames:
+    """What the experiments measured, draw by draw."""
+    files = [({"dataset": source.name}, file) for source, file in parts]
+    files += [({"dataset": diagnosed, "method": method.name}, file) for method, file in diagnostics]
+    rows: Measured = defaultdict(list)
+    for names, file in files:
+        for table, stored in read_fields(file)[1].items():
+            rows[table] += [names | row for row in stored]
+    return {table: pd.DataFrame(content) for table, content in rows.items()}
+
+
+def _findings(raw: Frames, tables: Frames, labels: dict[str, str], config: Config) -> pd.DataFrame:
+    """In the page's order, each with its source and the CSV file that has its numbers."""
+    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting)
+    groups: list[tuple[str, str, Iterable[Finding]]] = [
+        ("paper", "overfitting", gaps),
+        ("paper", "bound", concentration.bound_findings(tables["bound"])),
+        ("paper", "loss", [smoothness.smooth_loss()]),
+        ("paper", "concentration", concentration.findings(raw["concentration"], raw["last_distances"])),
+        ("paper", "regularization", regularization.findings(raw["regularization"])),
+        ("paper", "stopping_stages", early_stopping.findings(raw["stopping_stages"], labels)),
+        ("paper", "overfitting", [stopping]),
+        ("ours", "smoothness", smoothness.findings(tables["smoothness"], tables["bound"], tables["constants"].iloc[0])),
+        ("ours", "optimizers", optimizers.findings(tables["optimizers"])),
+        ("ours", "optimizers_concentration", optimizers_concentration.findings(raw["optimizers_concentration"])),
+        ("ours", "capacity", capacity.findings(raw["capacity"], tables["capacity"])),
+    ]
+    rows = [{"source": source, "experiment": name, **vars(each)} for source, name, found in groups for each in found]
+    return pd.DataFrame(rows)

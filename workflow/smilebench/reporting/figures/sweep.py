@@ -14,15 +14,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from smilebench._csv_text import guard
+from smilebench._files import guard
 from smilebench.config.methods import Method
-from smilebench.config.model import Config
+from smilebench.config.model import Config, Sweep
 from smilebench.config.sources import Source
-from smilebench.config.sweep import Sweep
 from smilebench.metrics import METRICS
 from smilebench.reporting.figures import style
-from smilebench.reporting.figures.style import COLUMN_WIDTH, literal, save_figure
-from smilebench.reporting.wording import one_line, shorten
+from smilebench.reporting.figures.style import COLUMN_WIDTH, fit_label, save_figure
 from smilebench.store.scores import write_scores
 
 _COLOURS = [style.BLUE, style.GREEN, style.ORANGE, style.PURPLE, style.SKY, style.INK]
@@ -35,7 +33,7 @@ def write_sweep(
     scores: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method], folder: Path
 ) -> None:
     """`scores` has the columns of scores.csv, and the values' texts under the swept key."""
-    sweep = config.sweep
+    sweep = config.swept
     assert sweep
     words = [value for value in sweep.values if isinstance(value, str)]  # a negative number needs no guard
     table = scores.replace({sweep.key: {word: guard(word) for word in words}})
@@ -44,7 +42,7 @@ def write_sweep(
 
 
 def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method]) -> Figure:
-    sweep, metric = config.sweep, config.metrics[0]
+    sweep, metric = config.swept, config.metrics[0]
     assert sweep
     results = scores.dropna(subset=metric)
     methods = [method for method in methods if method.name in set(results["method"])]
@@ -72,7 +70,7 @@ def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], met
     swept = next((method.label for method in methods if method.name == sweep.method), sweep.method)
     parameter = "k" if sweep.parameter == "neighbors" else sweep.parameter
     write_x_title = figure.supxlabel if len(datasets) > 1 else figure.axes[0].set_xlabel
-    write_x_title(_AXIS_TITLES.get(sweep.key) or _text(f"{parameter} of {swept}", 60), size="medium")
+    write_x_title(_AXIS_TITLES.get(sweep.key) or fit_label(f"{parameter} of {swept}", 60), size="medium")
     entries = [
         Line2D([], [], label=label + _k(method), **looks[method.name])
         for method, label in zip(methods, _labels(methods), strict=True)
@@ -114,10 +112,9 @@ def _looks(methods: list[Method], sweep: Sweep, focus: str) -> dict[str, dict[st
 def _draw_line(axes: Axes, x: np.ndarray, points: pd.DataFrame, hollow: np.ndarray, look: dict[str, Any]) -> None:
     """A point without a result is a gap in the line."""
     mean, spread = points["mean"].to_numpy(), points["std"].to_numpy()
-    low, high, is_leader = mean - spread, mean + spread, "zorder" in look
-    axes.fill_between(
-        x, low, high, color=look["color"], alpha=0.25 if is_leader else 0.1, lw=0, zorder=1 + is_leader / 2
-    )
+    low, high = mean - spread, mean + spread
+    alpha, zorder = (0.25, 1.5) if "zorder" in look else (0.1, 1)  # the leader's band is darker, and on top
+    axes.fill_between(x, low, high, color=look["color"], alpha=alpha, lw=0, zorder=zorder)
     lacks_band = np.pad(np.isnan(spread), 1, constant_values=True)
     alone = lacks_band[:-2] & lacks_band[2:]  # its band has no width
     axes.vlines(x[alone], low[alone], high[alone], color=look["color"], alpha=0.4)
@@ -136,7 +133,7 @@ def _finish_panel(axes: Axes, places: pd.Series, inches: float, is_empty: bool) 
     labels, positions = [], [-math.inf]  # in characters
     for text, position in zip(places.index, shares * inches * _CHARACTERS_PER_INCH, strict=True):
         has_room = position - positions[-1] >= 2  # the height of a line
-        labels.append(_text(text, 16) if has_room else "")
+        labels.append(fit_label(text, 16) if has_room else "")
         positions += [position] if has_room else []
     widths = np.array([len(label) + 0.5 for label in labels if label])
     would_touch = (np.diff(positions[1:]) < (widths[1:] + widths[:-1]) / 2).any()
@@ -163,14 +160,10 @@ def _add_legend(figure: Figure, entries: list[Line2D]) -> None:
 def _labels(entries: Sequence[Source | Method]) -> list[str]:
     """Entries that share a title go by their names."""
     uses = Counter(entry.label for entry in entries)
-    return [_text(entry.label if uses[entry.label] == 1 else entry.name, 28) for entry in entries]
+    return [fit_label(entry.label if uses[entry.label] == 1 else entry.name, 28) for entry in entries]
 
 
 def _k(method: Method) -> str:
     if len(method.neighbors) > 1:
         return " (k tuned)"
     return "".join(f" (k={k})" for k in method.neighbors if f"{k}-NN" not in method.label)
-
-
-def _text(text: str, length: int) -> str:
-    return literal(shorten(one_line(text), length))

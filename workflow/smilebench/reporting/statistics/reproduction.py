@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from smilebench._paths import PROJECT
+from smilebench._files import PROJECT
 from smilebench.reporting.results import Results, best_in_row, comparable_averages, leaders
 from smilebench.reporting.statistics.tests import ALPHA, welch
 

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from smilebench.reporting.tables.table import Footnotes, Table, Text
-from smilebench.reporting.wording import one_line
+from smilebench.reporting.text import Footnotes, Table, Text, one_line
 
 _COLUMNS_IN_HALF_A_PAGE = 5  # a table with more spans both columns of a two-column page
 _GREEK = (
@@ -88,30 +87,27 @@ def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
     body = [*lines([table.header]), r"\midrule", *lines(table.rows), r"\midrule", *lines(table.footer)]
     notes = [escape_latex(table.key)] if table.key else []
     if footnotes:
-        notes += [
-            f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}" for text, mark in footnotes.mark_by_text.items()
-        ]
+        for text, mark in footnotes.mark_by_text.items():
+            notes.append(f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}")
         notes += map(escape_latex, table.remarks)
     environment = "table*" if len(table.header) > _COLUMNS_IN_HALF_A_PAGE else "table"
-    return "\n".join(
-        [
-            r"% For \input. Needs \usepackage{booktabs,graphicx}.",
-            f"\\begin{{{environment}}}[htbp]",
-            r"\centering",
-            f"\\caption{{{escape_latex(table.caption)}}}",
-            f"\\label{{{label}}}",
-            r"\smallskip\small\setlength{\tabcolsep}{3pt}",
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            f"\\begin{{tabular}}{{l{'c' * (len(table.header) - 1)}}}",
-            r"\toprule",
-            *body,
-            r"\bottomrule",
-            r"\end{tabular}}",
-            *([r"\par\smallskip\scriptsize\raggedright", *notes, r"\par"] if notes else []),  # as one paragraph
-            f"\\end{{{environment}}}",
-            "",
-        ]
-    )
+    fragment = [
+        r"% For \input. Needs \usepackage{booktabs,graphicx}.",
+        f"\\begin{{{environment}}}[htbp]",
+        r"\centering",
+        f"\\caption{{{escape_latex(table.caption)}}}",
+        f"\\label{{{label}}}",
+        r"\smallskip\small\setlength{\tabcolsep}{3pt}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        f"\\begin{{tabular}}{{l{'c' * (len(table.header) - 1)}}}",
+        r"\toprule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}}",
+        *([r"\par\smallskip\scriptsize\raggedright", *notes, r"\par"] if notes else []),  # as one paragraph
+        f"\\end{{{environment}}}",
+    ]
+    return "\n".join(fragment) + "\n"
 
 
 def _cell(cell: Text, footnotes: Footnotes | None) -> str:

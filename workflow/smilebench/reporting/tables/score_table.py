@@ -1,22 +1,12 @@
 """The layout of the paper's Table 1, for any metric and any choice of columns."""
 
-import math
 from collections import defaultdict
 from dataclasses import replace
 
 import pandas as pd
 
-from smilebench.reporting.results import (
-    AVERAGE_ROW,
-    BEST_ROW,
-    DATASET_HEADING,
-    Results,
-    best_in_row,
-    comparable_averages,
-    leaders,
-)
-from smilebench.reporting.tables.table import Table, Text
-from smilebench.reporting.wording import NA, count, points, sentence, shorten
+from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Results, best_in_row, comparable_averages, leaders
+from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, count, mean_and_std, points, sentence, shorten
 from smilebench.store.provenance import CellInfo
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
@@ -52,19 +42,13 @@ def score_table(results: Results, methods: list[str]) -> Table:
                 notes[dataset, method] += [source] if source else []
         header.append(heading)
 
-    rows = [
-        [results.dataset_heading(dataset)]
-        + [
-            Text(
-                mean_and_std(means.at[dataset, method], stds.at[dataset, method]),
-                notes[dataset, method],
-                results.split_count(dataset, method),
-                bold=bool(best.at[dataset, method]),
-            )
-            for method in methods
-        ]
-        for dataset in results.datasets
-    ]
+    def score(cell: tuple[str, str]) -> Text:
+        text = mean_and_std(means.at[cell], stds.at[cell])
+        return Text(text, notes[cell], results.split_count(*cell), bold=bool(best.at[cell]))
+
+    rows = []
+    for dataset in results.datasets:
+        rows.append([results.dataset_heading(dataset), *(score((dataset, method)) for method in methods)])
     highest = leaders(comparable_averages(means))
     averages = [replace(cell, bold=name in highest) for name, cell in average_cells(means).items()]
     footer = [
@@ -73,10 +57,6 @@ def score_table(results: Results, methods: list[str]) -> Table:
     ]
     lead = "Controls. " if methods == results.controls else ""
     return Table(lead + _caption(results), header, rows, footer, results.remarks())
-
-
-def mean_and_std(mean: float, std: float) -> str:
-    return points(mean) if math.isnan(std) else f"{points(mean)}±{points(std)}"
 
 
 def average_cells(means: pd.DataFrame) -> dict[str, Text]:
@@ -94,9 +74,8 @@ def average_cells(means: pd.DataFrame) -> dict[str, Text]:
 
 
 def _reuse_note(cell: CellInfo, n_splits: int) -> str:
-    taken = (
-        "Taken" if len(cell.reused_splits) == n_splits else f"{len(cell.reused_splits)} of {n_splits} splits are taken"
-    )
+    n_reused = len(cell.reused_splits)
+    taken = "Taken" if n_reused == n_splits else f"{n_reused} of {n_splits} splits are taken"
     return f"{taken} from {cell.reused_from}, not fitted in this run."
 
 

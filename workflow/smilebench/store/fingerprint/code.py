@@ -1,80 +1,142 @@
-"""The code behind a result: the hash of its files, and the versions of its libraries."""
+"""A result's key: a hash of all that decides it, and of nothing else. Code counts by its files and its libraries.
+
+Our own code goes by the earliest hash that `make certify` found to give the same results. A hash that
+data/certified.json does not list stands for itself.
+"""
 
 import functools
 import importlib.metadata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from smilebench._errors import SetupError
-from smilebench._files import digest, file_sha256
-from smilebench._paths import PACKAGE
-from smilebench.config.methods import Settings
+from smilebench._files import PACKAGE, PROJECT, digest, file_sha256, read_json, slug
+from smilebench.config.methods import RESULT_SETTINGS, Settings
+from smilebench.config.sources import Source
 from smilebench.config.values import estimators_in
 from smilebench.store.fingerprint.code_text import code_hash
 from smilebench.store.fingerprint.imports import CORE, KNOWN, Imports, files_named_in, follow_imports, module_of
 from smilebench.store.format1 import format1_source
 
-# All code between a dataset and its predictions. Supervising, timing and storing change no score.
-SPLITTING = ["datasets/splits.py"]
-_PREPARING = [*SPLITTING, "datasets/preprocess.py", "evaluation/labels.py"]
-_FITTING = ["evaluation/estimators.py", "evaluation/model.py", "evaluation/solve.py"]
-_TUNING = ["evaluation/tuning.py"]
-_TUNING_BY_METRIC = ["evaluation/retrieval.py", "evaluation/scoring.py"]
-_RUNNING_PROGRAMS = ["evaluation/program.py"]
-
+# These hand on values, which keys hold themselves.
+_CARRIERS = ("_errors", "_files", "config.methods", "config.model", "config.sources", "datasets.readers", "store")
 _ONLY_FOR_DISPLAY = {"pandas", "matplotlib"}  # unless a method's own files import them
+_LISTS_OF_NAMES = {PACKAGE / "__init__.py", PACKAGE / "learners" / "__init__.py"}
 
 
 @dataclass(frozen=True)
 class Code:
-    source: str  # a hash of `files` without their comments
+    source: str  # a hash of the files without their comments
     versions: dict[str, str]
-    files: dict[str, str] = field(default_factory=dict)  # the hashes of their bytes, by path
+    files: dict[str, tuple[str, str]] = field(default_factory=dict)  # by path, the hashes with and without comments
     format1_source: str = ""  # what a run of format 1 would have called this code
 
     def is_unchanged(self) -> bool:
-        paths = list(map(Path, self.files))
-        if not all(path.is_file() for path in paths):
-            return False
-        return all(file_sha256(path) == self.files[str(path)] for path in paths) or _hash_of(paths) == self.source
+        return all(
+            Path(file).is_file() and (file_sha256(Path(file)) == whole or code_hash(Path(file)) == bare)
+            for file, (whole, bare) in self.files.items()
+        )
+
+
+def data_key(source: Source) -> str:
+    return digest(source.identity.get("values") or source.identity)
+
+
+def with_files(source: Source) -> Source:
+    splitting = earliest_hash("splits", digest(named_hashes(reached(("datasets.splits",)))))
+    splits_key = digest([data_key(source), source.protocol, splitting, versions_of()])
+    name = slug(source.name)
+    return replace(
+        source, file=f"datasets/{name}-{data_key(source)}.npz", splits_file=f"splits/{name}-{splits_key}.npz"
+    )
+
+
+def cell_key(source: Source, settings: Settings, code: Code) -> str:
+    """With a split's number, this finds a result. So the number of splits is no part of it."""
+    has_folds = settings.is_tuned or settings.rule
+    protocol = replace(source.protocol, n_splits=0, cv_folds=source.protocol.cv_folds if has_folds else 0)
+    deciding = {key: getattr(settings, key) for key in RESULT_SETTINGS}
+    return digest([data_key(source), protocol, deciding, code.source, code.versions, evaluation_code(settings)])
 
 
 def method_code(
     settings: Settings, defining: str = "", loaded: Iterable[Path] = (), packages: Iterable[str] = ()
 ) -> Code:
     """`defining` is the estimator's own module; it, `loaded` and `packages` come from importing a user's method."""
-    files = [Path(source) for source in settings.sources]
+    files, modules = [Path(source) for source in settings.sources], []
     if settings.rule and not Path(settings.rule).is_file():
         raise SetupError(f"The rule file {settings.rule} does not exist.")
     if settings.rule:
-        imports = follow_imports(files=[*files, *files_named_in(Path(settings.rule))])
+        files += files_named_in(Path(settings.rule))
     else:
         estimators = [str(settings.estimator), *estimators_in([settings.params, settings.grid])]
-        imports = follow_imports(filter(None, [*map(module_of, estimators), defining]), files)
-    old_name = format1_source(imports, is_rule=bool(settings.rule))
-    return _code(imports, old_name, loaded, set(packages) - _ONLY_FOR_DISPLAY)
-
-
-def module_code(module: str) -> Code:
-    return _code(follow_imports([module]), "", (), set())
-
-
-def evaluation_code(settings: Settings | None = None) -> str:
-    """A hash of the shared code that a method's results depend on; without a method, of all of it."""
-    if settings and settings.rule:
-        return package_hash(*_PREPARING, *_RUNNING_PROGRAMS)
-    names = [*_PREPARING, *_FITTING]
-    names += _TUNING if not settings or settings.is_tuned else []
-    names += _TUNING_BY_METRIC if settings and settings.tuning_metric != "accuracy" else []
-    names += [] if settings else _RUNNING_PROGRAMS
-    voting = _voting_code() if not settings or settings.neighbors else ""
-    return digest([package_hash(*names), voting])
+        modules = list(filter(None, [*map(module_of, estimators), defining]))
+    theirs = follow_imports(modules, files, ends=("smilebench.",))
+    ours = {path for module in theirs.ends for path in own_imports(module).files.values()}
+    paths = {path.resolve() for path in (*theirs.files.values(), *loaded)} - ours
+    earliest = [earliest_module(module) for module in theirs.ends]
+    named = named_hashes(paths) + [file.rpartition("/")[2].split() for file in set().union(*(f for f, _ in earliest))]
+    versions = versions_of(theirs.libraries.union(set(packages) - _ONLY_FOR_DISPLAY, *(names for _, names in earliest)))
+    hashes = {str(path): (file_sha256(path), code_hash(path)) for path in (*paths, *ours, *shared_files(settings))}
+    old_name = "" if theirs.ends else format1_source(theirs, is_rule=bool(settings.rule))
+    return Code(digest(sorted(named)), versions, hashes, old_name)
 
 
 @functools.cache
-def package_hash(*names: str) -> str:
-    return _hash_of(PACKAGE / name for name in names)
+def own_imports(module: str) -> Imports:
+    """What a method gets by importing this module of ours. Of the package as a whole, that is the learners."""
+    return follow_imports(["smilebench.learners" if module == "smilebench" else module])
+
+
+def earliest_module(module: str) -> tuple[list[str], list[str]]:
+    """Its files, each as "path hash", and its libraries."""
+    imports, table = own_imports(module), _certified()
+    entry = table["modules"].get(module)
+    if entry and entry["present"] == digest(named_hashes(imports.files.values())):
+        return [table["files"][number] for number in entry["files"]], entry["libraries"]
+    paths = set(imports.files.values()) - _LISTS_OF_NAMES
+    return [f"{path.relative_to(PACKAGE).as_posix()} {code_hash(path)}" for path in paths], sorted(imports.libraries)
+
+
+def shared_files(settings: Settings | None = None) -> list[Path]:
+    """All code between a dataset and a score that this method passes through; without a method, all of it."""
+    is_rule = bool(settings and settings.rule)
+    starts = ["evaluation.fit", "evaluation.program" if is_rule else "evaluation.solve"]
+    if not settings:
+        return reached((*starts, "evaluation.program"))
+    unused = [] if settings.is_tuned else ["evaluation.tuning"]
+    return reached(tuple(starts), (*unused, *([] if settings.neighbors else ["learners._shared.neighbors"])))
+
+
+@functools.cache
+def reached(modules: tuple[str, ...], unused: tuple[str, ...] = ()) -> list[Path]:
+    """The files of these modules of ours and of what they import."""
+    ends = tuple(f"smilebench.{name}." for name in (*_CARRIERS, *unused))
+    return list(follow_imports([f"smilebench.{name}" for name in modules], ends=ends).files.values())
+
+
+def path_name(settings: Settings | None) -> str:
+    """The way that a method takes through the shared code, as the certified table names it."""
+    if not settings or settings.rule:
+        return "program" if settings else "all"
+    tuning = "tuned" if settings.tuning_metric == "accuracy" else "tuned by a metric"
+    return f"{tuning if settings.is_tuned else 'untuned'}, {'k-NN' if settings.neighbors else 'classifier'}"
+
+
+def evaluation_code(settings: Settings | None = None) -> str:
+    return earliest_hash(path_name(settings), digest(named_hashes(shared_files(settings))))
+
+
+def earliest_hash(name: str, present: str) -> str:
+    entry = _certified()["shared"].get(name)
+    return entry["earliest"] if entry and entry["present"] == present else present
+
+
+def named_hashes(paths: Iterable[Path]) -> list[list[str]]:
+    """Without their folders, so that a project can be moved."""
+    return sorted([path.name, code_hash(path)] for path in set(paths) - _LISTS_OF_NAMES)
 
 
 def versions_of(libraries: Iterable[str] = ()) -> dict[str, str]:
@@ -85,20 +147,8 @@ def versions_of(libraries: Iterable[str] = ()) -> dict[str, str]:
 
 
 @functools.cache
-def _voting_code() -> str:
-    return module_code("smilebench.learners._neighbors").source
-
-
-def _code(imports: Imports, old_name: str, loaded: Iterable[Path], packages: set[str]) -> Code:
-    paths = {path.resolve() for path in (*imports.files.values(), *loaded)}
-    paths -= {PACKAGE / "__init__.py", PACKAGE / "learners" / "__init__.py"}  # they only list names
-    source = _hash_of(paths)
-    return Code(source, versions_of(imports.libraries | packages), {str(p): file_sha256(p) for p in paths}, old_name)
-
-
-def _hash_of(paths: Iterable[Path]) -> str:
-    """Without their folders, so that a project can be moved."""
-    return digest(sorted([path.name, code_hash(path)] for path in paths))
+def _certified() -> dict[str, Any]:
+    return read_json(PROJECT / "data" / "certified.json")
 
 
 _distributions = functools.cache(importlib.metadata.packages_distributions)

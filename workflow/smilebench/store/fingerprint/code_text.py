@@ -24,11 +24,15 @@ def read_code(path: Path) -> bytes:
 
 def code_hash(path: Path) -> str:
     """What is neither Python nor a rule file counts byte for byte, since we do not know its comments."""
-    content = read_code(path)
+    return _hash_of(read_code(path), path.suffix)
+
+
+@functools.cache
+def _hash_of(content: bytes, suffix: str) -> str:
     with suppress(SyntaxError, ValueError, tokenize.TokenError):  # importing it reports the fault
-        if path.suffix == ".py":
+        if suffix == ".py":
             content = bare_python(content)
-        elif path.suffix == ".smk":
+        elif suffix == ".smk":
             content = b"\n".join(line for line in _lines_without_comments(content) if line.strip())
     return hashlib.sha256(content).hexdigest()
 
@@ -39,7 +43,6 @@ def syntax_nodes(source: bytes) -> list[ast.AST]:
         return list(ast.walk(ast.parse(decode_source(source))))
 
 
-@functools.cache
 def bare_python(source: bytes) -> bytes:
     lines, nodes = _lines_without_comments(source), syntax_nodes(source)
     docstrings = {node.body[0].value for node in nodes if _has_docstring(node)}  # type: ignore[attr-defined]

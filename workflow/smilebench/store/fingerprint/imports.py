@@ -1,31 +1,40 @@
-"""Find the files behind a module by reading its imports, without running it."""
+"""Find the files behind a module: by reading its imports, and by watching what it really loads."""
 
 import ast
 import importlib.util
 import re
 import sys
-from collections.abc import Iterable, Iterator
+import sysconfig
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
+from typing import Any
 
+from smilebench._files import PACKAGE
 from smilebench.store.fingerprint.code_text import read_code, syntax_nodes
 
 # These are known by their versions alone. The first five fit every method.
 CORE = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn", "numba": "numba", "llvmlite": "llvmlite"}
 KNOWN = CORE | {"metric_learn": "metric-learn", "pandas": "pandas", "arff": "liac-arff", "yaml": "pyyaml"}
+_FOR_METRIC_LEARN = "smilebench.learners._metric_learn"
 _LAZY_PACKAGES = ("smilebench", "smilebench.learners")
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 
 @dataclass(frozen=True)
 class Imports:
     files: dict[str, Path]  # by module name, or by path for what is no module
     libraries: set[str]  # installed packages that these import
+    ends: set[str]
 
 
-def follow_imports(modules: Iterable[str] = (), files: Iterable[Path] = ()) -> Imports:
-    """`modules` are import names; `files` are programs and other files, relative to the working folder."""
-    found = Imports({}, set())
+def follow_imports(modules: Iterable[str] = (), files: Iterable[Path] = (), ends: tuple[str, ...] = ()) -> Imports:
+    """`modules` are import names; `files` are programs and other files, relative to the working folder.
+
+    Modules whose names begin with one of `ends` are noted, but not followed.
+    """
+    found = Imports({}, set(), set())
     named = set(modules)
     pending: list[tuple[str, str | None]] = [(name, None) for name in named]
     for file in files:
@@ -40,6 +49,9 @@ def follow_imports(modules: Iterable[str] = (), files: Iterable[Path] = ()) -> I
             continue
         seen.add(entry)
         path = _locate(name, folder)
+        if path and f"{name}.".startswith(ends):
+            found.ends.add(name)
+            continue
         if path is None or (is_installed(path) and top != "smilebench"):
             home = _locate(top, None) if folder is None and top != "smilebench" else None
             if home and is_installed(home):
@@ -53,8 +65,8 @@ def follow_imports(modules: Iterable[str] = (), files: Iterable[Path] = ()) -> I
             pending.append((parent, folder))
         if path.suffix == ".py":
             pending += [(inner, folder) for inner in _imports(path, name if path.stem == "__init__" else parent)]
-    if "metric_learn" in found.libraries and "smilebench.learners._metric_learn" not in found.files:
-        return follow_imports([*named, "smilebench.learners._metric_learn"], files)
+    if "metric_learn" in found.libraries and _FOR_METRIC_LEARN not in {*found.files, *found.ends, *named}:
+        return follow_imports([*named, _FOR_METRIC_LEARN], files, ends)
     return found
 
 
@@ -110,3 +122,37 @@ def _imported_by(node: ast.AST, package: str) -> Iterator[str]:
                 yield f"{module}.{name}"
             else:
                 yield from (module, f"{module}.{name}")
+
+
+class Watch:
+    """From its creation on. It cannot be ended, so it is for a process that serves one method."""
+
+    def __init__(self) -> None:
+        self._before = set(sys.modules)
+        self._executed: set[str] = set()
+        sys.addaudithook(self._note)  # a file that is loaded by its path need not enter sys.modules
+
+    def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "exec":
+            self._executed.add(getattr(arguments[0], "co_filename", ""))
+
+    def files(self, estimator_modules: Collection[str]) -> set[Path]:
+        """The user's own files, our learners', and those of the installed package that the method comes from."""
+        packages = {name.partition(".")[0] for name in estimator_modules} - KNOWN.keys()
+        own = {path for name, path in self._modules().items() if name.partition(".")[0] in packages}
+        loaded = {*self._modules().values(), *map(Path, self._executed)}
+        return {path.resolve() for path in loaded if path.is_file() and _counts(path.resolve(), path in own)}
+
+    def packages(self) -> set[str]:
+        return {name.partition(".")[0] for name, path in self._modules().items() if is_installed(path)}
+
+    def _modules(self) -> dict[str, Path]:
+        new = {name: module for name, module in sys.modules.copy().items() if name not in self._before}
+        files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in new.items()}
+        return {name: Path(file) for name, file in files.items() if isinstance(file, str)}
+
+
+def _counts(path: Path, is_own: bool) -> bool:
+    if path.is_relative_to(PACKAGE):
+        return path.is_relative_to(PACKAGE / "learners") and path.name != "__init__.py"
+    return is_own or not (is_installed(path) or path.is_relative_to(_STANDARD_LIBRARY))

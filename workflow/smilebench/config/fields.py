@@ -1,0 +1,183 @@
+"""The types of the config's values. Each coerces first, since `--config` passes text, as YAML does with 1e-3."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import fields
+from functools import partial
+from typing import Annotated, Any, TypeVar
+
+import pydantic
+from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, Strict, WrapValidator
+from pydantic_core import PydanticCustomError
+
+from smilebench._errors import suggest
+from smilebench.config.layers import Unquoted
+from smilebench.config.values import LivePath, LiveValue, spelled
+from smilebench.metrics import METRICS
+
+Item = TypeVar("Item")
+Check = Callable[[Any], Any]
+
+_STEPS = ("standardize", "unit_norm", "unit_scale", "minmax", "pca_<n>")
+_TYPES = {"int": "integer", "float": "number", "bool": "boolean", "string": "string", "list": "array", "dict": "object"}
+_FAULTS = {
+    "greater_than_equal": "is less than the minimum of {ge:g}",
+    "greater_than": "is less than or equal to the minimum of {gt:g}",
+    "less_than": "is greater than or equal to the maximum of {lt:g}",
+    "too_short": "should be non-empty",
+    "string_too_short": "should be non-empty",
+    "string_pattern_mismatch": "does not match {pattern!r}",
+    "repeated": "has non-unique elements",
+    "dataclass_type": "is not of type 'object'",
+    **{f"{kind}_type": f"is not of type '{name}'" for kind, name in _TYPES.items()},
+}
+
+
+def described(error: pydantic.ValidationError) -> str:
+    """The first fault, in words."""
+    fault = error.errors()[0]
+    kind, given, details = fault["type"], fault["input"], fault.get("ctx", {})
+    place = ".".join(map(str, fault["loc"])) or "the config"
+    if kind == "unknown":
+        return f"Unknown {details['what']} in {place}. {details['advice']}"
+    if kind == "string_type" and (given is None or isinstance(given, bool)):
+        reading = "null" if given is None else str(given).lower()
+        return f"Bad value in {place}: it reads as {reading}. If it is a name, put it in quotes."
+    problem = f"{given!r} {_FAULTS[kind].format(**details)}" if kind in _FAULTS else fault["msg"]
+    return f"Bad value in {place}: {problem}."
+
+
+def _unknown(what: str, advice: str) -> PydanticCustomError:
+    return PydanticCustomError("unknown", "unknown {what}", {"what": what, "advice": advice})
+
+
+class Section:
+    """A dataclass whose fields are the keys of a mapping in the config."""
+
+    __pydantic_config__ = pydantic.ConfigDict(extra="forbid")
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls: Any, given: Any) -> Any:
+        valid = [field.name for field in fields(cls)]
+        for key in given.keys() - valid if isinstance(given, dict) else ():
+            raise _unknown(f"key {key!r}", suggest(str(key), valid))
+        return _as_mapping(given)
+
+
+def checked_as(kind: Any) -> GetPydanticSchema:
+    """For a value whose type in the file is not the one that our code meets."""
+    return GetPydanticSchema(lambda _, handler: handler.generate_schema(kind))
+
+
+def given_keys(given: Any, check: Check) -> dict[str, Any]:
+    """A Section as a mapping again, where it matters which keys were left out."""
+    section = check(given)
+    return {key: getattr(section, key) for key in given or {}}
+
+
+def one_or_more(kind: Any) -> GetPydanticSchema:
+    """A list, or a lone value that stays one."""
+
+    def either(given: Any, check: Check) -> Any:
+        return check(given) if isinstance(given, list | tuple) else pydantic.TypeAdapter(kind).validate_python(given)
+
+    return checked_as(Annotated[Some[kind], WrapValidator(either, json_schema_input_type=kind | Some[kind])])
+
+
+def distinct(values: Any) -> Any:
+    if any(
+        value == other and isinstance(value, bool) == isinstance(other, bool)
+        for place, value in enumerate(values)
+        for other in values[:place]
+    ):
+        raise PydanticCustomError("repeated", "repeated")
+    return values
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, LivePath | LiveValue):
+        return value
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
+    if isinstance(value, str):
+        return value.value if isinstance(value, Unquoted) else spelled(value)
+    return value
+
+
+def _as_integer(value: Any) -> Any:
+    value = _plain(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _as_number(given: Any, check: Check) -> Any:
+    """1 does not become 1.0, which would hash otherwise."""
+    check(value := _plain(given))
+    return value
+
+
+def _as_text(given: Any, check: Check) -> Any:
+    return given if isinstance(given, LivePath) else check(str(given) if type(given) in (int, float) else given)
+
+
+def _as_list(given: Any) -> Any:
+    if isinstance(given, list | tuple | dict):
+        return given
+    return [] if given is None else [given]
+
+
+def _as_mapping(given: Any) -> Any:
+    if isinstance(given, dict):
+        return {str(key): item for key, item in given.items()}
+    return {} if given is None else given
+
+
+def _as_null(given: Any) -> Any:
+    return None if isinstance(given, str) and given in ("null", "None") else given
+
+
+def _one_of(valid: Collection[str], name: str) -> str:
+    if name not in valid:
+        raise _unknown(f"value {name!r}", suggest(name, valid))
+    return name
+
+
+def _known_steps(steps: list[str]) -> tuple[str, ...]:
+    for step in steps:
+        if re.sub(r"^pca_[1-9][0-9]*$", "pca_<n>", step) not in _STEPS or step == "pca_<n>":
+            advice = "Give the number of components, as in pca_10." if "pca" in step else suggest(step, _STEPS)
+            raise _unknown(f"value {step!r}", advice)
+    return tuple(steps)
+
+
+def at_least(minimum: int) -> GetPydanticSchema:
+    return checked_as(Annotated[int, Field(strict=True, ge=minimum), BeforeValidator(_as_integer)])
+
+
+def number(**bounds: Any) -> GetPydanticSchema:
+    return checked_as(Annotated[float, Field(strict=True, **bounds), WrapValidator(_as_number)])
+
+
+def one_of(valid: Collection[str]) -> GetPydanticSchema:
+    listed = Field(json_schema_extra={"enum": [*valid]})
+    return checked_as(Annotated[Text, listed, AfterValidator(partial(_one_of, valid))])
+
+
+Maybe = Annotated[Item | None, BeforeValidator(_as_null)]
+List = Annotated[list[Item], BeforeValidator(_as_list)]
+Some = Annotated[list[Item], Field(min_length=1), BeforeValidator(_as_list)]
+ByName = Annotated[dict[str, Item], BeforeValidator(_as_mapping)]
+
+Value = Annotated[Any, BeforeValidator(_plain)]
+Flag = Annotated[bool, Strict(), BeforeValidator(_plain)]
+AnyText = Annotated[str, Strict(), WrapValidator(_as_text)]
+Text = Annotated[str, Field(strict=True, min_length=1), WrapValidator(_as_text)]
+Count = Annotated[int, at_least(1)]
+Fraction = Annotated[float, number(gt=0, lt=1)]
+Positive = Annotated[float, number(gt=0)]
+Weight = Annotated[float, number(ge=0)]
+MetricName = Annotated[str, one_of(METRICS)]
+Steps = Annotated[tuple[str, ...], checked_as(List[Text]), AfterValidator(distinct), AfterValidator(_known_steps)]
+Neighbors = Maybe[Annotated[int | list[int], one_or_more(Count)]]

@@ -1,0 +1,162 @@
+"""A run while it lasts: its hold on the output folder, the repair of damage there, its progress and its last lines."""
+
+import csv
+import re
+import shutil
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self, TextIO
+
+from tqdm import tqdm
+
+from smilebench._errors import Damaged, print_any_text, say
+from smilebench._files import RAW_DATA, file_sha256, guard, stored_arrays
+from smilebench.pipeline.plan import Plan
+from smilebench.store.folder import Folder
+
+_POLL_SECONDS = 0.5
+_SECONDS_BETWEEN_LINES = 20  # where there is no bar; a tenth of the time so far, once that is more
+
+# From Python 3.14 on, tqdm's own lock starts a helper process, which complains when an interrupt ends it.
+tqdm.set_lock(threading.RLock())
+
+
+@contextmanager
+def holding(plan: Plan) -> Iterator[None]:
+    """Every stage runs within this. Damaged data is cleared away, so that it is made again."""
+    own = plan.folder.absolute()
+    with Folder(plan.output).held():
+        for left_behind in own.parent.glob("*"):
+            if re.fullmatch("[0-9a-f]{12}", left_behind.name) and (left_behind / "progress").exists():
+                shutil.rmtree(left_behind, ignore_errors=True)
+        for path in damaged_files(plan):
+            path.unlink()
+        own.mkdir(parents=True, exist_ok=True)
+        try:
+            (own / "progress").touch()
+            yield
+        finally:
+            shutil.rmtree(own, ignore_errors=True)
+
+
+def damaged_files(plan: Plan) -> list[Path]:
+    """Each gets a line, and so does each damaged record."""
+    paths = dict.fromkeys(path for name in plan.sources for path in (plan.data_file(name), plan.splits_file(name)))
+    damaged = [path for path in paths if path.exists() and not _is_whole(path)]
+    for line in (*plan.damage, *(f"{path} is damaged." for path in damaged)):
+        say(f"{line} It is made again.")
+    return damaged
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        with stored_arrays(path) as stored:
+            return stored.zip.testzip() is None
+    except Damaged:
+        return False
+
+
+def refuse_edited_downloads(plan: Plan) -> None:
+    """A run would go on with its parsed copy, while the user believed that the edit counts."""
+    for source in (source for source in plan.sources.values() if source.kind == "download"):
+        for entry in source.built_in.files:
+            path = RAW_DATA / source.options["built_in"] / entry.file
+            if path.exists() and (plan.output / source.file).exists() and file_sha256(path) != entry.sha256:
+                from smilebench.datasets.catalogue import read_raw_file
+
+                read_raw_file(path, entry)
+
+
+def report_event(plan: Plan, cell: str, event: str) -> None:
+    """That a split has `started`, or the status that it ended with."""
+    with (plan.folder / "progress").open("a") as file:
+        file.write(f"{cell} {event}\n")
+
+
+class Progress:
+    """One display of the cells done, the failures and what is running. Jobs report to it through a file."""
+
+    def __init__(self, plan: Plan, stream: TextIO, as_bar: bool) -> None:
+        self._cells = {cell.folder: cell for cell in plan.all_cells() if cell.due}
+        self._due = Counter({folder: len(cell.due) for folder, cell in self._cells.items()})
+        self._due.update(part.file for part in (plan.theory.due() if plan.theory else ()))
+        self._file, self._stream = (plan.folder / "progress").absolute(), stream
+        self._bar = tqdm(total=1, file=stream, bar_format="{bar:20} {desc}", disable=not (as_bar and self._due))
+        self._started = self._printed = time.monotonic()
+        self._ended = threading.Event()
+        self._thread = threading.Thread(target=self._follow, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self._thread.join()
+        self._bar.close()
+
+    def _follow(self) -> None:
+        while self._due:
+            is_last = self._ended.wait(_POLL_SECONDS)
+            share, text = self._state()
+            now = time.monotonic()
+            if not self._bar.disable:
+                self._bar.n = share
+                self._bar.set_description_str(text)
+            elif share == 1 or now - self._printed > max(_SECONDS_BETWEEN_LINES, (now - self._started) / 10):
+                print(text, file=self._stream, flush=True)
+                self._printed = now
+            if is_last or share == 1:
+                return
+
+    def _state(self) -> tuple[float, str]:
+        events: list[tuple[str, str, str]] = []
+        with suppress(OSError):
+            events = [line.rpartition(" ") for line in self._file.read_text().splitlines()]
+        started = Counter(cell for cell, _, event in events if event == "started")
+        done = Counter(cell for cell, _, event in events if event != "started") & self._due
+        n_failed = len({cell for cell, _, event in events if event in ("failed", "timeout")})
+        n_done = sum(done[cell] == count for cell, count in self._due.items())
+        parts = [
+            f"{n_done} of {len(self._due)} cells ({done.total()} of {self._due.total()} splits) done",
+            f"{n_failed} with failures",
+            f"{tqdm.format_interval(time.monotonic() - self._started)} so far",
+        ]
+        running = dict.fromkeys(self._cells[cell].method for cell in started - done if cell in self._cells)
+        parts += [f"running {', '.join(running)}"] if running else []
+        return done.total() / self._due.total(), ", ".join(parts)
+
+
+def summarise(plan: Plan, output: Path, retry: str) -> None:
+    """Print the tables, if they were asked for and are this plan's, and count the cells that lack results.
+
+    `output` is the run's folder as the caller finds it, and `retry` the command that retries the run's failures.
+    """
+    folder, lines = Folder(output), []
+    advice = f"Tracebacks are in {output / 'cells'}. To retry them, run: {retry}"
+    if plan.targets.table and folder.is_sealed("tables", plan.stamp):
+        has_controls = any(plan.methods[cell.method].role == "control" for cell in plan.cells)
+        files = ["table1.md", "controls.md"] if has_controls else ["table1.md"]
+        lines += ["", *((output / name).read_text(encoding="utf-8") for name in files)]
+        lines += [*_lacking(output / "scores.csv", "cells", advice), f"The results are in {output}"]
+        lines += [f"The page is {output / 'report.html'}"] if folder.is_sealed("report", plan.stamp) else []
+    if plan.sweep and folder.is_sealed("sweep", plan.sweep.stamp):
+        lines += _lacking(output / "sweep" / "sweep.csv", "points", advice, *map(guard, plan.config.sweep))
+        lines.append(f"The sweep is in {output / 'sweep'}: sweep.csv, sweep.pdf and sweep.png")
+    if plan.theory and folder.is_sealed("theory", plan.theory.stamp):
+        lines.append(f"The experiments are in {output / 'theory' / 'theory.html'}")
+    print_any_text()
+    print(*lines, sep="\n", end="\n" * bool(lines), flush=True)
+
+
+def _lacking(scores: Path, noun: str, advice: str, *swept: str) -> list[str]:
+    with scores.open(encoding="utf-8", newline="") as file:
+        rows = [(tuple(map(row.get, ("dataset", "method", *swept))), row["status"]) for row in csv.DictReader(file)]
+    cells = {cell: status for cell, status in rows if status != "ok"}
+    counts = ", ".join(f"{count} {status}" for status, count in Counter(cells.values()).items())
+    lines = [f"{len(cells)} of {len(dict(rows))} {noun} lack results: {counts}."] if cells else []
+    return [*lines, advice] if set(cells.values()) - {"skipped"} else lines

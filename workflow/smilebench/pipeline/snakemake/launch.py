@@ -1,0 +1,130 @@
+"""Hand a plan to Snakemake, and run the packaged workflow in this process with its talk kept from the terminal."""
+
+import os
+import re
+import sys
+import tempfile
+import threading
+from argparse import Namespace
+from collections import deque
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TextIO
+
+import snakemake.cli
+from tqdm import tqdm
+
+from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupError, say, say_error
+from smilebench._files import write_json, write_text
+from smilebench.config.model import Config, as_json
+from smilebench.pipeline.plan import Plan, Targets, make_plan
+from smilebench.pipeline.session import Progress, damaged_files, holding, refuse_edited_downloads
+from smilebench.pipeline.snakemake.options import before_targets, targets_of
+from smilebench.store.records import write_record
+
+PLAN_KEY = "plan_file"  # in the config that Snakemake is given
+
+_END = "\0end\n"
+_LINES_KEPT, _LINES_SHOWN = 20_000, 30
+
+
+def plan_for(config: Config, given: Namespace | None, cores: int | None, nodes: int | None, command: str) -> Plan:
+    """`given` is Snakemake's command line; without one, any target could be asked for."""
+    if re.search(r"[{}\n]|^\s|\s$", output := str(config.output)):
+        raise SetupError(
+            f"output_dir {output!r} has a brace, a line break or an outer space, which Snakemake misreads."
+        )
+    targets = targets_of(given, config.output) if given else Targets(theory=True, sweep=bool(config.sweep))
+    return make_plan(config, targets, min(filter(None, [cores, nodes]), default=1), command)
+
+
+@contextmanager
+def started(plan: Plan, is_question: bool, display: TextIO | None, as_bar: bool = False) -> Iterator[Path]:
+    """Yield the plan's file. A question, such as a dry run, leaves the output folder as it is."""
+    for line in plan.notes():
+        say(line)
+    refuse_edited_downloads(plan)
+    with ExitStack() as stack:
+        if is_question:
+            damaged_files(plan)
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        else:
+            stack.enter_context(holding(plan))
+            folder = plan.folder
+            if display:
+                stack.enter_context(Progress(plan, display, as_bar))
+        write_record(folder / "plan.json", plan)
+        yield folder / "plan.json"
+
+
+def launch(plan: Plan, words: list[str], directory: Path, is_question: bool, verbose: bool) -> int:
+    """`words` are Snakemake's arguments, and `directory` the working folder that they name."""
+    status = 1
+    with ExitStack() as stack:
+        talk = None if verbose or is_question else stack.enter_context(_kept_from_terminal())
+        display = talk.terminal if talk else sys.stderr
+        with chdir(directory):
+            plan_file = stack.enter_context(started(plan, is_question, display, bool(talk) and display.isatty()))
+            config_file = plan_file.with_name("config.json").absolute()
+            log = (plan.output / "logs" / "snakemake.log").absolute()
+        write_json(config_file, as_json(plan.config) | {PLAN_KEY: str(plan_file)})
+        if talk:
+            write_text(log, "")  # while the folder is held, so that logs/ counts as ours
+        try:
+            snakemake.cli.main(before_targets(words, ["--configfile", str(config_file)]))
+        except SystemExit as stopped:
+            status = 1 if stopped.code else 0
+    if talk:
+        _account_for(talk, status, log)
+    return status
+
+
+@dataclass
+class _Talk:
+    terminal: TextIO
+    lines: deque[str] = field(default_factory=lambda: deque(maxlen=_LINES_KEPT))
+
+    def follow(self, pipe: TextIO) -> None:
+        """Our own messages, and their indented further lines, go on to the terminal."""
+        is_ours = False
+        for line in iter(pipe.readline, _END):
+            is_ours = line.startswith(PREFIX) or (is_ours and line.startswith("  "))
+            self.lines.append(line)
+            if is_ours:
+                tqdm.write(line, self.terminal, end="")
+                self.terminal.flush()
+
+
+@contextmanager
+def _kept_from_terminal() -> Iterator[_Talk]:
+    """By the descriptor, which the jobs inherit."""
+    sys.stderr.flush()
+    reading, writing = os.pipe()
+    with open(os.dup(2), "w", errors="backslashreplace") as terminal, open(reading, errors="replace") as pipe:
+        talk = _Talk(terminal)
+        follower = threading.Thread(target=talk.follow, args=(pipe,), daemon=True)
+        follower.start()
+        os.dup2(writing, 2)
+        try:
+            yield talk
+        finally:
+            sys.stderr.flush()
+            os.dup2(terminal.fileno(), 2)
+            os.write(writing, f"\n{_END}".encode())
+            follower.join()
+            os.close(writing)
+
+
+def _account_for(talk: _Talk, status: int, log: Path) -> None:
+    """Write the log, and make sure that a failure does not pass without its cause."""
+    text = "".join(talk.lines)
+    with suppress(OSError):
+        write_text(log, text)
+    if not status:
+        return
+    if any(os.strerror(number) in text for number in NO_ROOM):
+        say_error(DISK_FULL)
+    elif ERROR_PREFIX not in text:
+        say_error("\n".join(["Snakemake stopped. Its last lines:", *text.strip().splitlines()[-_LINES_SHOWN:]]))

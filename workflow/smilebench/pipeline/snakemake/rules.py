@@ -1,0 +1,154 @@
+"""A run as the rules see it, and all that is read from Snakemake's `workflow` object, which it does not document."""
+
+import atexit
+import os
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import psutil
+import snakemake.cli
+from snakemake.exceptions import WorkflowError
+
+from smilebench._errors import SetupError, say, say_error
+from smilebench._files import DEFAULTS, JOB_SCRIPT, RAW_DATA, write_json
+from smilebench.config.layers import Layer, parse_override, read_layer, replaced_by_presets
+from smilebench.config.model import make_config
+from smilebench.pipeline.job import RUN_VARIABLE, run_stage
+from smilebench.pipeline.plan import Plan
+from smilebench.pipeline.session import summarise
+from smilebench.pipeline.snakemake.launch import PLAN_KEY, plan_for, started
+from smilebench.pipeline.snakemake.options import only_asks, program_words, with_setting
+from smilebench.store.folder import Folder
+from smilebench.store.records import read_record
+
+_ONE_STAGE_AT_A_TIME = threading.Lock()  # warning filters and Matplotlib's settings belong to the whole process
+
+
+@dataclass(frozen=True)
+class Jobs:
+    plan: Plan
+    plan_file: Path
+
+    @classmethod
+    def of(cls, workflow: Any, config: Mapping[str, Any]) -> "Jobs":
+        """The `smilebench` command brings a plan. A job that reads the Snakefile again must not make another."""
+        n_earlier = sum(name.startswith("SMILEBENCH_PLAN") for name in workflow.envvars)  # other modules' plans
+        variable = f"SMILEBENCH_PLAN{n_earlier or ''}"
+        try:
+            if workflow.is_main_process:
+                os.environ[variable] = config.get(PLAN_KEY) or str(_start(workflow, config))
+                _pass_config_by_file(workflow.config_settings, Path(os.environ[variable]).with_name("overrides.json"))
+            workflow.register_envvars(variable)
+            return cls(read_record(Plan, Path(os.environ[variable])), Path(os.environ[variable]))
+        except (SetupError, OSError) as error:
+            stop(str(error))
+
+    def command(self, stage: str, name: str, log: Any) -> str:
+        """Names no `python`, which is the wrong one in a conda rule or when the environment is not active."""
+        options = [f"--plan={self.plan_file}", stage, f"--name={name}", f"--log={log}"]
+        return shlex.join([sys.executable, str(JOB_SCRIPT), *options])
+
+    def run(self, stage: str, log: Any, dataset: str = "") -> None:
+        """In Snakemake's own process, which saves starting another; but not what may take long and need stopping."""
+        if dataset and not self._is_quick(dataset):
+            snakemake.shell(self.command(stage, dataset, log).replace("{", "{{").replace("}", "}}"))
+            return
+        with _ONE_STAGE_AT_A_TIME:
+            if not run_stage(self.plan, stage, dataset, Path(str(log))):
+                raise WorkflowError(f"The cause is in {log}.")
+
+    def unless_sealed(self, name: str) -> list[Path]:
+        """An input that is newer than any output, and so has them made again, unless they are this plan's."""
+        plan = self.plan
+        if name == "sweep":
+            stamp = plan.sweep.stamp if plan.sweep else None
+        elif name == "theory":
+            stamp = plan.theory.stamp if plan.theory and not plan.theory.due() else None
+        else:  # Snakemake would not make a missing input again for outputs that are there
+            files = [file for name in plan.needed_datasets() for file in (plan.data_file(name), plan.splits_file(name))]
+            stamp = plan.stamp if all(map(Path.exists, files)) else None
+        return [] if stamp and Folder(plan.output).is_sealed(name, stamp) else [self.plan_file]
+
+    def _is_quick(self, name: str) -> bool:
+        source = self.plan.sources[name]
+        if source.kind != "download" or self.plan.data_file(name).exists():
+            return source.is_small
+        folders = (RAW_DATA, Path(self.plan.config.mirror or os.environ.get("SMILEBENCH_MIRROR") or RAW_DATA))
+        files = [Path(source.options["built_in"], entry.file) for entry in source.built_in.files]
+        return source.is_small and all(any((folder / file).exists() for folder in folders) for file in files)
+
+
+def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
+    """Plan a run that Snakemake was started for, and keep it going for as long as the workflow lasts."""
+    settings, resources = workflow.config_settings, workflow.resource_settings
+    if workflow.modifier.skip_configfile:  # a module with a config of its own
+        files, layers = [], [dict(module_config)]
+    else:
+        files, layers = list(settings.configfiles), _overrides(settings)
+    config = make_config([*map(read_layer, files), *layers])
+    is_command = "snakemake" in Path(sys.argv[0]).parts[-2:]
+    given = snakemake.cli.get_argument_parser().parse_known_args(sys.argv[1:] if is_command else [])[0]
+    is_ours = is_command and workflow.modifier.is_main_snakefile()  # or else it could ask for any target
+    command = shlex.join(["snakemake", *sys.argv[1:]])
+    plan = plan_for(config, given if is_ours else None, resources.cores, resources.nodes, command)
+    for line in replaced_by_presets([DEFAULTS, *files]):
+        say(line)
+    stack = ExitStack()
+    plan_file = stack.enter_context(started(plan, only_asks(given), sys.stderr if is_ours else None))
+    # Snakemake leaves a --directory before the run's last lines are printed.
+    output = plan.output.absolute() if workflow.overwrite_workdir else plan.output
+    retry = with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true", settings.config_args)
+    snakemakes_own = workflow.tear_down
+
+    def tear_down() -> None:
+        """Unlike `onsuccess`, this is also called for a module, after a fault, and with nothing to do."""
+        stack.close()
+        snakemakes_own()
+        if is_ours and not only_asks(given):
+            summarise(plan, output, retry)
+
+    workflow.tear_down = tear_down
+    atexit.register(stack.close)
+    return plan_file
+
+
+def _overrides(settings: Any) -> list[Layer]:
+    """--config as it was typed, since Snakemake's reading drops a repeated key. Its Python API has only a mapping."""
+    if snakemake.cli.parse_config(settings.config_args) == dict(settings.config):
+        return [parse_override(entry) for entry in settings.config_args]
+    return [dict(settings.config)]
+
+
+def _pass_config_by_file(settings: Any, file: Path) -> None:
+    """On the way to a cluster, Snakemake's quoting of --config breaks at an apostrophe."""
+    if settings.config_args:
+        write_json(file, dict(settings.config))
+        settings.configfiles, settings.config_args = [*settings.configfiles, file.absolute()], []
+
+
+def end_jobs_with_the_run(workflow: Any) -> None:
+    """Snakemake waits for its jobs, which hear of a signal only if it was sent to their whole group."""
+
+    def interrupt(*_: object) -> NoReturn:
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()  # a method may have taken over the gentler signals
+        say_error("Interrupted. The same command resumes the run.")
+        raise KeyboardInterrupt
+
+    if workflow.local_exec:
+        os.environ[RUN_VARIABLE] = str(os.getpid())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, interrupt)
+
+
+def stop(message: str) -> NoReturn:
+    say_error(message)
+    raise SystemExit(1)
