@@ -20,7 +20,7 @@ from sklearn.preprocessing import normalize, scale
 from threadpoolctl import threadpool_limits
 
 from smilebench.learners import ITML, LMNN, NCA, _lmnn, _nca
-from smilebench.learners._metric_learn import ITML as StockITML
+from smilebench.learners._metric_learn import StockITML
 from smilebench.learners._shared.neighbors import nearest_others, vote
 from smilebench.learners.kernels.compile import compile_imported
 from smilebench.learners.kernels.itml import Constraints, project

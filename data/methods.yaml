@@ -25,13 +25,12 @@ methods:
     title: ITML
     estimator: smilebench.learners._metric_learn.ITML
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
-    splits_per_job: 5  # so that no job nears five minutes
     neighbors: 1
     keeps: [components_]
     limits: {rows: 200000, features: 500, classes: 12}
     published: true
     inferred: [k = 1]
-    notes: ["metric-learn's engine, without pairs of identical rows."]
+    notes: ["metric-learn's engine makes the final fit, without pairs of identical rows. Its gamma is tuned on smilebench's engine, which gives the same matrix to rounding."]
   r2lml:
     title: R2LML
     estimator: smilebench.learners.R2LML
@@ -99,6 +98,15 @@ methods:
     keeps: [components_]
     limits: {rows: 200000, features: 500, classes: 40}
     notes: ["smilebench's engine, which gives metric-learn's matrix, without pairs of identical rows."]
+  itml_stock:
+    title: ITML (stock)
+    estimator: smilebench.learners._metric_learn.StockITML
+    grid: {gamma: [0.25, 0.5, 1, 2, 4]}
+    splits_per_job: 5  # so that no job nears five minutes
+    neighbors: 1
+    keeps: [components_]
+    limits: {rows: 200000, features: 500, classes: 12}
+    notes: ["metric-learn's engine, without pairs of identical rows."]
   itml_legacy:
     title: ITML (0.3.0's map)
     estimator: smilebench.learners._legacyitml.LegacyITML
@@ -230,7 +238,7 @@ unsupported:
 
 # Stock estimators that run as a subclass of ours, which guards against a known fault.
 guarded:
-  metric_learn.ITML_Supervised: smilebench.learners._metric_learn.ITML
+  metric_learn.ITML_Supervised: smilebench.learners._metric_learn.StockITML
   metric_learn.LFDA: smilebench.learners._stock_lfda.StockLFDA
   metric_learn.LMNN: smilebench.learners._metric_learn.StockLMNN
   metric_learn.RCA_Supervised: smilebench.learners._rca.RCA
@@ -239,3 +247,4 @@ guarded:
 # Engines that give another's results, and so may fill its column of the published table.
 same_results:
   smilebench.learners.ITML: smilebench.learners._metric_learn.ITML
+  smilebench.learners._metric_learn.StockITML: smilebench.learners._metric_learn.ITML

@@ -4,8 +4,8 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from numerics import blobs, relative_error
 from smilebench.learners import ITML, LMNN, NCA, _itml, _lmnn, _nca
-from smilebench.learners._metric_learn import ITML as StockITML
-from smilebench.learners._metric_learn import StockLMNN, metric_learn  # importable only once it is adapted
+from smilebench.learners._metric_learn import ITML as TunedITML
+from smilebench.learners._metric_learn import StockITML, StockLMNN, metric_learn  # once it is adapted
 
 SHAPES = [(301, 6, 2, 6), (150, 5, 4, 3)]  # rows, features, classes, components
 
@@ -121,3 +121,22 @@ def test_itml_has_the_bounds_of_stock_where_the_diagonal_is_a_twentieth_of_the_d
 def test_itml_equals_stock_on_australian(reference):
     split = reference("smile_australian_1")
     assert_itml_equals_stock(split["X_train"], split["y_train"].astype(int))
+
+
+@pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
+def test_the_itml_column_is_tuned_on_the_compiled_engine_and_fitted_by_stock():
+    (X, y), settings = blobs(), {"max_iter": 5, "n_constraints": 30, "prior": "covariance", "random_state": 0}
+    candidates = [{"gamma": 0.25}, {"gamma": 4}]
+    for candidate, model in zip(candidates, TunedITML(**settings).fit_grid(X, y, candidates), strict=True):
+        final, stock = (engine(**settings, **candidate).fit(X, y) for engine in (TunedITML, StockITML))
+        assert isinstance(model, ITML)
+        assert relative_error(model.components_, stock.components_) < 1e-10
+        np.testing.assert_array_equal(final.components_, stock.components_)
+    assert not hasattr(StockITML, "fit_grid")
+
+
+@pytest.mark.parametrize("candidate", [{"prior": "random"}, {"gamma": float("inf")}])
+def test_the_itml_column_is_tuned_by_stock_where_the_engines_differ(candidate):
+    (model,) = TunedITML(max_iter=5, random_state=0).fit_grid(*blobs(), [candidate])
+    stock = StockITML(max_iter=5, random_state=0, **candidate).fit(*blobs())
+    np.testing.assert_array_equal(model.components_, stock.components_)

@@ -1,10 +1,14 @@
 """metric-learn's estimators, guarded against faults that real data brings out."""
 
 import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 
+from smilebench.learners._itml import ITML as CompiledITML
 from smilebench.learners._shared import metric_learn_shims
 
 metric_learn_shims.before_import()
@@ -16,7 +20,7 @@ from metric_learn.itml import _BaseITML  # noqa: E402
 metric_learn_shims.after_import()
 
 
-class ITML(metric_learn.ITML_Supervised):
+class StockITML(metric_learn.ITML_Supervised):
     """metric-learn's ITML, less the pairs of identical rows, on which it divides by zero."""
 
     def fit(self, X: np.ndarray, y: np.ndarray, bounds: Any = None) -> Self:
@@ -29,6 +33,22 @@ class ITML(metric_learn.ITML_Supervised):
         pairs, similar = wrap_pairs(X, drawn)
         distinct = (pairs[:, 0] != pairs[:, 1]).any(axis=1)
         return _BaseITML._fit(self, pairs[distinct], similar[distinct], bounds=bounds)
+
+
+class ITML(StockITML):
+    """metric-learn's ITML, tuned on the compiled engine, which gives the same metric to rounding."""
+
+    def fit_grid(self, X: np.ndarray, y: np.ndarray, candidates: Sequence[Mapping[str, Any]]) -> Iterator[Any]:
+        """Yield a fitted model for each mapping of parameters. It is compiled, unless the engines would differ."""
+        engine, own = CompiledITML(), self.get_params()
+        names = engine.get_params()
+        grid = [{name: candidate.get(name, own[name]) for name in names} for candidate in candidates]
+        # Only metric-learn has a random prior, and it learns nothing at an infinite gamma other than `np.inf` itself.
+        if any(str(params["prior"]) == "random" or params["gamma"] == np.inf for params in grid):
+            return (clone(self).set_params(**candidate).fit(X, y) for candidate in candidates)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # metric-learn gives none
+            models = list(engine.fit_grid(X, y, grid))
+        return iter(models)
 
 
 class StockLMNN(metric_learn.LMNN):
