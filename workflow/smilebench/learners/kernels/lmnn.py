@@ -53,6 +53,7 @@ class NearPairs:
         all_pairs = class_ends[:-1] @ np.diff(class_ends)
         self._budget = min(int(_BUDGET_SHARE * all_pairs), _LARGEST_BUDGET)
         self._entries = np.empty((2 * self._budget + 2 * len(X), 3), dtype=np.int64)
+        self._panel = aligned((X.shape[1] + 2, _PANEL))
         self.forget()
 
     def forget(self) -> None:
@@ -81,7 +82,7 @@ class NearPairs:
 
     def full_pass(self, Z: np.ndarray, n_components: int, radii: np.ndarray) -> Iterator[np.ndarray]:
         """Batches of entries, each of which overwrites the last. Z may have further columns of zeros."""
-        norms, panel = np.einsum("ij,ij->i", Z, Z), aligned((n_components + 2, _PANEL))
+        norms, panel = np.einsum("ij,ij->i", Z, Z), self._panel[: n_components + 2]
         first = self._class_ends[0]
         while first < len(Z):
             first, count = _scan(Z, norms, radii, self._class_ends, first, panel, self._entries)
