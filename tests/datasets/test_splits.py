@@ -1,8 +1,9 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn.datasets import load_iris
@@ -128,13 +129,79 @@ GIVEN = replace(numbered(12), is_test=np.arange(12) % 4 == 1)
 
 def test_a_given_split_is_kept_whatever_the_protocol():
     split = make_split(GIVEN, Protocol(train_fraction=0.1, seed=4, cv_folds=3), 0)
-    assert (split.train.tolist(), split.test.tolist()) == ([0, 2, 3, 4, 6, 7, 8, 10, 11], [1, 5, 9])
+    assert (sorted(split.train), sorted(split.test)) == ([0, 2, 3, 4, 6, 7, 8, 10, 11], [1, 5, 9])
     assert np.bincount(split.folds).tolist() == [3, 3, 3]
 
 
 def test_a_given_split_that_divides_groups_is_refused():
     with pytest.raises(SetupError, match="3 of the groups on both sides"):
         make_split(replace(GIVEN, groups=np.arange(12) // 2), Protocol(), 0)
+
+
+def sorted_by_class(first, **fields):
+    """Two coarse features, so that many rows are equally near. They say nothing of the label."""
+    features = np.random.default_rng(0).integers(2, size=(600, 2)).astype(float)
+    labels = (np.arange(600) >= 120).astype(int)
+    order = slice(None, None, 1 if first == "ill" else -1)
+    return Dataset(
+        features[order], labels[order], ("ill", "well"), **{key: rows[order] for key, rows in fields.items()}
+    )
+
+
+@pytest.mark.parametrize("first", ["ill", "well"])
+@pytest.mark.parametrize("fields", [{"groups": np.arange(600) // 3}, {"is_test": np.arange(600) % 3 == 0}])
+def test_a_sorted_file_does_not_decide_ties(first, fields):
+    dataset, shares = sorted_by_class(first, **fields), []
+    for number in range(10):
+        task, truth = task_of(dataset, number)
+        shares.append([task.y_train[:20].mean(), truth[:20].mean()])
+    np.testing.assert_allclose(np.mean(shares, axis=0), 0.8, atol=0.1)  # the earliest rows are a fair sample
+
+
+def test_the_order_of_rows_comes_from_the_seed_and_the_split():
+    def rows(number, **settings):
+        return make_split(GIVEN, Protocol(**settings), number).train.tolist()
+
+    assert rows(0) == rows(0, cv_folds=3) == [7, 3, 0, 11, 8, 6, 10, 4, 2]
+    assert rows(1) != rows(0) != rows(0, seed=1)
+
+
+def grouped(classes_of_groups):
+    labels = np.concatenate(classes_of_groups)
+    groups = np.repeat(np.arange(len(classes_of_groups)), list(map(len, classes_of_groups)))
+    return Dataset(labels[:, None] * 1.0, labels, tuple("abcde"[: labels.max() + 1]), groups=groups)
+
+
+def on_both_sides(dataset, is_training):
+    return len(np.intersect1d(dataset.labels[is_training], dataset.labels[~is_training]))
+
+
+STRATIFIED = Protocol(stratify=True, preprocessing=(), n_splits=20)
+
+
+def test_stratify_keeps_a_class_on_both_sides_though_it_leads_no_group():
+    visits = grouped([[1, 0, 0]] * 2 + [[0, 0, 0]] * 28)
+    splits = all_splits(visits, STRATIFIED)
+    assert {(visits.labels[split.train].sum(), len(split.train)) for split in splits.each} == {(1, 54)}
+    assert len({frozenset(split.train) for split in splits.each}) == 20
+    assert splits.warnings == []
+
+
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(st.lists(st.lists(st.integers(0, 4), min_size=1, max_size=3), min_size=4, max_size=7))
+def test_stratify_has_as_many_classes_on_both_sides_as_any_choice_of_groups(classes_of_groups):
+    dataset, count = grouped(classes_of_groups), len(classes_of_groups)
+    choices = combinations(range(count), round(0.6 * count))
+    best = max(on_both_sides(dataset, np.isin(dataset.groups, choice)) for choice in choices)
+    splits = all_splits(dataset, replace(STRATIFIED, n_splits=1))
+    trained = set(dataset.groups[splits.each[0].train])
+    assert (len(trained), on_both_sides(dataset, np.isin(dataset.groups, [*trained]))) == (round(0.6 * count), best)
+    assert bool(splits.warnings) == (best < len(set(dataset.labels)))
+
+
+def test_stratify_names_the_class_that_the_groups_keep_on_one_side():
+    (warning,) = all_splits(grouped([[0], [1]] * 5 + [[2, 2]]), STRATIFIED).warnings
+    assert warning.endswith("on both sides: 'c'.")
 
 
 @pytest.mark.parametrize(

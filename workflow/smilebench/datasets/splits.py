@@ -1,11 +1,12 @@
 """The second stage: splits and folds. They and all seeds come from (seed, split, purpose), and from nothing else."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from smilebench._errors import SetupError
@@ -16,6 +17,7 @@ from smilebench.datasets.preprocess import Preprocessor
 
 _PARTS = ("train", "test", "folds")
 _ROWS_COMPARED = 2000
+_MOST_BRANCHES = 1000  # bounds the search for groups to exchange; a bound in seconds would depend on the machine
 
 
 class Purpose(IntEnum):
@@ -25,6 +27,7 @@ class Purpose(IntEnum):
     FOLD_FIT = 3
     EXPERIMENT = 4
     SAMPLE = 5
+    ORDER = 6
 
 
 def derive_seed(seed: int, split: int, purpose: Purpose, *more: int) -> int:
@@ -35,7 +38,7 @@ def derive_seed(seed: int, split: int, purpose: Purpose, *more: int) -> int:
 @dataclass(frozen=True)
 class Split:
     number: int
-    train: np.ndarray  # row numbers, from 0
+    train: np.ndarray  # row numbers, from 0, in a random order
     test: np.ndarray
     folds: np.ndarray  # each training row's fold
 
@@ -58,12 +61,15 @@ class Task:
 def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
     """What is dealt is units: the groups where there are any, and else the rows."""
     units, unit_labels = _units(dataset)
-    if dataset.is_test is None:
-        sides = _divide(unit_labels, protocol, derive_seed(protocol.seed, number, Purpose.SPLIT))
-        train_units = sides[0]
-        train, test = sides if dataset.groups is None else (np.flatnonzero(np.isin(units, side)) for side in sides)
+    seed = derive_seed(protocol.seed, number, Purpose.SPLIT)
+    if dataset.is_test is None and dataset.groups is None:
+        train, test = _divide(unit_labels, protocol, seed)
+        train_units = train
+    elif dataset.is_test is None:
+        train_units = _training_groups(units, unit_labels, dataset.labels, protocol, seed)
+        train, test = _shuffled_sides(~np.isin(units, train_units), protocol, number)
     else:
-        train, test = np.flatnonzero(~dataset.is_test), np.flatnonzero(dataset.is_test)
+        train, test = _shuffled_sides(dataset.is_test, protocol, number)
         train_units = np.unique(units[train])
         if shared := len(np.intersect1d(train_units, units[test])):
             raise SetupError(f"The given split has {shared} of the groups on both sides. Mend it, or remove `group`.")
@@ -106,6 +112,50 @@ def _divide(labels: np.ndarray, protocol: Protocol, seed: int) -> list[np.ndarra
         raise SetupError(f"The rows cannot be split with stratify: true. {error}") from error
 
 
+def _shuffled_sides(is_test: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:
+    """The earliest of equally near rows wins, so in the order of a sorted file its first class would win every tie."""
+    rows = np.random.RandomState(derive_seed(protocol.seed, number, Purpose.ORDER)).permutation(len(is_test))
+    return rows[~is_test[rows]], rows[is_test[rows]]
+
+
+def _training_groups(
+    groups: np.ndarray, group_labels: np.ndarray, labels: np.ndarray, protocol: Protocol, seed: int
+) -> np.ndarray:
+    """With `stratify`, groups are drawn by their commonest class, then exchanged if a side still lacks a class."""
+    try:
+        drawn = _divide(group_labels, protocol, seed)[0]
+    except SetupError:  # too few groups of some class to draw by class
+        drawn = _divide(group_labels, replace(protocol, stratify=False), seed)[0]
+    if not protocol.stratify:
+        return drawn
+    holds = (sparse.csr_array((np.ones(len(labels)), (labels, groups))) > 0).astype(int)  # classes x groups
+    holds = holds[np.flatnonzero(holds.sum(axis=1) > 1)]  # a class of one group cannot be on both sides
+    in_training = np.isin(np.arange(len(group_labels)), drawn)
+    if (holds @ in_training).all() and (holds @ ~in_training).all():
+        return drawn
+    return np.flatnonzero(_exchanged(in_training, holds, seed))
+
+
+def _exchanged(in_training: np.ndarray, holds: sparse.csr_array, seed: int) -> np.ndarray:
+    """The nearest choice of as many groups that has the most classes on both sides, by an integer program.
+
+    Its variables say for each group whether it trains, and for each class whether it is excused.
+    """
+    from scipy.optimize import LinearConstraint, milp
+
+    n_classes, n_groups = holds.shape
+    move_costs = np.random.RandomState(seed).uniform(1, 2, n_groups)  # random, so that no group is favoured
+    costs = np.concatenate([np.where(in_training, -move_costs, move_costs), np.full(n_classes, move_costs.sum())])
+    excused, size = sparse.eye_array(n_classes), in_training.sum()
+    constraints = [
+        LinearConstraint(np.arange(len(costs)) < n_groups, size, size),
+        LinearConstraint(sparse.hstack([holds, excused]), lb=1),
+        LinearConstraint(sparse.hstack([holds, -excused]), ub=holds.sum(axis=1) - 1),
+    ]
+    best = milp(costs, integrality=1, bounds=(0, 1), constraints=constraints, options={"node_limit": _MOST_BRANCHES})
+    return in_training if best.x is None else best.x[:n_groups] > 0.5
+
+
 def _deal_folds(labels: np.ndarray, count: int, seed: int) -> np.ndarray:
     count = min(count, len(labels))
     kind = StratifiedKFold if np.bincount(labels).max() >= count else KFold
@@ -136,7 +186,18 @@ class Splits:
 
 def split(dataset: Dataset, protocol: Protocol) -> Splits:
     each = [make_split(dataset, protocol, number) for number in range(protocol.n_splits)]
-    return Splits(each, _lost_to_unit_norm(dataset, protocol, each[0]))
+    return Splits(each, [*_one_sided_classes(dataset, protocol, each), *_lost_to_unit_norm(dataset, protocol, each[0])])
+
+
+def _one_sided_classes(dataset: Dataset, protocol: Protocol, each: list[Split]) -> list[str]:
+    if not protocol.stratify or dataset.groups is None or dataset.is_test is not None:
+        return []
+    lone = [np.setxor1d(dataset.labels[split.train], dataset.labels[split.test]) for split in each]
+    names = [repr(dataset.classes[code]) for code in np.unique(np.concatenate(lone))]
+    if not names:
+        return []
+    shown = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+    return [f"At this train_fraction the groups do not let `stratify` put these classes on both sides: {shown}."]
 
 
 def _lost_to_unit_norm(dataset: Dataset, protocol: Protocol, first: Split) -> list[str]:
