@@ -153,6 +153,9 @@ $defs:
       features: {$ref: "#/$defs/text"}
       group: {$ref: "#/$defs/text"}
       test: {$ref: "#/$defs/text"}
+      test_label: {$ref: "#/$defs/text"}
+      test_features: {$ref: "#/$defs/text"}
+      examples_in: {$ref: "#/$defs/text"}
       split_column: {$ref: "#/$defs/text"}
       preprocessing: {$ref: "#/$defs/steps"}
       drop: {$ref: "#/$defs/names"}

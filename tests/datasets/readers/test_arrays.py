@@ -1,6 +1,7 @@
 """NumPy archives, MATLAB files and Parquet."""
 
 import os
+import struct
 import sys
 
 import numpy as np
@@ -18,13 +19,13 @@ Y = np.array(["flint", "ash", "flint"])
 
 @pytest.fixture(params=["npz", "mat"])
 def read(request, tmp_path):
-    def read(arrays, **options):
+    def read(arrays, label="y", **options):
         path = tmp_path / f"mine.{request.param}"
         if request.param == "npz":
             np.savez_compressed(path, **arrays)
         else:
             io.savemat(path, arrays, do_compression=True)
-        return read_user_file(path, "y", **options)
+        return read_user_file(path, label, **options)
 
     return read
 
@@ -52,7 +53,7 @@ def test_options_name_arrays(read):
     ("arrays", "message"),
     [
         ({"A": X, "B": X, "y": Y}, r"`features` \(--features\).*A \(3, 2\), B \(3, 2\)"),
-        ({"X": X.T, "y": Y}, r"`features`.*X \(2, 3\)"),
+        ({"X": X[:2], "y": Y}, r"`features`.*X \(2, 2\)"),
         ({"X": X * 1j, "y": Y}, "real numbers"),
         ({"X": X, "y": np.eye(3)}, r"`label`.*y \(3, 3\)"),
         ({"X": X, "labels": Y}, r"`label`.*labels \(3,\)"),
@@ -65,9 +66,105 @@ def test_unsuitable_arrays_are_refused_by_name(read, arrays, message):
 
 
 def test_arrays_are_limited_by_their_unpacked_size(read, monkeypatch):
-    monkeypatch.setitem(LIMITS, "bytes", 5000)
+    monkeypatch.setitem(LIMITS, "array bytes", 5000)
     with pytest.raises(SetupError, match="unpacked bytes exceed"):
         read({"X": np.zeros((3, 1000)), "y": Y})
+
+
+ROWS, KINDS = np.random.default_rng(0).normal(size=(30, 4)), np.arange(30) % 3
+
+
+def test_examples_may_be_in_columns(read):
+    dataset = read({"X": ROWS.T, "y": KINDS[:, None]})
+    np.testing.assert_array_equal(dataset.features, ROWS)
+    assert "The features are the array 'X', with the examples in its columns." in dataset.notes
+    assert dataset.warnings == ()
+
+
+def test_a_square_matrix_is_read_by_rows_with_a_warning_until_its_layout_is_given(read):
+    arrays = {"X": ROWS[:4], "y": KINDS[:4]}
+    np.testing.assert_array_equal(read(arrays).features, ROWS[:4])
+    assert "--examples-in" in read(arrays).warnings[0]
+    settled = read(arrays, examples_in="columns")
+    np.testing.assert_array_equal(settled.features, ROWS[:4].T)
+    assert "--examples-in" not in " ".join(settled.warnings)
+
+
+@pytest.mark.parametrize("label", ["first", "1"])
+def test_the_label_may_be_inside_the_matrix(read, label):
+    matrix = np.column_stack([KINDS, ROWS])
+    by_rows, by_columns = read({"data": matrix}, label), read({"data": matrix.T}, label, examples_in="columns")
+    for dataset in (by_rows, by_columns):
+        assert (dataset.features.tolist(), dataset.labels.tolist()) == (ROWS.tolist(), KINDS.tolist())
+    with pytest.raises(SetupError, match="--examples-in"):
+        read({"data": matrix.T}, label)
+
+
+def test_last_is_the_last_array_if_that_has_a_label_for_each_row(read):
+    assert read({"X": ROWS, "kinds": KINDS}, "last").labels.tolist() == KINDS.tolist()
+    inside = read({"data": np.column_stack([ROWS, KINDS]), "names": np.array([*"abcde"])}, "last")
+    assert inside.labels.tolist() == KINDS.tolist()
+
+
+def sides(size, turn=np.asarray):
+    return {"xTr": turn(ROWS[:size]), "y": KINDS[:size], "xTe": turn(ROWS[size:]), "yTe": KINDS[size:]}
+
+
+@pytest.mark.parametrize("turn", [np.asarray, np.transpose])
+@pytest.mark.parametrize("size", [20, 26])  # 26 leaves a square test matrix
+def test_the_files_own_test_rows_are_a_given_split_or_are_warned_of(read, size, turn):
+    alone, both = read(sides(size, turn)), read(sides(size, turn), test_label="yTe")
+    assert alone.features.shape == (size, 4)
+    assert "not used: 'xTe'. To test on one, set `test_label` (--test-label)" in alone.warnings[0]
+    assert (both.features.tolist(), both.labels.tolist()) == (ROWS.tolist(), KINDS.tolist())
+    assert both.is_test.tolist() == [row >= size for row in range(30)]
+
+
+def test_both_sides_may_have_the_label_inside(read):
+    matrix = np.column_stack([ROWS, KINDS])
+    dataset = read({"a": matrix[:20], "b": matrix[20:]}, "last", features="a", test_features="b")
+    assert (dataset.features.tolist(), dataset.is_test.sum()) == (ROWS.tolist(), 10)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"test_label": "yTe"}, "set `features`"),
+        ({"features": "xTr", "test_label": "yTe"}, "set `test_features`"),
+        ({"features": "xTr", "test_features": "xTe"}, "set `test_label`"),
+        ({"features": "small"}, "`features` .--features. names 'small', which is not a matrix"),
+        ({"features": "xTr", "examples_in": "columns"}, "not a matrix of real numbers with examples in its columns"),
+        ({"examples_in": "sideways"}, "Give 'rows' or 'columns'"),
+        ({"test_label": "yTe", "split_column": "y"}, "Set only one"),
+    ],
+)
+def test_a_refusal_asks_only_for_an_option_that_is_not_set(read, options, message):
+    with pytest.raises(SetupError, match=message) as refusal:
+        read(sides(15) | {"xVal": ROWS[15:], "small": ROWS[:5]}, **options)
+    assert not any(f"set `{option}`" in str(refusal.value) for option in options)
+
+
+def test_byte_strings_are_utf8(tmp_path):
+    np.savez(tmp_path / "mine.npz", X=X, y=np.char.encode(["érable", "ash", "érable"]))
+    assert read_user_file(tmp_path / "mine.npz", "y").classes == ("ash", "érable")
+
+
+def test_matlabs_version_4_is_read_in_either_byte_order(tmp_path):
+    io.savemat(tmp_path / "little", {"X": ROWS, "y": KINDS * 1.0}, format="4", appendmat=False)
+    with (tmp_path / "big").open("wb") as file:
+        for name, matrix in {b"X\0": ROWS, b"y\0": KINDS[:, None]}.items():
+            file.write(struct.pack(">5i", 1000, *matrix.shape, 0, 2) + name + matrix.T.astype(">f8").tobytes())
+    for name in ("little", "big"):
+        dataset = read_user_file(tmp_path / name, "y")
+        assert (dataset.features.tolist(), dataset.labels.tolist()) == (ROWS.tolist(), KINDS.tolist())
+
+
+def test_arrays_have_a_higher_limit_of_cells_than_text(read, monkeypatch):
+    monkeypatch.setitem(LIMITS, "cells", 10)
+    assert read({"X": ROWS, "y": KINDS}).features.shape == (30, 4)
+    monkeypatch.setitem(LIMITS, "array cells", 100)
+    with pytest.raises(SetupError, match="120 or more cells"):
+        read({"X": ROWS, "y": KINDS})
 
 
 def test_nothing_is_unpickled(tmp_path):
@@ -102,7 +199,6 @@ def test_matlabs_hdf5_files_are_refused_by_version(tmp_path):
 
 @pytest.fixture
 def parquet(tmp_path):
-    pytest.importorskip("pyarrow")
     columns = {
         "count": pd.array([1, None, 3], dtype="Int64"),
         "soil": pd.Categorical(["sand", None, "clay"]),

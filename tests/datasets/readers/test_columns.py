@@ -172,6 +172,8 @@ def test_one_class_is_refused(read):
         ({"x": range(30)}, "'x' looks like an identifier"),
         ({"x": [f"P{row}" for row in range(30)]}, "'x' looks like an identifier"),
         ({"patientId": [row**3 % 1009 for row in range(30)]}, "looks like an identifier"),
+        ({"x": np.random.default_rng(0).permutation(100)[:60]}, "'x' looks like an identifier"),
+        ({"kind": [-1, 0, 1, 2] * 10}, "--missing=-1"),
         ({"kind": [row / 7 for row in range(30)]}, "looks continuous"),
         (
             {"kind": ["Yes", "yes", "no"]},

@@ -142,6 +142,18 @@ def test_keel_is_read_with_its_ranges_inputs_and_outputs(tmp_path):
     assert dataset.classes == ("a", "b")
 
 
+@pytest.mark.parametrize(("name", "inputs"), [("t.dat", ""), ("t.txt", "@inputs W\n")])
+def test_without_outputs_keels_last_attribute_is_the_label(tmp_path, name, inputs):
+    text = f"@relation r\n@attribute W real [1, 9]\n@attribute Kind {{a, b}}\n{inputs}@data\n1.5, a\n2.5, b\n"
+    dataset = read(tmp_path, name, text, None)
+    assert (dataset.columns, dataset.classes) == (("W",), ("a", "b"))
+
+
+def test_arff_does_not_say_which_attribute_is_the_label(tmp_path):
+    with pytest.raises(SetupError, match="set `label`"):
+        read(tmp_path, "t.arff", ARFF + "@data\n1,1,a\n2,1,b\n", None)
+
+
 def test_an_arff_date_is_left_out(tmp_path):
     text = ARFF + '@attribute day date "yyyy-MM-dd"\n@data\n1,1,a,2024-01-05\n2,1,b,2024-01-06\n'
     assert read(tmp_path, "t.arff", text).features.shape == (2, 2)

@@ -9,9 +9,8 @@ from sklearn import datasets
 from smilebench.config.sources import built_in_datasets
 from smilebench.datasets.catalogue import read_raw_file
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.readers.arrays import from_arrays
 from smilebench.datasets.readers.leaks import leak_warnings
-from smilebench.datasets.readers.read import read_user_file
+from smilebench.datasets.readers.read import read_arrays, read_user_file
 
 
 def dataset(X, y, **fields):
@@ -70,9 +69,9 @@ def test_a_recoded_label_is_named_by_its_name_or_position(tmp_path):
     (tmp_path / "mine.csv").write_text("x,shelf,kind\n" + rows)
     read = read_user_file(tmp_path / "mine.csv", "kind")
     assert read.warnings[0].startswith("Column 'shelf' alone determines the label")
-    assert leak_warnings(replace(read, columns=()))[0].startswith("Column '2' alone")
+    assert leak_warnings(replace(read, types=()))[0].startswith("Column '2' alone")
 
 
 def test_columns_that_follow_from_two_others_are_no_sign_of_copies():
     X, y = datasets.make_classification(300, 4, n_redundant=2, weights=[0.9], class_sep=0.5, flip_y=0, random_state=0)
-    assert leak_warnings(from_arrays(X, y)) == []
+    assert leak_warnings(read_arrays(X, y)) == []

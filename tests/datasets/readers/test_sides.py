@@ -57,7 +57,8 @@ def test_libsvm_files_may_use_different_indices(read):
         ({"test": TRAIN, "split_column": "soil"}, "Set only one"),
         ({"split_column": "soil"}, "line 2, column 'soil': 'sand' is neither train nor test.*--split-column"),
         ({"group": "soyl"}, "`group` .--group. names 'soyl'.*Did you mean 'soil'"),
-        ({"group": "kind"}, "another option names too"),
+        ({"group": "kind"}, "the label cannot be its own `group`"),
+        ({"split_column": "kind"}, "another option names too"),
         ({"group": "soil", "missing": ["clay"]}, "line 3, column 'soil': 'clay' is a missing value.*--group"),
     ],
 )

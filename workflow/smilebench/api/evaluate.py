@@ -7,15 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from smilebench._errors import SetupError
 from smilebench._paths import use_working_folder
 from smilebench.config.from_python import method_definition, written
 from smilebench.config.model import Config, make_config
-from smilebench.config.sources import Source
+from smilebench.config.sources import Source, resolve_source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.read import read
-from smilebench.datasets.readers.arrays import from_arrays
-from smilebench.datasets.readers.leaks import leak_warnings
+from smilebench.datasets.readers.read import read_arrays
 from smilebench.datasets.splits import split
 from smilebench.evaluation.in_process import as_in_a_job
 from smilebench.pipeline.collect import collect
@@ -35,7 +36,8 @@ def evaluate(
         A method is a built-in name, an estimator, or a definition as in `method_definitions`, whose
         `estimator` may be either.
     datasets : mapping from name to dataset, or list of built-in names
-        A dataset is a built-in name, a pair `(X, y)`, or a definition as in `dataset_definitions`.
+        A dataset is a built-in name, a pair `(X, y)`, or a definition as in `dataset_definitions`,
+        which may have `data=(X, y)` in place of a path.
     **settings
         Keys of the config. The defaults are the config's, but there are no controls, and the run is saved
         only if `output_dir` is given.
@@ -51,9 +53,10 @@ def evaluate(
     use_working_folder()
     temporary = tempfile.TemporaryDirectory(prefix="smilebench-")
     with as_in_a_job():
-        arrays, data_layer = _datasets(datasets)
+        in_memory, data_layer = _datasets(datasets)
         config = make_config([{"controls": []}, written(settings), _methods(methods), data_layer])
-        sources = [_source_of(name, dataset, config) for name, dataset in arrays.items()]
+        pairs = [_read_in_memory(name, given, config) for name, given in in_memory.items()]
+        sources, arrays = [source for source, _ in pairs], {source.name: dataset for source, dataset in pairs}
         plan = make_plan(replace(config, output_dir=temporary.name), command="smilebench.evaluate", arrays=sources)
         if rules := [name for name, method in plan.methods.items() if method.settings.rule]:
             raise SetupError(f"Method {rules[0]!r} is a rule, which only the workflow can run: use `smilebench run`.")
@@ -103,29 +106,35 @@ def _methods(given: Any) -> dict[str, Any]:
     return {"methods": list(methods), "method_definitions": {name: method_definition(own[name]) for name in own}}
 
 
-def _datasets(given: Any) -> tuple[dict[str, Dataset], dict[str, Any]]:
-    """The datasets in memory, and the config layer that lists all."""
+def _datasets(given: Any) -> tuple[dict[str, dict[str, Any]], dict[str, Any]]:
+    """For each dataset in memory the arguments that are arrays, and the config layer that lists all datasets."""
     datasets = _by_name(given)
-    arrays, definitions = {}, {}
+    in_memory: dict[str, dict[str, Any]] = {}
+    definitions: dict[str, Any] = {}
     for name, dataset in datasets.items():
-        if isinstance(dataset, Mapping):
-            definitions[name] = written(dataset)
-        elif isinstance(dataset, str):
+        if isinstance(dataset, str):
             definitions |= {name: {"extends": dataset}} if dataset != name else {}
-        elif isinstance(dataset, tuple | list) and len(dataset) == 2:
-            try:
-                plain = from_arrays(*dataset)
-            except SetupError as error:
-                raise SetupError(f"Dataset {name!r}: {error}") from error
-            arrays[name] = replace(plain, warnings=tuple(leak_warnings(plain)))
-        else:
-            raise SetupError(f"Dataset {name!r} must be a built-in name, a pair (X, y), or a definition.")
-    return arrays, {"datasets": list(datasets), "dataset_definitions": definitions}
+            continue
+        definition = dict(dataset) if isinstance(dataset, Mapping) else {"data": dataset}
+        if "data" in definition:
+            pair = definition.pop("data")
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise SetupError(f"Dataset {name!r} must be a built-in name, a pair (X, y), or a definition.")
+            per_row = {key: definition[key] for key in ("group", "split_column") if np.ndim(definition.get(key, ""))}
+            in_memory[name] = {"X": pair[0], "y": pair[1], **per_row}
+            definition |= {key: key for key in per_row}  # the config holds names, and no arrays
+        definitions[name] = written(definition)
+    return in_memory, {"datasets": list(datasets), "dataset_definitions": definitions}
 
 
-def _source_of(name: str, dataset: Dataset, config: Config) -> Source:
-    content = (
-        dataset.features.tobytes() + dataset.labels.tobytes() + repr((dataset.classes, dataset.text_columns)).encode()
-    )
-    identity = {"values": hashlib.sha256(content).hexdigest()}
-    return Source(name, name, False, identity, [], config.protocol, "arrays", summary=dataset.summary())
+def _read_in_memory(name: str, arrays: dict[str, Any], config: Config) -> tuple[Source, Dataset]:
+    source = resolve_source(name, config, in_memory=True)
+    try:
+        dataset = read_arrays(**source.options | arrays)
+    except SetupError as error:
+        raise SetupError(f"Dataset {name!r}: {error}") from error
+    content = hashlib.sha256()
+    for values in (dataset.features, dataset.labels, dataset.groups, dataset.is_test):
+        content.update(b"" if values is None else np.ascontiguousarray(values).data)
+    content.update(repr((dataset.class_values, dataset.text_columns)).encode())
+    return replace(source, identity={"values": content.hexdigest()}, summary=dataset.summary()), dataset

@@ -11,7 +11,7 @@ from smilebench.config.methods import Settings
 from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
-from smilebench.datasets.readers.arrays import rows_like
+from smilebench.datasets.readers.new_rows import labels_like, rows_like
 from smilebench.datasets.splits import Task
 from smilebench.evaluation.in_process import as_in_a_job
 from smilebench.evaluation.solve import final_model, seed_global_generators
@@ -20,7 +20,7 @@ from smilebench.store.records import Choice
 
 
 class SplitModel(ClassifierMixin, BaseEstimator):
-    """Preprocessing, a method and its k-NN vote as one classifier: raw rows in, class names out.
+    """Preprocessing, a method and its k-NN vote as one classifier: raw rows in, the user's own labels out.
 
     Attributes
     ----------
@@ -41,13 +41,16 @@ class SplitModel(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit on other rows of the dataset's columns and classes, with the same parameters."""
-        codes = {str(name): code for code, name in enumerate(self.dataset.classes)}
-        if unknown := set(map(str, y)) - codes.keys():
-            raise SetupError(f"y has the class {min(unknown)!r}, which the dataset lacks.")
-        return self.fit_coded(rows_like(self.dataset, X), np.array([codes[str(name)] for name in y]))
+        features = rows_like(self.dataset, X)
+        labels = labels_like(self.dataset, y, len(features))
+        if (labels < 0).any():
+            raise SetupError(f"y has the class {str(np.asarray(y)[labels.argmin()])!r}, which the dataset lacks.")
+        return self.fit_coded(features, labels)
 
     def fit_coded(self, features: np.ndarray, labels: np.ndarray) -> Self:
-        self.classes_ = np.array(self.dataset.classes)
+        values = self.dataset.class_values
+        mixed = len({isinstance(value, str) for value in values}) > 1  # NumPy would make text of the numbers
+        self.classes_ = np.array(values, dtype=object if mixed else None)
         self.n_features_in_ = features.shape[1]
         self.preprocessor_ = Preprocessor(self.protocol.preprocessing, self.dataset.text_columns)
         with as_in_a_job():
@@ -60,6 +63,11 @@ class SplitModel(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         return self.classes_[self.predict_coded(rows_like(self.dataset, X))]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy. A label counts in any spelling that stands for its class, such as 1, 1.0 or "1"."""
+        predicted = self.predict_coded(rows_like(self.dataset, X))
+        return float(np.average(predicted == labels_like(self.dataset, y, len(predicted)), weights=sample_weight))
 
     def predict_coded(self, features: np.ndarray) -> np.ndarray:
         ks = [self.choice.neighbors] if self.choice.neighbors else []

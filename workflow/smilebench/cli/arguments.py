@@ -10,8 +10,11 @@ from smilebench._paths import PRESETS
 TEXT_OPTIONS = {
     "label": ("COLUMN", "the column of classes; LIBSVM files need none"),
     "features": ("NAME", "in an .npz or .mat file, the matrix of rows"),
+    "examples_in": ("AXIS", "rows or columns: where that matrix has its examples, if its shape does not say"),
     "group": ("COLUMN", "keep the rows that share a value, such as a subject's, on one side"),
     "test": ("FILE", "a given split: the test rows, in a file of their own"),
+    "test_label": ("NAME", "a given split, in an .npz or .mat file: the array of test labels"),
+    "test_features": ("NAME", "the matrix of test rows, if their labels do not single it out"),
     "split_column": ("COLUMN", "a given split: the column that says train or test"),
     "sheet": ("NAME", "the sheet of an Excel file"),
     "format": ("NAME", "such as csv, excel, arff or libsvm, where the file's name does not say"),

@@ -13,6 +13,7 @@ from smilebench.config.model import Config, Protocol, shown
 # Raise it when a reader or a generator gives other values for the same input.
 READER_VERSION = 1
 
+_GIVING_A_SPLIT = {"test", "test_label", "test_features", "split_column"}
 _ONE_SPLIT = (
     "The split is given. One split shows how the methods fare on these test rows; "
     "it cannot show how much that varies, nor whether a difference is more than noise."
@@ -72,7 +73,7 @@ class Source:
 
     @property
     def has_given_split(self) -> bool:
-        return "test" in self.options or "split_column" in self.options
+        return bool(self.options.keys() & _GIVING_A_SPLIT)
 
     @property
     def built_in(self) -> BuiltIn:
@@ -84,15 +85,18 @@ def built_in_datasets() -> dict[str, BuiltIn]:
     return {name: BuiltIn(**entry) for name, entry in read_yaml(PROJECT / "data" / "datasets.yaml").items()}
 
 
-def resolve_source(name: str, config: Config) -> Source:
-    options = dict(config.dataset_definitions.get(name, {"extends": name}))
+def resolve_source(name: str, config: Config, in_memory: bool = False) -> Source:
+    """For data `in_memory`, the caller adds the identity."""
+    options = dict(config.dataset_definitions.get(name, {} if in_memory else {"extends": name}))
     title, notes = options.pop("title", None), options.pop("notes", [])
     steps = tuple(options.pop("preprocessing", config.protocol.preprocessing))
     protocol = replace(config.protocol, preprocessing=steps)
-    if options.keys() == {"extends"}:
+    if in_memory:
+        source = _users_source(name, options, protocol, "arrays")
+    elif options.keys() == {"extends"}:
         source = _built_in_source(name, options["extends"], protocol, config)
     elif "path" in options and "extends" not in options:
-        source = _users_source(name, options, protocol)
+        source = _users_source(name, options, protocol, "file")
     else:
         raise SetupError(f"Dataset {name!r} needs a `path`; or `extends`, with no options for reading a file.")
     if protocol != config.protocol:
@@ -130,11 +134,12 @@ def _built_in_source(name: str, original: str, protocol: Protocol, config: Confi
     )
 
 
-def _users_source(name: str, options: dict[str, Any], protocol: Protocol) -> Source:
+def _users_source(name: str, options: dict[str, Any], protocol: Protocol, kind: str) -> Source:
     notes = []
     if "group" in options:
         notes.append(f"Rows that share a value of {options['group']} stay on one side of every split and fold.")
-    if "test" in options or "split_column" in options:
+    if options.keys() & _GIVING_A_SPLIT:
         notes.append(_ONE_SPLIT)
         protocol = replace(protocol, n_splits=1)
-    return Source(name, name, False, file_identity(name, options), notes, protocol, "file", options)
+    identity = file_identity(name, options) if kind == "file" else {}
+    return Source(name, name, False, identity, notes, protocol, kind, options)

@@ -1,7 +1,8 @@
 """A dataset as read, before any split: the one form that every reader returns."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,39 +12,97 @@ from smilebench._files import replacing
 from smilebench.config.sources import Summary
 
 _ARRAYS = ("features", "labels", "groups", "is_test")
-_DETAILS = ("classes", "text_columns", "notes", "warnings", "columns", "categories")
+_DETAILS = ("classes", "text_columns", "notes", "warnings", "label_values", "source_columns")
+
+
+@dataclass(frozen=True)
+class ColumnType:
+    """All that reading decided about a column. The training rows and a model's new rows are coded by it."""
+
+    name: str
+    categories: tuple[str, ...] = ()  # what its codes stand for; none in a numeric column
+    decimal: str = "."  # the mark of its numbers; empty if its categories are text
+    unit: str = ""
+    missing: tuple[str, ...] = ()  # the spellings of a missing value, besides the usual ones
 
 
 @dataclass(frozen=True)
 class Dataset:
     features: np.ndarray  # (rows, columns) float64; NaN is a missing value; a text column holds integer codes
     labels: np.ndarray  # (rows,) indices into `classes`
-    classes: tuple[Any, ...]  # text from a file; from Python, the caller's own values
+    classes: tuple[str, ...]  # their names
     text_columns: tuple[int, ...] = ()  # one-hot coded per split, from the training rows
     notes: tuple[str, ...] = ()  # what the reader found and did
     warnings: tuple[str, ...] = ()
-    columns: tuple[str, ...] = ()  # the features' names, where they have any
-    categories: tuple[tuple[str, ...], ...] = ()  # for each of `text_columns`, what its codes stand for
+    label_values: tuple[Any, ...] = ()  # the classes in the type that the user has them in, if that is known
+    source_columns: tuple[str, ...] = ()  # the names in the user's table, with those that are no features
+    types: tuple[ColumnType, ...] = ()  # one for each feature; none in a built-in dataset
     groups: np.ndarray | None = None  # (rows,) codes; one group's rows stay on one side of every split and fold
     is_test: np.ndarray | None = None  # (rows,) booleans, where the split is given
+
+    @property
+    def class_values(self) -> tuple[Any, ...]:
+        """The user's own label for each code."""
+        return self.label_values or self.classes
+
+    @property
+    def column_types(self) -> tuple[ColumnType, ...]:
+        """Columns without names are numbered from 1."""
+        return self.types or tuple(ColumnType(str(index + 1)) for index in range(self.features.shape[1]))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(kind.name for kind in self.column_types)
+
+    @property
+    def categories(self) -> tuple[tuple[str, ...], ...]:
+        """For each of `text_columns`, what its codes stand for."""
+        return tuple(kind.categories for kind in self.types if kind.categories)
+
+    def coded_columns(self, train: np.ndarray) -> list[str]:
+        """The names of the columns after one-hot coding from these training rows, such as `soil=clay`."""
+        names = []
+        for kind, values in zip(self.column_types, self.features.T, strict=True):
+            present = set(values[train]) if kind.categories else set()
+            seen = [category for code, category in enumerate(kind.categories) if code in present]
+            names += [f"{kind.name}={category}" for category in seen] or [kind.name]
+        return names
 
     def summary(self) -> Summary:
         counts = np.bincount(self.labels, minlength=len(self.classes)).tolist()
         sizes = dict(zip(map(str, self.classes), counts, strict=True))
         n_rows, n_columns = self.features.shape
-        return Summary(n_rows, n_columns, sizes, list(self.notes), list(self.warnings), list(self.classes))
+        return Summary(n_rows, n_columns, sizes, list(self.notes), list(self.warnings), list(self.class_values))
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS if getattr(self, name) is not None}
-        details = json.dumps({name: getattr(self, name) for name in _DETAILS})
+        details = {name: getattr(self, name) for name in _DETAILS} | {"types": list(map(asdict, self.types))}
         with replacing(path) as temporary:
-            np.savez(temporary, details=details, **arrays)
+            np.savez(temporary, details=json.dumps(details), **arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Dataset":
+    def load(cls, path: Path, missing: Sequence[str] = ()) -> "Dataset":
+        """`missing` is the option that it was read with. Only a file without column types needs it."""
         with np.load(path) as stored:
-            fields: dict[str, Any] = {name: stored[name] for name in _ARRAYS if name in stored}
+            arrays: dict[str, Any] = {name: stored[name] for name in _ARRAYS if name in stored}
             details = json.loads(stored["details"].item())
-        details["categories"] = map(tuple, details["categories"])
-        fields |= {name: tuple(value) for name, value in details.items()}
-        return cls(**fields)
+        if "types" not in details:
+            details = _with_types(details, arrays["features"].shape[1], missing)
+        details["types"] = [ColumnType(**_with_tuples(kind)) for kind in details["types"]]
+        return cls(**arrays, **_with_tuples(details))
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+
+
+def _with_types(details: Any, width: int, missing: Sequence[str]) -> dict[str, Any]:
+    """Format 1 has a list of four details, and the first files of format 2 have only names and categories."""
+    fields = dict(zip(_DETAILS, details, strict=False)) if isinstance(details, list) else dict(details)
+    names = fields.pop("columns", None) or [str(index + 1) for index in range(width)]
+    categories = dict(zip(fields["text_columns"], fields.pop("categories", []), strict=False))
+    types = [{"name": name.strip(), "missing": list(missing)} for name in names]
+    for index, values in categories.items():
+        types[index] |= {"categories": values, "decimal": ""}
+    classes = fields["classes"]
+    return fields | {"classes": list(map(str, classes)), "label_values": classes, "types": types}

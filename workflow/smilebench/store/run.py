@@ -91,7 +91,8 @@ class Run:
             self._result(dataset, method, split, "predictions to check a model by"),
             self._source_with(dataset, split),
         )
-        data, rows = Dataset.load(self._stored(source.file, "data")), self.split(dataset, split)
+        data = Dataset.load(self._stored(source.file, "data"), source.options.get("missing", ()))
+        rows = self.split(dataset, split)
         use_working_folder()
         model = SplitModel(settings, fit.choice, data, source.protocol, split)
         model.fit_coded(data.features[rows.train], data.labels[rows.train])

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:[nrt]|u([0-9a-fA-F]{4})|(.))")
 
 
-def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
+def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool = False) -> RawTable:
     columns: list[Column] = []
     allowed: dict[int, list[str]] = {}  # the values that each nominal attribute declares
     roles: dict[str, list[str]] = {}  # KEEL's inputs and outputs
@@ -52,6 +52,8 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
         raise SetupError("it is not valid ARFF: it needs @attribute lines, then @data.")
     if weighted:
         reading.warnings.append("The rows' weights are ignored.")
+    if (is_keel or "@input" in roles) and not reading.label:
+        roles.setdefault("@output", [columns[-1].name])
     used = roles.get("@input", []) + roles.get("@output", [])
     for index, column in enumerate(columns):
         column.parts.append(np.array([row[index] for row in rows.values()], dtype=object))
@@ -61,6 +63,10 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
     return RawTable(
         columns, np.array(list(rows)), label=outputs[0] if len(outputs) == 1 and not reading.label else None
     )
+
+
+def read_keel(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
+    return read_arff(lines, reading, is_keel=True)
 
 
 def _attribute(name: str, kind: str) -> Column:

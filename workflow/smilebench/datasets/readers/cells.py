@@ -22,16 +22,18 @@ _ERROR = re.compile(r"#(div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|#{3,})
 class Cells:
     """Some rows of a column. Each distinct cell is parsed once, and has one entry in every array but `codes`.
 
-    With `in_bulk`, one cell stands for all the numbers in parts of numeric dtype, which need no parsing.
+    With `in_bulk`, the cell 1 stands for all the numbers in parts of numeric dtype, which need no parsing.
     """
 
-    def __init__(self, table: RawTable, column: Column, rows: np.ndarray, reading: Reading, in_bulk: bool) -> None:
+    def __init__(
+        self, table: RawTable, column: Column, rows: np.ndarray, missing: Sequence[str], in_bulk: bool = False
+    ) -> None:
         self.table, self.column, self.rows = table, column, rows
-        self.sentinels = [parse_number(marker).with_point for marker in reading.missing]  # -999 also stands for -999.0
+        self.sentinels = [parse_number(marker).with_point for marker in missing]  # -999 also stands for -999.0
         seen: dict[RawCell, int] = {"": 0, 1.0: 1}
         codes = [
             self._present(part)
-            if in_bulk and part.dtype.kind in "fiu" and not np.isinf(part).any()
+            if in_bulk and 1 not in self.sentinels and part.dtype.kind in "fiu" and not np.isinf(part).any()
             else np.array([seen.setdefault(cell_of(cell), len(seen)) for cell in part.tolist()], dtype=int)
             for part in column.parts
         ]
@@ -44,7 +46,7 @@ class Cells:
         numbers = [parse_number(value) for value in self.values]
         self.readings = np.array([number[:2] for number in numbers])  # the number under each of MARKS, or NaN
         self.units = np.array([number.unit for number in numbers], dtype=object)
-        markers = {"", *map(folded, reading.missing)} | (set() if column.declared == "nominal" else _ALWAYS_MISSING)
+        markers = {"", *map(folded, missing)} | (set() if column.declared == "nominal" else _ALWAYS_MISSING)
         texts = [folded(value) if isinstance(value, str) else None for value in self.values]
         either = np.where(np.isnan(self.readings[:, 0]), self.readings[:, 1], self.readings[:, 0])
         self.missing = np.isin(either, self.sentinels) | [text in markers for text in texts]  # whatever the type
@@ -65,6 +67,13 @@ class Cells:
     def needing(self, mark: str) -> np.ndarray:
         """The values that are numbers only with this decimal mark."""
         return self.numbers & np.isnan(self.readings[:, 1 - MARKS.index(mark)])
+
+    def under(self, mark: str) -> np.ndarray:
+        """The number that each distinct value stands for; NaN for the rest."""
+        if (misfits := self.needing(MARKS[1 - MARKS.index(mark)])).any():
+            fault = f"is not a number, as the column's decimal mark is {mark!r}"
+            raise SetupError(f"{self.first(misfits)} {fault}. Fix it, or {CATEGORICAL}.")
+        return self.readings[:, MARKS.index(mark)]
 
     def count(self, among: np.ndarray) -> int:
         """The number of rows that hold one of the values marked in `among`."""
@@ -92,6 +101,14 @@ class Cells:
             raise SetupError(f"{self.first(errors)} is a spreadsheet error. Correct it, or list it in `missing`.")
 
 
+def feature_cells(table: RawTable, column: Column, rows: np.ndarray, missing: Sequence[str]) -> Cells:
+    """In bulk, unless the column turns out to need each of its numbers as a cell."""
+    cells = Cells(table, column, rows, missing, in_bulk=not column.categorical)
+    if any(part.dtype != object for part in column.parts) and (cells.words.any() or cells.units.any()):
+        return Cells(table, column, rows, missing)
+    return cells
+
+
 class Habits:
     """How the file's numeric columns are written, which settles what one column alone leaves open."""
 
@@ -102,15 +119,9 @@ class Habits:
         unparsed = (cells.values[index] for cells in numeric for index in np.flatnonzero(~cells.numbers))
         self.missing_words = MISSING_WORDS.intersection(map(folded, unparsed))
 
-    def numbers(self, cells: Cells) -> np.ndarray:
-        """The number that each distinct value stands for; NaN for the rest."""
-        mark = self.reading.decimal or self._mark(cells)
-        if (misfits := cells.needing(MARKS[1 - MARKS.index(mark)])).any():
-            source = "`decimal` is" if self.reading.decimal else "the column's other cells have the decimal mark"
-            raise SetupError(f"{cells.first(misfits)} is not a number, as {source} {mark!r}. Fix it, or {CATEGORICAL}.")
-        return cells.readings[:, MARKS.index(mark)]
-
-    def _mark(self, cells: Cells) -> str:
+    def mark(self, cells: Cells) -> str:
+        if self.reading.decimal:
+            return self.reading.decimal
         votes = {mark: cells.count(cells.needing(mark)) for mark in MARKS}
         doubtful = cells.numbers & np.not_equal(*cells.readings.T)
         if any(votes.values()) or not doubtful.any() or cells.column.declared:

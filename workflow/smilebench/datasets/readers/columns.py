@@ -1,34 +1,74 @@
 """Decide what each column is, and turn it into a feature, the classes, the groups or the sides of a split."""
 
+import json
 import re
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers.cells import MISSING_WORDS, Cells, Habits
+from smilebench.datasets.dataset import ColumnType
+from smilebench.datasets.readers.cells import MARKS, MISSING_WORDS, Cells, Habits
 from smilebench.datasets.readers.reading import CATEGORICAL, Reading, check_limit, counted, flag, listed, quoted
-from smilebench.datasets.readers.table import text_of
+from smilebench.datasets.readers.table import folded, plain, text_of
 
 _EXACT_INTEGERS = 2**53  # past this, two codes could round to the same float
 _SMALL_CLASS = 10  # the default number of folds
 _MANY_CLASSES = 20
 
 
-class Categories(NamedTuple):
-    codes: np.ndarray  # (rows,) indices into `names`; -1 is a missing value
-    names: tuple[str, ...]
-    numeric: bool
+def coded(cells: Cells, kind: ColumnType) -> np.ndarray:
+    """Each row's number, or the code of its category: NaN for a missing value, and -1 for a category that is new."""
+    if not kind.categories:
+        return _measurements(cells, kind)
+    exact = {name: code for code, name in enumerate(kind.categories)}
+    loose = {_loosely(name): code for name, code in exact.items()}
+    codes = np.full(len(cells.values), np.nan)
+    for index, (name, is_missing) in enumerate(zip(*_names(cells, kind), strict=True)):
+        codes[index] = exact.get(name, np.nan if is_missing else loose.get(_loosely(name), -1))
+    return codes[cells.codes]
 
 
-def categorize(cells: Cells, habits: Habits, reading: Reading) -> Categories:
-    numbers = _numbers(cells, habits)
-    keys = np.array(list(map(text_of, cells.values)), dtype=object) if numbers is None else numbers
-    present = ~_missing_text(cells, habits, reading) if numbers is None else ~np.isnan(numbers)
-    codes = np.full(len(keys), -1)
-    ordered, codes[present] = np.unique(keys[present], return_inverse=True)
-    names = tuple(map(text_of, ordered.tolist()))
+def _loosely(name: str) -> str:
+    """New rows may come through pandas, which makes True of TRUE, and 1.0 of 1."""
+    return folded(name).removesuffix(".0")
+
+
+def _names(cells: Cells, kind: ColumnType) -> tuple[np.ndarray, np.ndarray]:
+    """Each distinct value as the name of a category, and whether it is a missing value."""
+    names = np.array(list(map(text_of, cells.values)), dtype=object)
+    if not kind.decimal:
+        return names, cells.missing | cells.where(kind.missing.__contains__)
+    names[cells.numbers] = list(map(text_of, cells.under(kind.decimal)[cells.numbers].tolist()))
+    return names, ~cells.numbers & ~cells.words
+
+
+def _measurements(cells: Cells, kind: ColumnType) -> np.ndarray:
+    if cells.words.any():
+        raise SetupError(
+            f"{cells.first(cells.words)} is not a finite number, in a column of "
+            f"{counted(cells.count(cells.numbers), 'number')} and {counted(cells.count(cells.words), 'other cell')}. "
+            f"Correct it, list it in `missing` if it marks a missing value, or {CATEGORICAL} or `drop`."
+        )
+    numbers = cells.under(kind.decimal)
+    odd = cells.numbers & (numbers != 0) & (cells.units != kind.unit)  # zero is the same in every unit
+    if kind.unit != "%":  # a bare 5 among prices is a price, but among percentages it could be 5% or 500%
+        odd &= cells.units != ""
+    if odd.any() and cells.units.any():
+        fault = "has another unit than the rest of its column"
+        raise SetupError(f"{cells.first(odd)} {fault}. Use one unit, or {CATEGORICAL}.")
+    return cells.by_row(numbers)
+
+
+def _category_type(cells: Cells, habits: Habits, reading: Reading) -> ColumnType:
+    mark = _mark_of_categories(cells, habits)
+    inferred = [] if mark or cells.column.categorical else _missing_words(cells, habits, reading)
+    kind = ColumnType(cells.column.name, decimal=mark, missing=(*reading.missing, *inferred))
+    each, missing = _names(cells, kind)
+    names = tuple(sorted(set(each[~missing]), key=float if mark else str))
 
     spellings = defaultdict(list)
     for name in names:
@@ -36,26 +76,24 @@ def categorize(cells: Cells, habits: Habits, reading: Reading) -> Categories:
     if twins := listed(" and ".join(group) for group in spellings.values() if len(group) > 1):
         fault = "values that differ only in case or closing punctuation, and they are kept apart"
         reading.warnings.append(f"Column {quoted(cells.column.name)} has {fault}: {twins}.")
-    return Categories(codes[cells.codes], names, numbers is not None)
+    return replace(kind, categories=names)
 
 
-def _numbers(cells: Cells, habits: Habits) -> np.ndarray | None:
-    """The values if all are plain numbers, so that 1 and 1.0 are one category and 2 sorts before 10."""
+def _mark_of_categories(cells: Cells, habits: Habits) -> str:
+    """The decimal mark if all are plain numbers, so that 1 and 1.0 are one category and 2 sorts before 10."""
     if not cells.all_numbers or cells.units.any() or (np.abs(cells.readings) >= _EXACT_INTEGERS).any():
-        return None
+        return ""
     if not cells.column.categorical:
-        return habits.numbers(cells)
-    for numbers in cells.readings.T:  # asked for by name, so "None" is a value and no spelling is refused
-        present = numbers[~cells.missing]
-        merges_declared = cells.column.declared == "nominal" and len(set(present)) < len(present)
+        return habits.mark(cells)
+    for mark, numbers in zip(MARKS, cells.readings.T, strict=True):
+        present = numbers[~cells.missing]  # asked for by name, so "None" is a value and no spelling is refused
+        merges_declared = cells.column.declared in ("nominal", "category") and len(set(present)) < len(present)
         if not np.isnan(present).any() and not merges_declared:
-            return numbers
-    return None
+            return mark
+    return ""
 
 
-def _missing_text(cells: Cells, habits: Habits, reading: Reading) -> np.ndarray:
-    if cells.column.categorical:
-        return cells.missing
+def _missing_words(cells: Cells, habits: Habits, reading: Reading) -> list[str]:
     if (inferred := cells.where(habits.missing_words.__contains__)).any():
         how = "is read as a missing value, as it is in the numeric columns"
         reading.warnings.append(f"In {cells.first(inferred)} {how}. If it is a real value, {CATEGORICAL}.")
@@ -64,36 +102,51 @@ def _missing_text(cells: Cells, habits: Habits, reading: Reading) -> np.ndarray:
     if cells.numbers.any() and cells.words.any():
         rarer = min(cells.numbers, cells.words, key=cells.count)
         reading.warnings.append(f"A column that mixes numbers and words is read as text; see {cells.first(rarer)}.")
-    return cells.missing | inferred
+    return sorted(habits.missing_words)
 
 
-def read_labels(cells: Cells, habits: Habits, reading: Reading) -> Categories:
+def read_labels(cells: Cells, habits: Habits, reading: Reading) -> tuple[dict[str, Any], np.ndarray]:
+    """The user's own value for the name of each class, and each row's code: NaN where it has no label."""
     name = quoted(cells.column.name)
     cells.refuse_errors()
-    labels = categorize(cells, habits, reading)
-    if len(labels.names) < 2:
-        found = f"only the class {quoted(labels.names[0])}" if labels.names else "no values"
+    kind = _category_type(cells, habits, reading)
+    classes = kind.categories
+    if len(classes) < 2:
+        found = f"only the class {quoted(classes[0])}" if classes else "no values"
         raise SetupError(f"the label column {name} has {found}. Two or more classes are needed.")
 
-    counts = np.bincount(labels.codes[labels.codes >= 0])
-    sizes = np.array([f"{quoted(title)} ({count:,})" for title, count in zip(labels.names, counts, strict=True)])
+    codes = coded(cells, kind)
+    counts = np.bincount(codes[codes >= 0].astype(int))
+    sizes = np.array([f"{quoted(title)} ({count:,})" for title, count in zip(classes, counts, strict=True)])
     reading.notes.append(f"{counts.sum():,} rows in {len(counts):,} classes of {name}: {listed(sizes)}.")
     advice = "Check `label`."
-    if labels.numeric and _looks_continuous(labels.names, counts):
+    if kind.decimal and _looks_continuous(classes, counts):
         advice = f"The label {name} looks continuous, and each number is a class. Group them, or check `label`."
         reading.warnings.append(advice)
     elif small := listed(sizes[counts < _SMALL_CLASS]):
         reading.warnings.append(f"Very small classes may be absent from a split's training rows: {small}.")
     check_limit(len(counts), "classes", f"classes in column {name}", advice)
 
-    if len(unlabelled := cells.rows[labels.codes < 0]):
+    if len(unlabelled := cells.rows[np.isnan(codes)]):
         places = listed(map(cells.table.place, unlabelled))
         reading.notes.append(f"Left out {counted(len(unlabelled), 'row')} without a label: {places}.")
-    if labels.numeric and (spelled := ~cells.numbers & ~cells.missing).any():
+    if kind.decimal and (spelled := ~cells.numbers & ~cells.missing).any():
         reading.warnings.append(f"In {cells.first(spelled)} is read as no label. If it is a class, {CATEGORICAL}.")
     elif (share := len(unlabelled) / len(cells.rows)) > 0.1:
         reading.warnings.append(f"{share:.0%} of the rows have no label. If that means a class, write the class in.")
-    return labels
+    if classes[:3] == ("-1", "0", "1") and not cells.column.categorical:
+        advice = f"If it means no label, set `missing` (--missing=-1), which holds in every column. Else {CATEGORICAL}."
+        reading.warnings.append(f"The label -1 is read as a class. {advice}")
+    return dict(zip(classes, _label_values(cells, kind, codes), strict=True)), codes
+
+
+def _label_values(cells: Cells, kind: ColumnType, codes: np.ndarray) -> Iterable[Any]:
+    """The classes as they were stored. From text, numbers are numbers, as they would be in a frame."""
+    if cells.table.typed:
+        first_rows = cells.rows[np.unique(codes, return_index=True)[1][: len(kind.categories)]]
+        values = map(plain, np.concatenate(cells.column.parts, dtype=object)[first_rows])
+        return (value if isinstance(value, int | float) else str(value) for value in values)
+    return map(json.loads, kind.categories) if kind.decimal else kind.categories
 
 
 def _looks_continuous(numbers: tuple[str, ...], counts: np.ndarray) -> bool:
@@ -114,14 +167,8 @@ _IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key|no|nr|number|row)\.?$
 _ENOUGH_ROWS = 10  # in fewer, any column may happen to have no repeats
 
 
-class Feature(NamedTuple):
-    name: str
-    values: np.ndarray  # (rows,)
-    categories: tuple[str, ...] = ()  # none in a numeric column
-
-
-def read_feature(cells: Cells, habits: Habits, reading: Reading) -> Feature | None:
-    """None for a column that is left out."""
+def read_feature(cells: Cells, habits: Habits, reading: Reading) -> tuple[ColumnType, np.ndarray] | None:
+    """The column's type and values, or None if it is left out."""
     column, name = cells.column, quoted(cells.column.name)
     cells.refuse_errors()
     if (cells.missing if column.categorical else ~cells.numbers & ~cells.words).all():
@@ -131,13 +178,14 @@ def read_feature(cells: Cells, habits: Habits, reading: Reading) -> Feature | No
     if not column.categorical and (reason := column.unusable or _reason_to_leave_out(cells)):
         reading.warnings.append(f"Left out column {name}: {reason}.")
         return None
-    feature = (_numeric_feature if _is_numeric(cells) else _text_feature)(cells, habits, reading)
-    if _is_identifier(feature):
+    kind = (_numeric_type if _is_numeric(cells) else _text_type)(cells, habits, reading)
+    values = coded(cells, kind)
+    if _is_identifier(kind, values[~np.isnan(values)]):
         risk = "can leak the order of the rows or drown the other columns"
         reading.warnings.append(f"Column {name} looks like an identifier, and {risk}. If it is one, `drop` it.")
     elif not column.named:
         reading.warnings.append(f"{name} has no name and is used. `drop` takes that name.")
-    return feature
+    return kind, values
 
 
 def _reason_to_leave_out(cells: Cells) -> str:
@@ -163,56 +211,48 @@ def _is_numeric(cells: Cells) -> bool:
     return bool(numbers.any() and mostly_numbers)
 
 
-def _numeric_feature(cells: Cells, habits: Habits, reading: Reading) -> Feature:
-    if cells.words.any():
-        raise SetupError(
-            f"{cells.first(cells.words)} is not a finite number, in a column of "
-            f"{counted(cells.count(cells.numbers), 'number')} and {counted(cells.count(cells.words), 'other cell')}. "
-            f"Correct it, list it in `missing` if it marks a missing value, or {CATEGORICAL} or `drop`."
-        )
-    numbers = habits.numbers(cells)
-    sized = cells.numbers & (numbers != 0)  # zero is the same in every unit
-    units = set(cells.units[sized])
-    if "%" not in units:  # a bare 5 among prices is a price, but among percentages it could be 5% or 500%
+def _numeric_type(cells: Cells, habits: Habits, reading: Reading) -> ColumnType:
+    units = set(cells.units[cells.numbers & (cells.readings != 0).all(axis=1)])
+    if "%" not in units:
         units.discard("")
     unit = max(sorted(units), key=lambda unit: cells.count(cells.units == unit), default="")
-    if len(units) > 1:
-        odd = cells.first(sized & np.isin(cells.units, list(units - {unit})))
-        raise SetupError(f"{odd} has another unit than the rest of its column. Use one unit, or {CATEGORICAL}.")
     if unit:
         how = "as fractions" if unit == "%" else "without it"
         reading.notes.append(f"Column {quoted(cells.column.name)} has the unit {unit!r}, and is read {how}.")
-    return Feature(cells.column.name, cells.by_row(numbers))
+    mark = "." if cells.words.any() else habits.mark(cells)  # a word is the fault to name first
+    return ColumnType(cells.column.name, (), mark, unit, tuple(reading.missing))
 
 
-def _text_feature(cells: Cells, habits: Habits, reading: Reading) -> Feature:
-    codes, names, _ = categorize(cells, habits, reading)
+def _text_type(cells: Cells, habits: Habits, reading: Reading) -> ColumnType:
+    kind = _category_type(cells, habits, reading)
     advice = "If it is an identifier or free text, leave it out with `drop`."
-    check_limit(len(names), "categories", f"categories in column {quoted(cells.column.name)}", advice)
+    check_limit(len(kind.categories), "categories", f"categories in column {quoted(cells.column.name)}", advice)
     measurements = cells.where(_MEASUREMENT.fullmatch)
-    if not cells.column.categorical and measurements.sum() > max(_ENOUGH_ROWS, len(names) / 2):
+    if not cells.column.categorical and measurements.sum() > max(_ENOUGH_ROWS, len(kind.categories) / 2):
         reading.warnings.append(f"Numbers with text attached are read as categories; see {cells.first(measurements)}.")
-    return Feature(cells.column.name, np.where(codes < 0, np.nan, codes), names)
+    return kind
 
 
-def _is_identifier(feature: Feature) -> bool:
-    values = feature.values[~np.isnan(feature.values)]
+def _is_identifier(kind: ColumnType, values: np.ndarray) -> bool:
     if len(values) < _ENOUGH_ROWS or (values != np.round(values)).any() or len(np.unique(values)) < 0.9 * len(values):
         return False
-    steps = np.diff(values)
-    counts_rows = (steps > 0).all() or (steps < 0).all() or np.ptp(values) == len(values) - 1
-    return bool(feature.categories or counts_rows or _IDENTIFIER_NAME.search(feature.name))
+    steps, span = np.diff(values), np.ptp(values) + 1
+    counts_rows = (steps > 0).all() or (steps < 0).all() or span == len(values)
+    # So many measurements within this span would repeat a value at least 99 times in 100.
+    never_repeats = len(values) ** 2 > 10 * span and len(np.unique(values)) == len(values)
+    return bool(kind.categories or counts_rows or never_repeats or _IDENTIFIER_NAME.search(kind.name))
 
 
 def read_groups(cells: Cells, habits: Habits, reading: Reading) -> np.ndarray:
+    cells.column.categorical = True
     cells.refuse_errors()
     if cells.missing.any():
         raise SetupError(
             f"{cells.first(cells.missing)} is a missing value, but {flag('group')} needs every row's group."
         )
-    codes, names, _ = categorize(cells, habits, reading)
-    reading.notes.append(f"Column {quoted(cells.column.name)} puts the rows into {len(names):,} groups.")
-    return codes
+    kind = _category_type(cells, habits, reading)
+    reading.notes.append(f"Column {quoted(kind.name)} puts the rows into {len(kind.categories):,} groups.")
+    return coded(cells, kind).astype(int)
 
 
 def read_sides(cells: Cells) -> np.ndarray:
@@ -222,10 +262,9 @@ def read_sides(cells: Cells) -> np.ndarray:
     return is_test[cells.codes]
 
 
-def check_split(is_test: np.ndarray, labels: Categories, reading: Reading) -> None:
+def check_split(is_test: np.ndarray, codes: np.ndarray, classes: list[str], reading: Reading) -> None:
     if is_test.all() or not is_test.any():
-        raise SetupError(f"{flag('test' if reading.test else 'split_column')} gives a side without labelled rows.")
+        raise SetupError(f"{flag(reading.splits[0])} gives a side without labelled rows.")
     reading.notes.append(f"The split is given: {(~is_test).sum():,} training rows and {is_test.sum():,} test rows.")
-    codes = labels.codes[labels.codes >= 0]
-    if unseen := listed(quoted(labels.names[code]) for code in np.setdiff1d(codes[is_test], codes[~is_test])):
+    if unseen := listed(quoted(classes[code]) for code in np.setdiff1d(codes[is_test], codes[~is_test])):
         reading.warnings.append(f"Some classes are only in the test rows, so no method can predict them: {unseen}.")

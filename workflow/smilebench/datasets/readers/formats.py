@@ -13,15 +13,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets.readers.arff import read_arff
-from smilebench.datasets.readers.arrays import read_libsvm, read_mat, read_npz, read_parquet
+from smilebench.datasets.readers.arff import read_arff, read_keel
+from smilebench.datasets.readers.arrays import read_mat, read_npz
 from smilebench.datasets.readers.delimited import read_delimited
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.excel import read_excel
+from smilebench.datasets.readers.frames import read_parquet
+from smilebench.datasets.readers.libsvm import read_libsvm
 from smilebench.datasets.readers.reading import Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
+from smilebench.datasets.readers.vectors import spread_vectors
 
-_TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_arff, "libsvm": read_libsvm}
+_TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_keel, "libsvm": read_libsvm}
 _BINARY = {"excel": read_excel, "npz": read_npz, "mat": read_mat, "parquet": read_parquet}
 _FORMATS = (*_TEXT, *_BINARY)
 _TITLES = {"excel": "Excel workbook", "npz": "NumPy archive", "mat": "MATLAB file", "parquet": "Parquet file"}
@@ -30,6 +33,7 @@ _STARTS = {
     rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy": "npz",
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "excel",
     rb"MATLAB \d\.\d MAT-file": "mat",
+    rb"([\0-4]\0{3}.{8}[\0\1]\0{3}.\0{3}|\0\0[\3\4].{9}\0{3}[\0\1]\0{3}.)[A-Za-z]": "mat",  # version 4 has no mark
     rb"PAR1\x15": "parquet",
 }
 _PACKED = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
@@ -40,7 +44,8 @@ _REFUSED = {
     rb"\x93NUMPY": ".npy",
     rb"\x80[\x02-\x05]": "pickle",
 }
-_USED_BY = {"sheet": ["excel"], "separator": ["csv", "tsv"], "encoding": list(_TEXT), "features": ["npz", "mat"]}
+_USED_BY = {"sheet": ["excel"], "separator": ["csv", "tsv"], "encoding": list(_TEXT)}
+_USED_BY |= {option: ["npz", "mat"] for option in ("features", "examples_in", "test_label", "test_features")}
 _TYPICAL_LINES = {"arff": r"(?i)\s*@relation\s", "libsvm": r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"}
 
 
@@ -50,15 +55,20 @@ def read_table(path: Path, reading: Reading) -> RawTable:
     if path.exists() and not path.is_file():
         raise SetupError("it is a folder or a stream, not a file.")
     try:
-        check_limit(path.stat().st_size, "bytes")
+        check_limit(path.stat().st_size, "array bytes", "bytes")
         with TemporaryDirectory() as folder:
             plain = _unpacked(path, Path(folder, path.stem))
             kind = reading.format or _by_start(plain, _STARTS)
-            if kind in _BINARY:
-                return _read_binary(plain, path.name, kind, reading)
-            return _read_text(plain, path.name, kind, reading)
+            check_limit(plain.stat().st_size, _bytes_limit(kind), "bytes" if plain == path else "unpacked bytes")
+            table = (_read_binary if kind in _BINARY else _read_text)(plain, path.name, kind, reading)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise SetupError(f"it cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+    spread_vectors(table, [*reading.drop, *reading.category_columns()])
+    return table
+
+
+def _bytes_limit(kind: str | None) -> str:
+    return "array bytes" if kind in ("npz", "mat", "parquet") else "bytes"
 
 
 def _by_start(path: Path, choices: dict[bytes, Any]) -> Any:
@@ -71,7 +81,7 @@ def _unpacked(path: Path, copy: Path) -> Path:
     if unpack := _by_start(path, _PACKED):
         with unpack(path) as source, copy.open("wb") as target:
             while target.write(source.read(1_000_000)):
-                check_limit(target.tell(), "bytes", "or more unpacked bytes")
+                check_limit(target.tell(), "array bytes", "or more unpacked bytes")
         path = copy
     if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
         advice = "Save the data with np.savez(file, X=X, y=y)" if kind in (".npy", "pickle") else "Unpack it first"
@@ -85,7 +95,7 @@ def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> RawTable
         if kind in ("excel", "npz") and zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 unpacked = sum(member.file_size for member in archive.infolist())
-            check_limit(unpacked, "bytes", "unpacked bytes")
+            check_limit(unpacked, _bytes_limit(kind), "unpacked bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
             return _BINARY[kind](path, reading)
     except SetupError:
@@ -100,6 +110,8 @@ def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> Raw
     head = list(islice(lines, 1000))
     typical = (kind for kind, pattern in _TYPICAL_LINES.items() if any(re.match(pattern, line) for _, line in head))
     kind = kind or _SUFFIXES.get(path.suffix[1:].lower()) or next(typical, "csv")
+    if kind == "arff" and path.suffix.lower() == ".dat":
+        kind = "keel"
     _note(f"Read {name} as {kind.upper()} in {encoding}.", kind, reading)
     return _TEXT[kind](chain(head, lines), reading)
 

@@ -11,10 +11,9 @@ _MOST_COPIES = 200
 
 def leak_warnings(dataset: Dataset) -> list[str]:
     """Warnings of columns that are the label in other words, and of near-copies among rows without groups."""
-    names = dataset.columns or [str(index + 1) for index in range(dataset.features.shape[1])]
     warnings = [
         f"Column {quoted(name)} alone determines the label. If it is a recoded copy, leave it out with `drop` (--drop)."
-        for name, values in zip(names, dataset.features.T, strict=True)
+        for name, values in zip(dataset.columns, dataset.features.T, strict=True)
         if _determines(values, dataset.labels)
     ][:3]
     if dataset.groups is None and (share := _copied_share(dataset)):

@@ -1,4 +1,4 @@
-"""From a file to a dataset."""
+"""From a file, a frame or arrays to a dataset."""
 
 from collections import Counter
 from dataclasses import replace
@@ -8,13 +8,18 @@ from typing import Any
 import numpy as np
 
 from smilebench._errors import SetupError
-from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.readers.cells import Cells, Habits
-from smilebench.datasets.readers.columns import Feature, check_split, read_feature, read_groups, read_labels, read_sides
+from smilebench.datasets.dataset import ColumnType, Dataset
+from smilebench.datasets.readers.cells import Cells, Habits, feature_cells
+from smilebench.datasets.readers.columns import check_split, read_feature, read_groups, read_labels, read_sides
 from smilebench.datasets.readers.formats import read_table
+from smilebench.datasets.readers.frames import column_of, series_of, table_in_memory
 from smilebench.datasets.readers.leaks import leak_warnings
 from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
 from smilebench.datasets.readers.table import Column, RawTable, folded
+from smilebench.datasets.readers.vectors import spread_vectors
+
+_LABEL_AS_GROUP = "the label cannot be its own `group` (--group): no test row would have a class that was trained on."
+_LIST_OPTIONS = ("drop", "categorical", "missing")
 
 
 def read_user_file(path: Path, label: str | None = None, **options: Any) -> Dataset:
@@ -23,27 +28,50 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
     Missing values stay NaN and text becomes integer codes, since imputing and one-hot coding must see training
     rows only. Every refusal is a SetupError that names the file.
     """
-    reading = Reading(label, **options)
     at_fault = path
     try:
-        if reading.decimal not in (None, "", ".", ","):
-            raise SetupError(f"`decimal` is {reading.decimal!r}. Give '.' or ','.")
-        if reading.test and reading.split_column:
-            raise SetupError(f"{flag('test')} and {flag('split_column')} both give a split. Set only one.")
+        reading = Reading(label, **options)
         table = read_table(path, reading)
         if reading.test:
             table = _joined(table, read_table(at_fault := Path(reading.test), reading), reading)
             at_fault = path
-        dataset = _dataset(table, reading)
+        return _dataset(table, reading)
     except SetupError as error:
         raise SetupError(f"{at_fault}: {error}") from error
-    return replace(dataset, notes=tuple(reading.notes), warnings=(*reading.warnings, *leak_warnings(dataset)))
+
+
+def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
+    """Read an array, a sparse matrix or a frame of pandas, Arrow or Polars as the same table in a file is read.
+
+    The options are `drop`, `categorical`, `missing`, `decimal`, `group` and `split_column`. The last two name a
+    column of X, or give a value for each row.
+    """
+    if unknown := options.keys() - {*_LIST_OPTIONS, "decimal", "group", "split_column"}:
+        raise SetupError(f"`{min(unknown)}` is no option for data in memory.")
+    table = table_in_memory(X)
+    options |= {key: list(map(str, np.ravel(options.get(key, [])))) for key in _LIST_OPTIONS}
+    for role, name in {"label": "y", "group": "group", "split_column": "split_column"}.items():
+        values: Any = y if role == "label" else options.get(role)
+        if role == "label" or np.ndim(values):
+            series = series_of(name, values, len(table.lines))
+            while name in (column.name for column in table.columns):
+                name += "_"
+            table.columns.append(column_of(name, series, apart=True))
+            options[role] = name
+        elif values is not None:
+            options[role] = str(values)
+    reading = Reading(**options)
+    spread_vectors(table, [*reading.drop, *reading.category_columns()])
+    dataset = _dataset(table, reading)
+    if lost := len(table.lines) - len(dataset.labels):
+        reading.warnings.append(f"Left out {counted(lost, 'row')} without a label. Row numbers count the other rows.")
+    return replace(dataset, classes=tuple(map(str, dataset.class_values)), warnings=tuple(reading.warnings))
 
 
 def _joined(train: RawTable, test: RawTable, reading: Reading) -> RawTable:
     """One table, so that both files are typed and coded alike. Columns are paired by name."""
     ours, theirs = _keyed(train), _keyed(test)
-    check_shape(len(train.lines) + len(test.lines), len(ours | theirs))
+    check_shape(len(train.lines) + len(test.lines), len(ours | theirs), train.limit)
     columns, lone = [], []
     for key, column in (ours | theirs | ours).items():  # in the training file's order, and with its declarations
         used = column.named or any((part != "").any() for part in column.parts)
@@ -74,16 +102,15 @@ def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
     dropped = [column for name in reading.drop for column in table.find(name, "`drop`")]
     if dropped:
         reading.notes.append(f"Dropped as asked: {listed(quoted(column.name) for column in dropped)}.")
-    roles = {
-        "`label`": table.label or reading.label,
-        flag("group"): reading.group,
-        flag("split_column"): reading.split_column,
-    }
     taken: list[Column | None] = []
-    for option, wanted in roles.items():
+    roles = {"label": table.label or reading.label, "group": reading.group, "split_column": reading.split_column}
+    for role, wanted in roles.items():
+        option = "`label`" if role == "label" else flag(role)
         found = table.find(wanted, option) if wanted else []
         if len(found) > 1:
             raise SetupError(f"{option} is ambiguous: {len(found)} columns are named {wanted!r}. Rename all but one.")
+        if role == "group" and found == taken:
+            raise SetupError(_LABEL_AS_GROUP)
         if found and found[0] in taken:
             raise SetupError(f"{option} names {wanted!r}, which another option names too.")
         taken.append(found[0] if found else None)
@@ -94,70 +121,67 @@ def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
 
 
 def _dataset(table: RawTable, reading: Reading) -> Dataset:
+    source_columns = tuple(column.name for column in table.columns if not column.apart)
     label, group, side = _take_columns(table, reading)
     if not label:
         raise SetupError("set `label` to the column that holds the classes.")
     if not len(table.lines):
         raise SetupError("there are no rows below the header.")
     rows = np.lexsort((table.lines, np.arange(len(table.lines)) >= table.test_start))
-
-    def cells_of(column: Column, rows: np.ndarray) -> Cells:
-        if column not in (label, group, side) and not column.categorical:
-            cells = Cells(table, column, rows, reading, in_bulk=True)
-            if all(part.dtype == object for part in column.parts) or not (cells.words.any() or cells.units.any()):
-                return cells
-        return Cells(table, column, rows, reading, in_bulk=False)
-
-    label_cells, *columns = (cells_of(column, rows) for column in (label, *table.columns))
-    labels = read_labels(label_cells, Habits([label_cells, *columns], reading), reading)
-    labelled = labels.codes >= 0
-    rows = rows[labelled]
+    label_cells = Cells(table, label, rows, reading.missing)
+    columns = [feature_cells(table, column, rows, reading.missing) for column in table.columns]
+    classes, codes = read_labels(label_cells, Habits([label_cells, *columns], reading), reading)
+    rows, labels = rows[codes >= 0], codes[codes >= 0].astype(int)
     check_limit(len(rows), "rows")
-    if not labelled.all():  # a subtotal or a remark must have no say in a column's type
-        columns = [cells_of(column, rows) for column in table.columns]
+    if len(rows) < len(codes):  # a subtotal or a remark must have no say in a column's type
+        columns = [feature_cells(table, column, rows, reading.missing) for column in table.columns]
     habits = Habits([label_cells, *columns], reading)
 
-    features = []
+    types: list[ColumnType] = []
+    features = np.empty((len(rows), len(columns)))
     for cells in columns:
         if feature := read_feature(cells, habits, reading):
-            features.append(feature)
-        cells.column.parts.clear()  # or a large table would be in memory three times
-    _check_and_describe(features, habits, reading)
-    is_test = read_sides(cells_of(side, rows)) if side else rows >= table.test_start
-    if side or reading.test:
-        check_split(is_test, labels, reading)
-    if group:
-        group.categorical = True
-    return Dataset(
-        features=np.column_stack([feature.values for feature in features]),
-        labels=labels.codes[labelled],
-        classes=labels.names,
-        text_columns=tuple(index for index, feature in enumerate(features) if feature.categories),
-        columns=tuple(feature.name for feature in features),
-        categories=tuple(feature.categories for feature in features if feature.categories),
-        groups=read_groups(cells_of(group, rows), habits, reading) if group else None,
+            kind, features[:, len(types)] = feature
+            types.append(kind)
+        cells.column.parts.clear()
+    features = features[:, : len(types)]
+    _check_and_describe(types, features, habits, reading)
+    is_test = read_sides(Cells(table, side, rows, reading.missing)) if side else rows >= table.test_start
+    if reading.splits:
+        check_split(is_test, labels, list(classes), reading)
+    dataset = Dataset(
+        features=features,
+        labels=labels,
+        classes=tuple(classes),
+        text_columns=tuple(index for index, kind in enumerate(types) if kind.categories),
+        label_values=tuple(classes.values()),
+        source_columns=source_columns,
+        types=tuple(types),
+        groups=read_groups(Cells(table, group, rows, reading.missing), habits, reading) if group else None,
         is_test=is_test if is_test.any() else None,
     )
+    reading.warnings.extend(leak_warnings(dataset))
+    return replace(dataset, notes=tuple(reading.notes), warnings=tuple(reading.warnings))
 
 
-def _check_and_describe(features: list[Feature], habits: Habits, reading: Reading) -> None:
-    if not features:
+def _check_and_describe(types: list[ColumnType], features: np.ndarray, habits: Habits, reading: Reading) -> None:
+    if not types:
         raise SetupError("no column is left besides the label. Empty, dropped and date columns are not used.")
-    width = sum(len(feature.categories) or 1 for feature in features)
-    widest = max(features, key=lambda feature: len(feature.categories))
+    width = sum(len(kind.categories) or 1 for kind in types)
+    widest = max(types, key=lambda kind: len(kind.categories))
     advice = f"Column {quoted(widest.name)} has the most categories; `drop` leaves it out."
     check_limit(width, "features", "features after one-hot coding", advice)
-    check_limit(width * len(widest.values), "coded cells", "cells after one-hot coding", advice)
+    check_limit(width * len(features), "coded cells", "cells after one-hot coding", advice)
 
-    if numeric := [quoted(name) for name, _, categories in features if not categories]:
+    if numeric := [quoted(kind.name) for kind in types if not kind.categories]:
         reading.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")
-    if text := [f"{quoted(name)} ({len(categories)})" for name, _, categories in features if categories]:
+    if text := [f"{quoted(kind.name)} ({len(kind.categories)})" for kind in types if kind.categories]:
         reading.notes.append(f"{counted(len(text), 'text column')}, with the number of categories: {listed(text)}.")
     if len(habits.marks) > 1:
         reading.warnings.append("Some columns have decimal points and others decimal commas.")
     elif reading.decimal == "," or "," in habits.marks:
         reading.notes.append("The decimal mark is a comma.")
-    missing = [(name, int(np.isnan(values).sum())) for name, values, _ in features]
+    missing = [(kind.name, int(count)) for kind, count in zip(types, np.isnan(features).sum(axis=0), strict=True)]
     if places := listed(f"{quoted(name)} ({count:,})" for name, count in missing if count):
         total = counted(sum(count for _, count in missing), "missing value")
         reading.notes.append(f"{total}, filled from each split's training rows: {places}.")

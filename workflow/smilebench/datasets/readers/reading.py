@@ -15,12 +15,15 @@ LIMITS = {
     "categories": 1_000,
     "classes": 1_000,
     "cells": 20_000_000,
-    "coded cells": 50_000_000,
+    "coded cells": 250_000_000,
+    "array cells": 250_000_000,  # numbers that are stored as such need no parsing, and little memory
+    "array bytes": 2_500_000_000,
 }
 _OTHER_ROWS = 1_000  # titles, headers and footers, which are not yet told from data while a file is read
 
 NO_HEADER = "set `header: false` (--no-header) and name columns by position, such as 1 or last"
 CATEGORICAL = "list the column in `categorical` (--categorical)"
+LAYOUTS = ["rows", "columns"]
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,27 @@ class Reading:
     encoding: str | None = None
     header: bool | None = None  # None if the user has not said
     features: str | None = None
+    examples_in: str | None = None
     group: str | None = None
     test: Path | None = None
+    test_label: str | None = None
+    test_features: str | None = None
     split_column: str | None = None
     notes: list[str] = field(default_factory=list, init=False)
     warnings: list[str] = field(default_factory=list, init=False)
+
+    def __post_init__(self) -> None:
+        for option, choices in {"decimal": [".", ","], "examples_in": LAYOUTS}.items():
+            if (value := getattr(self, option)) and value not in choices:
+                raise SetupError(f"`{option}` is {value!r}. Give {' or '.join(map(repr, choices))}.")
+        if len(self.splits) > 1:
+            raise SetupError(f"{' and '.join(map(flag, self.splits[:2]))} both give a split. Set only one.")
+
+    @property
+    def splits(self) -> list[str]:
+        """The options that give a split."""
+        options = ("test", "test_label" if self.test_label else "test_features", "split_column")
+        return [option for option in options if getattr(self, option)]
 
     def category_columns(self) -> list[str]:
         return [name for name in (self.label, self.group, self.split_column, *self.categorical) if name]
@@ -69,9 +88,9 @@ def check_limit(count: int, limit: str, what: str = "", advice: str = "Use a sam
         raise SetupError(f"{count:,} {what or limit} exceed the limit of {LIMITS[limit]:,}. {advice}")
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int, limit: str = "cells") -> None:
     """Refuse a table that is too large already, going by the part read so far."""
     check_limit(columns - 1, "features", "columns besides the label", "Use fewer columns.")
     if rows > LIMITS["rows"] + _OTHER_ROWS:
         check_limit(rows, "rows", "or more rows")
-    check_limit(rows * columns, "cells", "or more cells (rows times columns)")
+    check_limit(rows * columns, limit, "or more cells (rows times columns)")

@@ -10,12 +10,11 @@ import numpy as np
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers.cells import MISSING_AMONG_NUMBERS, is_number, parse_number
 from smilebench.datasets.readers.reading import NO_HEADER, Reading, check_shape, counted, listed, quoted
-from smilebench.datasets.readers.table import Column, RawTable, Row, folded, matches, text_of
+from smilebench.datasets.readers.table import PANDAS_UNNAMED, Column, RawTable, Row, folded, matches, text_of
 
 HEAD_ROWS = 200  # how far down the header is looked for
 FOOTER_ROWS = 20
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|average|mean)( ?[:(].*)?")
-_PANDAS_UNNAMED = re.compile(r"Unnamed: \d+")
 
 
 class Header(NamedTuple):
@@ -67,7 +66,7 @@ def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
             return _positions([row for row in rows if len(row.filled()) > 1])
         start = next(index for index, row in enumerate(rows) if len(row.filled()) >= max(2, 0.6 * usual))
     row, below = rows[start], rows[start + 1 :]
-    titles = ["" if _PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, row.cells)]
+    titles = ["" if PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, row.cells)]
     one_short = below and median_low(len(other.cells) for other in below) == len(titles) + 1
     if one_short and titles[-1] and 2 * sum(other.at(len(titles)) != "" for other in below) > len(below):
         titles.insert(0, "")  # as R writes a table with row names

@@ -1,10 +1,12 @@
 """A table of raw cells: the form that every format is read into."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from smilebench.datasets.readers.reading import quoted
 
 RawCell = str | float  # a float is a number that the format stores as one, so no decimal mark applies to it
 
+PANDAS_UNNAMED = re.compile(r"Unnamed: \d+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # ASCII as East Asian keyboards type it
 _PLAIN = _INVISIBLE | _FULL_WIDTH
@@ -35,8 +38,9 @@ class Column:
     parts: list[np.ndarray]  # runs of rows: of numeric dtype, where NaN is a missing value, or else of any cells
     named: bool = True
     categorical: bool = False
-    declared: Literal["numeric", "nominal", None] = None  # by the file
+    declared: Literal["numeric", "nominal", "category", None] = None  # by an ARFF file, or a frame's dtype
     unusable: str = ""  # why it is no feature, unless it is listed as categorical
+    apart: bool = False  # given beside the table, as y is beside X
 
 
 @dataclass
@@ -48,26 +52,38 @@ class RawTable:
     usual_decimal: str | None = "."  # the mark to assume when no cell shows which is meant
     sparse: bool = False  # a column that it lacks is all zeros
     test_start: float = math.inf  # the first row of the parts that is from the test file
+    typed: bool = False  # its cells were stored as values, and not as text or a sheet
+
+    @property
+    def limit(self) -> str:
+        return "array cells" if self.typed else "cells"
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}{' of the test file' if row >= self.test_start else ''}"
 
     def find(self, name: str, option: str) -> list[Column]:
-        names = [column.name for column in self.columns]
+        names = [column.name for column in self.columns if not column.apart or name != "last"]
         if found := matches(name, names):
             return [self.columns[index] for index in found]
         raise SetupError(f"{option} names {quoted(name)}, but there is no such column. {suggest(name, names)}")
 
 
-def cell_of(value: object) -> RawCell:
+def cell_of(value: Any) -> RawCell:
     """What a library has read, as a cell."""
+    value = plain(value)
     if isinstance(value, bool):
         return str(value).upper()  # as Excel shows it and writes it to CSV
     if isinstance(value, float) and math.isfinite(value):
         return value
-    if isinstance(value, int) and abs(value) < 2**53:
+    if isinstance(value, int | Decimal) and -(2**53) < value < 2**53:
         return float(value)
-    return "" if value is None or value != value else text_of(str(value))  # only NaN differs from itself
+    return "" if value is None or (isinstance(value, float) and math.isnan(value)) else text_of(str(value))
+
+
+def plain(value: Any) -> Any:
+    """Python's own value for one of NumPy's, and text for bytes."""
+    value = value.item() if isinstance(value, np.generic) else value
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
 
 
 def text_of(cell: RawCell) -> str:

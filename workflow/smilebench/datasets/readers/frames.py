@@ -1,0 +1,89 @@
+"""Tables that are in memory: arrays, and the frames of pandas, Arrow and Polars. Parquet is Arrow in a file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from smilebench._errors import SetupError
+from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, quoted
+from smilebench.datasets.readers.table import PANDAS_UNNAMED, Column, RawTable, text_of
+
+_BATCH_CELLS = 1_000_000  # decoding takes several times the memory of what is decoded at once
+
+
+def table_in_memory(X: Any) -> RawTable:
+    """The columns share the memory of X where they can, and nothing writes to them."""
+    X = X.to_frame() if isinstance(X, pd.Series) else X
+    try:
+        shape = np.shape(X)
+    except ValueError as error:
+        raise SetupError("the rows are not equally long.") from error
+    if len(shape) != 2 or 0 in shape:
+        raise SetupError(f"a table of rows and columns is needed, but this has the shape {shape}.")
+    check_shape(shape[0], shape[1], "array cells")
+    if isinstance(X, pd.DataFrame):
+        columns = [column_of(text_of(str(name)), values) for name, values in X.items()]
+    elif hasattr(X, "__arrow_c_stream__"):
+        columns = list(_arrow_columns(_arrow().table(X)))
+    else:
+        frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X, copy=False)
+        if (frame.dtypes == np.bool_).all():
+            frame = frame.astype(np.uint8)
+        columns = [column_of(str(index + 1), frame.iloc[:, index]) for index in range(shape[1])]
+    return RawTable(columns, np.arange(shape[0]) + 1, "row", typed=True)
+
+
+def series_of(name: str, values: Any, rows: int) -> pd.Series:
+    if np.shape(values) != (rows,):
+        raise SetupError(f"X has {rows:,} rows, but {name} has the shape {np.shape(values)}.")
+    return pd.Series(values if isinstance(values, list | tuple | pd.Series | pd.Categorical) else np.asarray(values))
+
+
+def column_of(name: str, values: pd.Series, apart: bool = False) -> Column:
+    if values.dtype.kind == "c":
+        raise SetupError(f"column {quoted(name)} holds complex numbers. Make them real numbers.")
+    cells = (values.infer_objects() if values.dtype == object else values).to_numpy()
+    if cells.dtype.kind not in "biuf":
+        cells = values.astype(object).to_numpy(na_value=None)
+    column = Column(name, [cells], named=bool(name) and not PANDAS_UNNAMED.fullmatch(name), apart=apart)
+    if values.dtype == "category":
+        column.categorical, column.declared = True, "category"
+    return column
+
+
+def read_parquet(path: Path, reading: Reading) -> RawTable:
+    arrow = _arrow()
+    with arrow.parquet.ParquetFile(path) as file:
+        rows, groups = file.metadata.num_rows, list(map(file.metadata.row_group, range(file.num_row_groups)))
+        cells = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
+        width = cells // max(rows, 1)
+        check_shape(rows, width, "array cells")
+        check_limit(sum(group.total_byte_size for group in groups), "array bytes", "unpacked bytes")
+        batches = file.iter_batches(_BATCH_CELLS // (width or 1), use_threads=False)
+        table = table_in_memory(arrow.Table.from_batches(batches, file.schema_arrow))
+    arrow.default_memory_pool().release_unused()
+    return table
+
+
+def _arrow() -> Any:
+    try:
+        import pyarrow.parquet
+    except ImportError as error:
+        raise SetupError("reading Parquet, Arrow or Polars needs pyarrow. Install it: pip install pyarrow") from error
+    return pyarrow
+
+
+def _arrow_columns(table: Any) -> Iterator[Column]:
+    """What pandas wrote about its frame says which columns were its index, and which were categorical."""
+    about = table.schema.pandas_metadata or {}
+    categorical = [entry["field_name"] for entry in about.get("columns", []) if entry["pandas_type"] == "categorical"]
+    for name, values in zip(table.column_names, table.columns, strict=True):
+        series = values.to_pandas()
+        column = column_of(text_of(name), series.astype("category") if name in categorical else series)
+        if name in about.get("index_columns", []) or name.startswith("__index_level_"):
+            column.categorical, column.unusable = False, "it is the index of a pandas frame"
+        yield column
