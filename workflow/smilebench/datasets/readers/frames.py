@@ -1,6 +1,7 @@
 """Tables that are in memory: arrays, and the frames of pandas, Arrow and Polars. Parquet is Arrow in a file."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,10 @@ import pandas as pd
 from scipy import sparse
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, quoted
+from smilebench.datasets.readers.reading import LIMITS, Reading, check_limit, check_shape, quoted
 from smilebench.datasets.readers.table import PANDAS_UNNAMED, Column, RawTable, text_of
 
-_BATCH_CELLS = 1_000_000  # decoding takes several times the memory of what is decoded at once
+_BATCH_ROWS, _BUFFER_BYTES = 1000, 2**16  # decoding lists takes several times their memory, so little at a time
 
 
 def table_in_memory(X: Any) -> RawTable:
@@ -28,7 +29,8 @@ def table_in_memory(X: Any) -> RawTable:
     if isinstance(X, pd.DataFrame):
         columns = [column_of(text_of(str(name)), values) for name, values in X.items()]
     elif hasattr(X, "__arrow_c_stream__"):
-        columns = list(_arrow_columns(_arrow().table(X)))
+        table = _arrow().table(X)
+        columns = list(_arrow_columns(table.schema, table.columns))
     else:
         frame = pd.DataFrame(X.toarray() if sparse.issparse(X) else X, copy=False)
         if (frame.dtypes == np.bool_).all():
@@ -57,16 +59,24 @@ def column_of(name: str, values: pd.Series, apart: bool = False) -> Column:
 
 def read_parquet(path: Path, reading: Reading) -> RawTable:
     arrow = _arrow()
-    with arrow.parquet.ParquetFile(path) as file:
+    with arrow.parquet.ParquetFile(path, pre_buffer=False, buffer_size=_BUFFER_BYTES) as file:
         rows, groups = file.metadata.num_rows, list(map(file.metadata.row_group, range(file.num_row_groups)))
         cells = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
-        width = cells // max(rows, 1)
-        check_shape(rows, width, "array cells")
+        check_shape(rows, cells // max(rows, 1), "array cells")
         check_limit(sum(group.total_byte_size for group in groups), "array bytes", "unpacked bytes")
-        batches = file.iter_batches(_BATCH_CELLS // (width or 1), use_threads=False)
-        table = table_in_memory(arrow.Table.from_batches(batches, file.schema_arrow))
+        columns = _arrow_columns(file.schema_arrow, _one_by_one(file))
+        table = RawTable(list(columns), np.arange(rows) + 1, "row", typed=True)
     arrow.default_memory_pool().release_unused()
     return table
+
+
+def _one_by_one(file: Any) -> Iterator[Any]:
+    earlier = Counter[str]()
+    for field in file.schema_arrow:  # a name gives every column that has it
+        size = _BATCH_ROWS if field.type.num_fields or hasattr(field.type, "storage_type") else LIMITS["rows"]
+        batches = file.iter_batches(size, columns=[field.name], use_threads=False)
+        yield _arrow().chunked_array([batch.column(earlier[field.name]) for batch in batches], field.type)
+        earlier[field.name] += 1
 
 
 def _arrow() -> Any:
@@ -77,11 +87,11 @@ def _arrow() -> Any:
     return pyarrow
 
 
-def _arrow_columns(table: Any) -> Iterator[Column]:
+def _arrow_columns(schema: Any, arrays: Iterable[Any]) -> Iterator[Column]:
     """What pandas wrote about its frame says which columns were its index, and which were categorical."""
-    about = table.schema.pandas_metadata or {}
+    about = schema.pandas_metadata or {}
     categorical = [entry["field_name"] for entry in about.get("columns", []) if entry["pandas_type"] == "categorical"]
-    for name, values in zip(table.column_names, table.columns, strict=True):
+    for name, values in zip(schema.names, arrays, strict=True):
         series = values.to_pandas()
         column = column_of(text_of(name), series.astype("category") if name in categorical else series)
         if name in about.get("index_columns", []) or name.startswith("__index_level_"):
