@@ -87,6 +87,12 @@ def test_numbered_columns_are_not_mistaken_for_positions(tmp_path):
     np.testing.assert_array_equal(rows_like(read_arrays(pd.DataFrame(X), Y), pd.DataFrame(X)[[3, 2, 1, 0]]), X)
 
 
+def test_booleans_stand_for_0_and_1_in_either_direction():
+    frame, matrix = pd.DataFrame(X > 0), X > 0
+    for trained, new in [(frame, matrix), (matrix, frame)]:
+        np.testing.assert_array_equal(rows_like(read_arrays(trained, Y), new), matrix)
+
+
 def test_an_embedding_may_come_as_a_column_or_as_a_matrix():
     column = pd.DataFrame({"embedding": list(X)})
     for trained, new in [(column, column.assign(y=Y)), (column, X), (X, column)]:

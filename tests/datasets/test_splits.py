@@ -199,6 +199,11 @@ def test_stratify_has_as_many_classes_on_both_sides_as_any_choice_of_groups(clas
     assert bool(splits.warnings) == (best < len(set(dataset.labels)))
 
 
+def test_stratify_finds_rare_classes_among_thousands_of_groups():
+    dataset = grouped([[0, 0, rare] for rare in (1, 2, 3, 4)] * 2 + [[0]] * 3000)
+    assert all_splits(dataset, replace(STRATIFIED, n_splits=3)).warnings == []
+
+
 def test_stratify_names_the_class_that_the_groups_keep_on_one_side():
     (warning,) = all_splits(grouped([[0], [1]] * 5 + [[2, 2]]), STRATIFIED).warnings
     assert warning.endswith("on both sides: 'c'.")

@@ -17,7 +17,7 @@ from smilebench.datasets.preprocess import Preprocessor
 
 _PARTS = ("train", "test", "folds")
 _ROWS_COMPARED = 2000
-_MOST_BRANCHES = 1000  # bounds the search for groups to exchange; a bound in seconds would depend on the machine
+_SPARE_GROUPS, _MOST_BRANCHES = 500, 1000  # bound the search for an exchange; seconds would depend on the machine
 
 
 class Purpose(IntEnum):
@@ -131,28 +131,31 @@ def _training_groups(
     holds = (sparse.csr_array((np.ones(len(labels)), (labels, groups))) > 0).astype(int)  # classes x groups
     holds = holds[np.flatnonzero(holds.sum(axis=1) > 1)]  # a class of one group cannot be on both sides
     in_training = np.isin(np.arange(len(group_labels)), drawn)
-    if (holds @ in_training).all() and (holds @ ~in_training).all():
-        return drawn
-    return np.flatnonzero(_exchanged(in_training, holds, seed))
+    lacking = (holds @ in_training == 0) | (holds @ ~in_training == 0)
+    return np.flatnonzero(_exchanged(in_training, holds, lacking, seed)) if lacking.any() else drawn
 
 
-def _exchanged(in_training: np.ndarray, holds: sparse.csr_array, seed: int) -> np.ndarray:
+def _exchanged(in_training: np.ndarray, holds: sparse.csr_array, lacking: np.ndarray, seed: int) -> np.ndarray:
     """The nearest choice of as many groups that has the most classes on both sides, by an integer program.
 
     Its variables say for each group whether it trains, and for each class whether it is excused.
     """
-    from scipy.optimize import LinearConstraint, milp
+    from scipy.optimize import Bounds, LinearConstraint, milp
 
     n_classes, n_groups = holds.shape
     move_costs = np.random.RandomState(seed).uniform(1, 2, n_groups)  # random, so that no group is favoured
     costs = np.concatenate([np.where(in_training, -move_costs, move_costs), np.full(n_classes, move_costs.sum())])
+    movable = (lacking @ holds > 0) | (move_costs.argsort().argsort() < _SPARE_GROUPS)
+    bounds = Bounds(
+        np.r_[in_training & ~movable, np.zeros(n_classes)], np.r_[in_training | movable, np.ones(n_classes)]
+    )
     excused, size = sparse.eye_array(n_classes), in_training.sum()
     constraints = [
         LinearConstraint(np.arange(len(costs)) < n_groups, size, size),
         LinearConstraint(sparse.hstack([holds, excused]), lb=1),
         LinearConstraint(sparse.hstack([holds, -excused]), ub=holds.sum(axis=1) - 1),
     ]
-    best = milp(costs, integrality=1, bounds=(0, 1), constraints=constraints, options={"node_limit": _MOST_BRANCHES})
+    best = milp(costs, integrality=1, bounds=bounds, constraints=constraints, options={"node_limit": _MOST_BRANCHES})
     return in_training if best.x is None else best.x[:n_groups] > 0.5
 
 

@@ -33,8 +33,8 @@ def coded(cells: Cells, kind: ColumnType) -> np.ndarray:
 
 
 def _loosely(name: str) -> str:
-    """New rows may come through pandas, which makes True of TRUE, and 1.0 of 1."""
-    return folded(name).removesuffix(".0")
+    """On their way through pandas or NumPy, TRUE may become True or 1, and 1 may become 1.0."""
+    return {"true": "1", "false": "0"}.get(folded(name), folded(name).removesuffix(".0"))
 
 
 def _names(cells: Cells, kind: ColumnType) -> tuple[np.ndarray, np.ndarray]:

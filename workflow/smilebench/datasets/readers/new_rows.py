@@ -23,6 +23,8 @@ def rows_like(dataset: Dataset, X: Any) -> np.ndarray:
     rows, features = np.arange(len(table.lines)), np.empty((len(table.lines), len(types)))
     for index, column in enumerate(_paired(table.columns, dataset, hasattr(X, "columns"))):
         column.categorical = bool(types[index].categories)
+        if column.parts[0].dtype == bool and not column.categorical:
+            column.parts = [column.parts[0].astype(int)]
         features[:, index] = coded(feature_cells(table, column, rows, types[index].missing), types[index])
     return features
 
