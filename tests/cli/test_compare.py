@@ -87,6 +87,7 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     assert "1 of 2 cells lack results: 1 failed." in output
     split = smilebench.load(workspace.folder / "results/compare").split("visits.data", 0)
     assert len(split.train) + len(split.test) == 80
+    assert list(smilebench.load(workspace.folder / "results/compare").split("visits", 0).test) == list(split.test)
     assert not set(subjects[split.train]) & set(subjects[split.test])
 
     workspace.write("mended", "")
@@ -100,3 +101,9 @@ class Late(SVC):
         assert os.path.exists("mended")
         return super().fit(X, y)
 """
+
+
+def test_without_smile_the_first_method_is_the_focus(config_of):
+    assert config_of("--methods", "gmml,smile").focus == "smile"
+    assert config_of("--methods", "gmml,nca").focus == "gmml"
+    assert config_of("--methods", "gmml,nca", "--config", "focus=nca").focus == "nca"

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 
+import numpy as np
 import pytest
 
 import smilebench
@@ -197,3 +198,22 @@ def test_a_record_of_format_2_stands_with_the_metrics_that_it_had(stored):
         file.write_text(json.dumps(record | {"format_version": 2, "retrieval": True}))
     assert due(stored) == {}
     assert due(stored, metrics=["map_at_r"]).keys() == {"tuned@four", "plain@four"}
+
+
+def test_of_the_files_that_an_earlier_reader_stored_only_the_misread_are_fitted_again(stored):
+    for file in stored.folder.glob("results/datasets/*.npz"):
+        arrays = dict(np.load(file))
+        details = {
+            "classes": ["0", "1"],
+            "text_columns": [],
+            "notes": [],
+            "warnings": [],
+            "columns": [],
+            "categories": [],
+        }
+        features = arrays["features"][:, :3]  # it lost a column of `four`
+        np.savez(file, **arrays | {"features": features, "details": json.dumps(details)})
+    expected = {"tuned@four": BOTH, "plain@four": BOTH}
+    assert due(stored) == due(stored, reuse="results", output_dir="other") == expected
+    run_stages(stored)
+    assert due(stored) == {}

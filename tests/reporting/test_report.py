@@ -68,10 +68,10 @@ def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
     run = replace(make_run({"d": {"smile": [80, "singular"], "a": ["x", "x"]}}), folder=stored)
     run.provenance.config.update(output_dir="a run #1", notice="Only <a> demo.")
     run.scores.loc[0, ["params", "warnings"]] = ['{"C": 0.1, "neighbors": 3}', "slow"]
+    run.save(stored)
     traceback = stored / "cells/d/smile-0123/split-1.traceback.txt"
     traceback.parent.mkdir(parents=True)
     traceback.write_text("LinAlgError")
-    run.save(stored)
     write_report(run, page)
     assert follow_links(page) >= {"../a run #1/scores.csv", f"../{traceback.relative_to(tmp_path)}"}
     expected = [

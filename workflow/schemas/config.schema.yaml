@@ -43,6 +43,7 @@ $defs:
         items: {minLength: 1, type: string}
         type: array
       encoding: {minLength: 1, type: string}
+      examples_in: {minLength: 1, type: string}
       extends: {minLength: 1, type: string}
       features: {minLength: 1, type: string}
       format: {minLength: 1, type: string}
@@ -63,6 +64,8 @@ $defs:
       sheet: {minLength: 1, type: string}
       split_column: {minLength: 1, type: string}
       test: {minLength: 1, type: string}
+      test_features: {minLength: 1, type: string}
+      test_label: {minLength: 1, type: string}
       title: {minLength: 1, type: string}
     type: object
   Diagnostics:

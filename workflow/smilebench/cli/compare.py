@@ -36,6 +36,8 @@ def main(options: Namespace) -> int:
             say(f"{weakness}, so our extension smile_softmax runs too.")
         elif "smile" in config.methods:
             say(f"{weakness}: try --methods smile_softmax.")
+    if config.focus not in config.columns and not any("focus" in given for given in chosen):
+        layer["focus"] = config.methods[0]
     if options.time_limit is not None:  # last, since a whole definition in --config would replace it
         overrides.append({"method_definitions": _time_limits(config, options.time_limit)})
     asked = request(options, ["--cores", options.cores], files, [layer, *overrides])

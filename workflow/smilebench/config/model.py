@@ -86,7 +86,10 @@ class DatasetDefinition(Section):
     header: Flag = True
     features: Text = ""
     group: Text = ""
+    examples_in: Text = ""
     test: Text = ""
+    test_label: Text = ""
+    test_features: Text = ""
     split_column: Text = ""
     preprocessing: kinds.Steps = ()
     drop: List[Text] = field(default_factory=list)

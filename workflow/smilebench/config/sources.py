@@ -9,12 +9,12 @@ from smilebench._errors import SetupError, suggest
 from smilebench._files import PROJECT, file_sha256, read_yaml
 from smilebench.config.model import Config, Protocol, shown
 
-# Raise it when a reader or a generator gives other values for the same input.
+# Raising it refits every user's file. Where only some were misread, see `corrected` in datasets/read.py.
 READER_VERSION = 1
 
 _BYTES_PER_ROW = 100
 _SMALL_ROWS = 10_000
-
+_GIVING_A_SPLIT = {"test", "test_label", "test_features", "split_column"}
 _ONE_SPLIT = (
     "The split is given. One split shows how the methods fare on these test rows; "
     "it cannot show how much that varies, nor whether a difference is more than noise."
@@ -56,6 +56,7 @@ class Summary:
     notes: list[str]
     warnings: list[str]
     class_values: list[Any] = field(default_factory=list)  # from Python, classes need not be text
+    has_text: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Source:
 
     @property
     def has_given_split(self) -> bool:
-        return "test" in self.options or "split_column" in self.options
+        return bool(self.options.keys() & _GIVING_A_SPLIT)
 
     @property
     def rough_rows(self) -> int:
@@ -97,15 +98,18 @@ def built_in_datasets() -> dict[str, BuiltIn]:
     return {name: BuiltIn(**entry) for name, entry in read_yaml(PROJECT / "data" / "datasets.yaml").items()}
 
 
-def resolve_source(name: str, config: Config) -> Source:
-    options = dict(config.dataset_definitions.get(name, {"extends": name}))
+def resolve_source(name: str, config: Config, in_memory: bool = False) -> Source:
+    """For data `in_memory`, the caller adds the identity."""
+    options = dict(config.dataset_definitions.get(name, {} if in_memory else {"extends": name}))
     title, notes = options.pop("title", None), options.pop("notes", [])
     steps = tuple(options.pop("preprocessing", config.protocol.preprocessing))
     protocol = replace(config.protocol, preprocessing=steps)
-    if options.keys() == {"extends"}:
+    if in_memory:
+        source = _users_source(name, options, protocol, "arrays")
+    elif options.keys() == {"extends"}:
         source = _built_in_source(name, options["extends"], protocol, config)
     elif "path" in options and "extends" not in options:
-        source = _users_source(name, options, protocol)
+        source = _users_source(name, options, protocol, "file")
     else:
         raise SetupError(f"Dataset {name!r} needs a `path`; or `extends`, with no options for reading a file.")
     if protocol != config.protocol:
@@ -125,6 +129,8 @@ def file_identity(name: str, options: dict[str, Any]) -> dict[str, Any]:
     is_packed = path.suffix in (".gz", ".bz2", ".xz")
     suffix = "".join(path.suffixes[-2:]) if is_packed else path.suffix
     identity["sha256"] = identity.pop("path")
+    if options.keys() & {"group", *_GIVING_A_SPLIT}:
+        identity["row_order"] = "random"  # stored results without it had the file's order, which decided ties
     return identity | {"suffix": suffix, "reader": READER_VERSION}
 
 
@@ -142,11 +148,12 @@ def _built_in_source(name: str, original: str, protocol: Protocol, config: Confi
     return Source(name, label, published, identity, entry.notes, protocol, "download", options)
 
 
-def _users_source(name: str, options: dict[str, Any], protocol: Protocol) -> Source:
+def _users_source(name: str, options: dict[str, Any], protocol: Protocol, kind: str) -> Source:
     notes = []
     if "group" in options:
         notes.append(f"Rows that share a value of {options['group']} stay on one side of every split and fold.")
-    if "test" in options or "split_column" in options:
+    if options.keys() & _GIVING_A_SPLIT:
         notes.append(_ONE_SPLIT)
         protocol = replace(protocol, n_splits=1)
-    return Source(name, name, False, file_identity(name, options), notes, protocol, "file", options)
+    identity = file_identity(name, options) if kind == "file" else {}
+    return Source(name, name, False, identity, notes, protocol, kind, options)

@@ -1,13 +1,18 @@
 """The first stage: from a Source to a Dataset. Each kind imports only its own reader, which jobs pay for."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from smilebench._errors import SetupError
+import numpy as np
+
+from smilebench._errors import Damaged, SetupError
 from smilebench._files import RAW_DATA
 from smilebench.config.sources import Source, file_identity
 from smilebench.datasets.catalogue import generate
-from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.dataset import Dataset, is_of_an_earlier_reader
 
 
 def read(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
@@ -26,6 +31,20 @@ def read_file(source: Source) -> Dataset:
     paths = {key: Path(source.options[key]).expanduser() for key in source.options.keys() & {"path", "test"}}
     options: dict[str, Any] = source.options | paths
     dataset = read_user_file(**options)
-    if file_identity(source.name, source.options) != source.identity:
+    if not file_identity(source.name, source.options).items() <= source.identity.items():
         raise SetupError(f"{paths['path']} changed after this run began. Run it again.")
     return dataset
+
+
+def corrected(source: Source, stored: Iterable[Path]) -> Source:
+    """A user's file gets a new identity only if an earlier reader has stored other values at one of these paths."""
+    for path in stored if source.kind == "file" else ():
+        with suppress(FileNotFoundError, Damaged):
+            if is_of_an_earlier_reader(path) and not _have_equal_values(Dataset.load(path), read_file(source)):
+                return replace(source, identity=source.identity | {"reading": "corrected"})
+    return source
+
+
+def _have_equal_values(one: Dataset, other: Dataset) -> bool:
+    parts = ("features", "labels", "text_columns")
+    return all(np.array_equal(getattr(one, part), getattr(other, part), equal_nan=True) for part in parts)

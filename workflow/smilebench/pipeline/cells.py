@@ -183,7 +183,7 @@ def _edited_file(fit: Fit) -> str | None:
 def _previous_run(output: Path) -> Provenance | None:
     try:
         return Provenance.load(output)
-    except (FileNotFoundError, Damaged):
+    except (OSError, Damaged):
         return None
 
 

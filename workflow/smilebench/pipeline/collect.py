@@ -11,6 +11,7 @@ from smilebench.config.methods import Method
 from smilebench.config.sources import Source, Summary
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Splits
+from smilebench.pipeline.cautions import cautions
 from smilebench.pipeline.cells import Cell, reused_hashes, short_name
 from smilebench.pipeline.plan import Plan
 from smilebench.store.folder import Folder
@@ -23,7 +24,8 @@ from smilebench.store.scores import row_of, score_table
 def collect(plan: Plan) -> StoredRun:
     """What is reused is copied into the run's folder, so that the run stands alone."""
     config, earlier = plan.config, _earlier_runs(plan)
-    rows, cells = [], []
+    sources = {name: _with_summary(plan, plan.sources[name], earlier) for name in config.datasets}
+    rows, cells, warnings = [], [], []
     origins: list[Origin] = []
     sampled: dict[str, list[str]] = {cell.method: [] for cell in plan.cells}
     for cell in plan.cells:
@@ -32,7 +34,9 @@ def collect(plan: Plan) -> StoredRun:
         for fit in (fit for fit in records if fit.split in cell.reused):
             write_record(fit_path(plan.output / cell.folder, fit.split, reused=True), fit)
         fits = [fit.under(settings) for fit in records]
-        rows += [row_of(cell.dataset, cell.method, fit, config.metrics) for fit in fits]
+        remarks = list(cautions(settings, sources[cell.dataset], fits))
+        warnings += [f"{cell.method} on {cell.dataset}: {remark}" for remark in remarks]
+        rows += [row_of(cell.dataset, cell.method, _with_remarks(fit, remarks), config.metrics) for fit in fits]
         cells.append(_cell_info(cell, fits, origins))
         if any(fit.sizes and fit.sizes.rows > (settings.sample or fit.sizes.rows) for fit in fits):
             sampled[cell.method].append(plan.sources[cell.dataset].label)
@@ -47,10 +51,11 @@ def collect(plan: Plan) -> StoredRun:
         evaluation_code=plan.evaluation_code,
         versions=plan.versions,
         hardware=hardware(),
-        datasets=[_with_summary(plan, plan.sources[name], earlier) for name in config.datasets],
+        datasets=list(sources.values()),
         methods=[_with_sample_note(plan.methods[name], datasets) for name, datasets in sampled.items()],
         cells=cells,
         origins=origins,
+        warnings=warnings,
         **plan.started_by,
     )
     return StoredRun(score_table(rows, config.metrics), provenance, plan.output)
@@ -85,6 +90,12 @@ def _fits(plan: Plan, cell: Cell, earlier: dict[str, StoredRun]) -> list[Fit]:
         theirs = stored_fits(earlier[name], plan.sources[cell.dataset].name, plan.methods[cell.method].name)
         fits += [fit for fit in theirs if cell.reused.get(fit.split) == name]
     return sorted(fits, key=lambda fit: fit.split)
+
+
+def _with_remarks(fit: Fit, remarks: list[str]) -> Fit:
+    if fit.status == "failed":
+        return replace(fit, reason=" ".join([fit.reason, *remarks]))
+    return replace(fit, warnings=" | ".join(dict.fromkeys(filter(None, [*fit.warnings.split(" | "), *remarks]))))
 
 
 def _cell_info(cell: Cell, fits: list[Fit], origins: list[Origin]) -> CellInfo:

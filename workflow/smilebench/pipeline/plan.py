@@ -11,6 +11,7 @@ from smilebench._files import PROJECT, digest
 from smilebench.config.methods import Method, require_defined, resolve_method
 from smilebench.config.model import Config
 from smilebench.config.sources import Source, resolve_source
+from smilebench.datasets.read import corrected
 from smilebench.pipeline.batches import Batch, deal
 from smilebench.pipeline.cells import Cell, CellPlanner, contents, reused_hashes
 from smilebench.pipeline.inspection import inspect_methods
@@ -106,7 +107,7 @@ def make_plan(
         require_defined(name, config)
     given = {source.name: source for source in in_memory}
     dataset_names = [*config.datasets, *(theory_datasets(config) if targets.theory else [])]
-    sources = {name: with_files(given.get(name) or resolve_source(name, config)) for name in dataset_names}
+    sources = {name: _located(given.get(name) or resolve_source(name, config), config) for name in dataset_names}
     columns = config.columns
     method_names = [*columns, *(config.theory.diagnostics.methods if targets.theory else [])]
     methods = {name: resolve_method(name, config) for name in method_names}
@@ -149,3 +150,8 @@ def make_plan(
         versions=versions,
         started_by=started_by(command),
     )
+
+
+def _located(source: Source, config: Config) -> Source:
+    folders = [Path(folder).expanduser() for folder in (config.output_dir, *config.reuse)]
+    return with_files(corrected(source, (folder / with_files(source).file for folder in folders)))

@@ -65,6 +65,8 @@ def tabulate(plan: Plan) -> None:
 
     run, folder = collect(plan), Folder(plan.output)
     write_run(run, folder)
+    for warning in run.provenance.warnings:
+        say(f"Warning on {warning}")
     files = [plan.output / name for name in RUN_FILES]
     files += [fit_path(plan.output / cell.folder, split, reused=True) for cell in plan.cells for split in cell.reused]
     folder.seal("tables", plan.stamp, [*files, *write_tables(run, plan.output)])

@@ -52,6 +52,7 @@ class Provenance:
     methods: list[Method]
     cells: list[CellInfo]
     origins: list[Origin] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # of whole cells
     command: str = ""
     smilebench_commit: str | None = None
     format_version: int = FORMAT_VERSION  # that it was made in

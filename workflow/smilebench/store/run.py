@@ -109,9 +109,12 @@ def source_with(run: StoredRun, dataset: str, split: int) -> Source:
 
 
 def named(name: str, entries: list[Named], kind: str) -> Named:
-    by_name = {entry.name: entry for entry in entries}
+    """Or by the title that the table shows, unless another has that too."""
+    titles = [entry.label for entry in entries]
+    by_name = {entry.label: entry for entry in entries if titles.count(entry.label) == 1}
+    by_name |= {entry.name: entry for entry in entries}
     if name not in by_name:
-        raise SetupError(f"This run has no {kind} {name!r}. {suggest(str(name), by_name)}")
+        raise SetupError(f"This run has no {kind} {name!r}. {suggest(str(name), (entry.name for entry in entries))}")
     return by_name[name]
 
 
