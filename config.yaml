@@ -22,7 +22,7 @@ metrics: [accuracy, balanced_accuracy]  # the first leads the table and the stat
 focus: smile  # the method that the statistics compare with the rest
 latex: {caption: null, label: "tab:table1", footnotes: true, marks: false}  # table1.tex; see docs/report.md
 notice: null  # a line for the top of the page
-reuse: null  # an earlier run, or a list of them, whose matching splits are taken instead of fitted, such as results/published
+reuse: null  # an earlier run, or a list of them, whose matching splits are taken instead of fitted, such as published
 output_dir: results
 mirror: null  # a folder or URL laid out as <dataset>/<file>; SMILEBENCH_MIRROR applies when this is null
 

@@ -11,14 +11,14 @@ import tempfile
 from pathlib import Path
 
 _LIBRARIES = ["snakemake.cli", "snakemake.workflow", "sklearn.model_selection", "matplotlib.figure", "pydantic.main"]
-_CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(_LIBRARIES)
 
 
 def run(command, folder, environment, timeout):
     """The exit status, and the output and error output in the order of printing."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_LIBRARIES)
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as output:
-        process = _CONTEXT.Process(target=_become, args=(command, folder, environment, output.name))
+        process = context.Process(target=_become, args=(command, folder, environment, output.name))
         process.start()
         process.join(timeout)
         process.kill()

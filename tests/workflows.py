@@ -138,4 +138,7 @@ def copy_project(target):
         shutil.copy2(PROJECT / name, target)
     for name in ("workflow", "data", "envs", "profiles"):
         shutil.copytree(PROJECT / name, target / name, ignore=shutil.ignore_patterns("raw", "*.tmp.*"))
+    shutil.copytree(
+        PROJECT / "results/published", target / "results/published", ignore=shutil.ignore_patterns("*.p[nd][gf]")
+    )
     return target

@@ -24,3 +24,18 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes --no-install-recommends texlive-latex-recommended
       - run: bash .ci/run
+
+  python-api:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: python -m pip install --editable . pytest hypothesis
+      - run: python -m pytest tests/api/test_notebook.py tests/api/test_model.py tests/learners/test_estimator_api.py -k "not posix"

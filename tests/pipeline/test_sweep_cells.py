@@ -149,8 +149,7 @@ def test_a_bad_sweep_is_named(project, sweep, message):
 
 def test_a_sweep_is_planned_only_when_asked_for(project):
     assert plan_of(project, sweep={"absent.C": [1]}).sweep is None
-    with pytest.raises(SetupError, match="smilebench run sweep"):
-        smilebench.evaluate(["majority"], ["sklearn_wdbc"], sweep={"seed": [0, 1]})
+    assert smilebench.evaluate(["majority"], ["sklearn_wdbc"], n_splits=1).sweep is None
 
 
 def test_a_later_sweep_replaces_an_earlier_one():

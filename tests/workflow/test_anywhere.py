@@ -51,6 +51,8 @@ def test_the_wheel_runs_outside_the_checkout_without_writing_to_itself(source, w
     demo = [command, "run", "tabulate", "--preset", "demo", "--cores", "1", "--printshellcmds", "--config"]
     assert "| WDBC" in workspace.call([*demo, "methods=[knn1]", "controls=[]", "datasets=[sklearn_wdbc]"])
     assert str(packages / "smilebench/_project/workflow/job.py") in workspace.read("results/demo/logs/snakemake.log")
+    reusing = [command, "plan", "--config", "reuse=published", "datasets=[heart]"]
+    assert "160 reused, 0 to fit" in workspace.call(reusing)
     compiled = {path: path.stat().st_mtime_ns for path in folder.glob("cache/numba/**/*.nbc")}
     assert compiled
 

@@ -4,9 +4,10 @@ import hashlib
 import sys
 import tempfile
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -17,24 +18,29 @@ from smilebench._errors import SetupError, about
 from smilebench._files import use_working_folder
 from smilebench.api.definitions import method_definition, written
 from smilebench.api.run import Run
+from smilebench.config.layers import Layer, preset_file, read_layer
 from smilebench.config.model import Config, make_config
 from smilebench.config.sources import Source, resolve_source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.readers.read import read_arrays
 from smilebench.evaluation.worker import as_in_a_job
 from smilebench.pipeline import stages
-from smilebench.pipeline.batches import Batch
 from smilebench.pipeline.collect import collect
-from smilebench.pipeline.job import in_new_process
-from smilebench.pipeline.plan import Plan, make_plan
-from smilebench.pipeline.session import holding, refuse_edited_downloads
+from smilebench.pipeline.job import in_new_processes
+from smilebench.pipeline.plan import Plan, Targets, make_plan
+from smilebench.pipeline.session import Progress, holding, refuse_edited_downloads
 from smilebench.store.fingerprint.code import reached
 from smilebench.store.folder import Folder
 from smilebench.store.run import write_run
 
 
 def evaluate(
-    methods: Mapping[str, Any] | Sequence[Any], datasets: Mapping[str, Any] | Sequence[str], **settings: Any
+    methods: Mapping[str, Any] | Sequence[Any],
+    datasets: Mapping[str, Any] | Sequence[str],
+    *,
+    preset: str | None = None,
+    cores: int = 1,
+    **settings: Any,
 ) -> Run:
     """Compare methods on datasets, with the splits, tuning and numbers of the workflow.
 
@@ -46,6 +52,10 @@ def evaluate(
     datasets : mapping from name to dataset, or list of built-in names
         A dataset is a built-in name, a pair `(X, y)`, or a definition as in `dataset_definitions`,
         which may have `data=(X, y)` in place of a path.
+    preset : str, optional
+        Such as "multiclass". It gives the protocol and the definitions.
+    cores : int, default=1
+        With more than one, methods are fitted in that many new processes.
     **settings
         Keys of the config. The defaults are the config's, but there are no controls, and the run is saved
         only if `output_dir` is given.
@@ -56,69 +66,80 @@ def evaluate(
     >>> run.table().shape
     (1, 2)
     """
-    if settings.get("sweep"):
-        raise SetupError("Only the workflow runs a sweep: use `smilebench run sweep`.")
+    if not isinstance(cores, Integral) or cores < 1:
+        raise SetupError(f"cores must be a whole number from 1, not {cores!r}.")
     use_working_folder()
     temporary = None if settings.get("output_dir") else tempfile.TemporaryDirectory(prefix="smilebench-")
+    settings |= {"output_dir": temporary.name} if temporary else {}
     with as_in_a_job():
         in_memory, data_layer = _datasets(datasets)
-        given = {key: value for key, value in settings.items() if key != "output_dir" or value}
-        config = make_config([{"controls": []}, written(given), _methods(methods), data_layer])
+        config = _config(preset, [written(settings), _methods(methods), data_layer])
         pairs = [_read_in_memory(name, given, config) for name, given in in_memory.items()]
         sources, arrays = [source for source, _ in pairs], {source.name: dataset for source, dataset in pairs}
-        output = Folder(Path(temporary.name) if temporary else config.output)
-        others = [folder for folder in config.reuse if not output.is_at(Path(folder))]  # its own cells are kept anyway
-        in_folder = replace(config, output_dir=temporary.name if temporary else config.output_dir, reuse=others)
-        plan = make_plan(in_folder, command="smilebench.evaluate", in_memory=sources, search_path=sys.path)
+        plan = make_plan(config, Targets(sweep=bool(config.sweep)), cores, "smilebench.evaluate", sources, sys.path)
         if rules := [name for name, method in plan.methods.items() if method.settings.rule]:
             raise SetupError(f"Method {rules[0]!r} is a rule, which only the workflow can run: use `smilebench run`.")
         refuse_edited_downloads(plan)
         with holding(plan):
-            remarks = [*plan.notes(), *_prepare(plan, arrays)]
-            for batch in plan.all_batches():
-                _fit(plan, batch)
+            for remark in dict.fromkeys([*plan.notes(), *_prepare(plan, arrays)]):
+                warnings.warn(remark, stacklevel=2)
+            with Progress(plan, sys.stderr, as_bar=True):
+                _fit(plan, cores)
             stored = collect(plan)
-            write_run(stored, output)
-    run = Run(stored.scores, stored.provenance, output.path, temporary)
-    for remark in (*remarks, *run.provenance.warnings, *_failures(run)):
+            write_run(stored, Folder(plan.output))
+            if plan.sweep:
+                stages.sweep(plan)
+    run = Run(stored.scores, stored.provenance, plan.output.absolute(), temporary)
+    for remark in (*run.provenance.warnings, *_failures(run)):
         warnings.warn(remark, stacklevel=2)
     return run
 
 
-def _prepare(plan: Plan, arrays: dict[str, Dataset]) -> list[str]:
-    """Read and split every dataset, so that a fault in the last comes before any fit. Their warnings are returned."""
-    remarks = []
-    for name in plan.needed_datasets():
-        if name in arrays:
-            arrays[name].save(plan.data_file(name))
-        dataset = arrays.get(name) or stages.read(plan, name)
-        is_stale = _changed_since_import(reached(("datasets.splits",)))
-        splits = _elsewhere(stages.split, plan, [], name) if is_stale else stages.split(plan, name)
-        remarks += [f"{name}: {text}" for text in (*dataset.warnings, *splits.warnings)]
-    return remarks
+def _config(preset: str | None, layers: list[Layer]) -> Config:
+    base = read_layer(preset_file(preset)) if preset else {}
+    config = make_config([base, {"controls": [], "notice": None}, *layers])
+    focus = config.focus if config.focus in config.columns or "focus" in layers[0] else config.methods[0]
+    others = [folder for folder in config.reuse if not Folder(config.output).is_at(Path(folder))]
+    return replace(config, focus=focus, reuse=others)  # the output's own cells are kept anyway
 
 
-def _fit(plan: Plan, batch: Batch) -> None:
-    """In the caller's process; but in a new one to keep a time limit, and where this one may hold older code."""
-    names, log = [cell.method for cell in batch.cells], plan.output / "logs" / "fit" / f"{batch.name}.log"
-    is_stale = _changed_since_import({Path(file) for name in names for file in plan.code[name].files})
-    if is_stale or any(
-        plan.methods[name].settings.is_imported or plan.methods[name].settings.time_limit for name in names
-    ):
-        _elsewhere(stages.fit, plan, names, batch, log)
-    else:
-        stages.fit(plan, batch, log, in_this_process=True)
+def _prepare(plan: Plan, arrays: dict[str, Dataset]) -> Iterator[str]:
+    """Read and split every dataset, so that a fault in the last comes before any fit, and yield their warnings."""
+    in_batches = (name for batch in plan.all_batches() for name in batch.datasets)
+    for name in dict.fromkeys([*plan.needed_datasets(), *in_batches]):
+        source, file = plan.sources[name], plan.data_file(name)
+        if source.name in arrays:
+            arrays[source.name].save(file)
+        dataset = arrays.get(source.name) or (Dataset.load(file) if file.exists() else stages.read(plan, name))
+        if _changed_since_import(reached(("datasets.splits",))):
+            (splits,) = in_new_processes([partial(stages.split, _with_only(plan, []), name)], sys.path)
+        else:
+            splits = stages.split(plan, name)
+        yield from (f"{source.name}: {text}" for text in (*dataset.warnings, *splits.warnings))
+
+
+def _fit(plan: Plan, cores: int) -> None:
+    """In the caller's process; but in new ones for more cores or a time limit, and where it may hold older code."""
+    elsewhere = []
+    for batch in plan.all_batches():
+        names, log = {cell.method for cell in batch.cells}, plan.output / "logs" / "fit" / f"{batch.name}.log"
+        is_stale = _changed_since_import({Path(file) for name in names for file in plan.code[name].files})
+        settings = [plan.methods[name].settings for name in names]
+        if cores > 1 or is_stale or any(each.is_imported or each.time_limit for each in settings):
+            elsewhere.append(partial(stages.fit, _with_only(plan, names), batch, log))
+        else:
+            stages.fit(plan, batch, log, in_this_process=True)
+    in_new_processes(elsewhere, sys.path, cores)
 
 
 def _changed_since_import(files: Iterable[Path]) -> bool:
     return any(file.stat().st_mtime > smilebench._IMPORTED_AT for file in files)
 
 
-def _elsewhere(stage: Callable[..., Any], plan: Plan, methods: list[str], *arguments: Any) -> Any:
-    """Only these methods go along, since others may hold what cannot be sent."""
+def _with_only(plan: Plan, methods: Iterable[str]) -> Plan:
+    """To send to another process. The other methods may hold what cannot be sent."""
     config = replace(plan.config, method_definitions={})
-    part = replace(plan, methods={name: plan.methods[name] for name in methods}, config=config)
-    return in_new_process(partial(stage, part, *arguments), sys.path)
+    return replace(plan, methods={name: plan.methods[name] for name in methods}, config=config, sweep=None)
 
 
 def _failures(run: Run) -> list[str]:

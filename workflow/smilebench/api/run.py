@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from smilebench._errors import SetupError
-from smilebench._files import use_working_folder
+from smilebench._files import unguard, use_working_folder
 from smilebench.datasets.dataset import Dataset
 from smilebench.metrics import METRICS
 from smilebench.store import run as store
-from smilebench.store.folder import Folder
+from smilebench.store.folder import SWEEP, Folder
 
 if TYPE_CHECKING:
     from smilebench.api.model import SplitModel
@@ -38,6 +38,14 @@ class Run(store.StoredRun):
         means = store.scores_with(self, metric).groupby(["dataset", "method"])[metric].mean().unstack()
         datasets = [source.name for source in self.provenance.datasets]
         return means.reindex(index=datasets, columns=[method.name for method in self.provenance.methods])
+
+    @property
+    def sweep(self) -> pd.DataFrame | None:
+        """sweep.csv: the columns of `scores` and the swept keys. None if the run has no sweep."""
+        if not (file := self.folder / SWEEP[0]).is_file():
+            return None
+        text = dict.fromkeys(("dataset", "method", "reason", "params", "warnings"), unguard)
+        return pd.read_csv(file, converters=text, keep_default_na=False, na_values=[""]).rename(columns=unguard)
 
     def predictions(self, dataset: str, method: str, split: int = 0) -> pd.DataFrame:
         """The columns `row` (from 0, in the dataset), `label` and `predicted`, for each test row."""

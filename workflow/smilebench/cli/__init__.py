@@ -1,6 +1,7 @@
 """The `smilebench` command. Each subcommand is the module of its name, imported only when it is called."""
 
 import importlib
+import os
 import sys
 
 from smilebench._errors import DISK_FULL, NO_ROOM, SetupError, print_any_text, say_error
@@ -17,6 +18,8 @@ def main(arguments: list[str] | None = None) -> int:
     if options.for_snakemake and options.command not in ("run", "plan"):
         command_line.error(f"unrecognized arguments: {' '.join(options.for_snakemake)}")
     try:
+        if options.command in ("run", "compare", "verify") and not hasattr(os, "fork"):
+            raise SetupError(f"On Windows, `{options.command}` needs WSL. From Python, `smilebench.evaluate` does not.")
         return importlib.import_module(f"{__name__}.{options.command}").main(options)
     except (SetupError, OSError) as error:
         say_error(DISK_FULL if getattr(error, "errno", None) in NO_ROOM else str(error))

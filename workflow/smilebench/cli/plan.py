@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections import Counter, defaultdict
 
 from smilebench.cli.run import request_of
-from smilebench.pipeline.cells import Cell
+from smilebench.pipeline.cells import Cell, expected_seconds
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.sweep import SweepPlan
 
@@ -14,6 +14,8 @@ def main(options: Namespace) -> int:
     plan = request.plan
     lines = [*request.remarks, *plan.notes(), *(_account(plan) if plan.targets.table else [])]
     lines += _account_of_sweep(plan, plan.sweep) if plan.sweep else []
+    if seconds := expected_seconds(plan.all_cells()):
+        lines.append(f"By the stored and published times, the fits take about {seconds / 60:.1f} processor minutes.")
     due: list[object] = [cell for cell in plan.all_cells() if cell.due]
     if plan.theory:
         due += plan.theory.due()

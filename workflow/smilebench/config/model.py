@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, WrapValidator
 
 from smilebench._errors import SetupError
-from smilebench._files import DEFAULTS
+from smilebench._files import DEFAULTS, PUBLISHED
 from smilebench.config import fields as kinds
 from smilebench.config.fields import ByName, Count, Flag, List, Maybe, Section, Some, Text, Value, at_least, checked_as
 from smilebench.config.layers import Layer, merge, read_layer
@@ -263,6 +263,12 @@ class Config(Protocol):
     @property
     def output(self) -> Path:
         return Path(self.output_dir).expanduser()
+
+    @property
+    def reused_folders(self) -> list[str]:
+        """`published` stands for the runs that come with the package, unless a folder has that name."""
+        packaged = {} if Path("published").exists() else {"published": list(map(str, PUBLISHED))}
+        return [folder for name in self.reuse for folder in packaged.get(name, [name])]
 
     @property
     def columns(self) -> list[str]:

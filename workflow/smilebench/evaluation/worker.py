@@ -1,7 +1,8 @@
 """Run a method in a process of its own, so that a crash or an endless loop costs one split.
 
 A signal cannot interrupt a compiled loop, and a new interpreter per split is slow. So one forked worker
-serves a cell's splits, and is killed and forked anew when it fails. A user's own process is never forked.
+serves a cell's splits, and is killed and forked anew when it fails. Where there is no fork, as on Windows,
+it is a new interpreter all the same. Only jobs start workers, so a user's own process is never forked.
 """
 
 import faulthandler
@@ -19,6 +20,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -27,10 +29,12 @@ from smilebench.evaluation.failures import Failure, classify
 
 Prepare = Callable[[], Callable[[Any], Any]]  # imports what it needs, and gives the function to call
 
+CAN_FORK = hasattr(os, "fork")
 LOG_LIMIT = 10 * 2**20
 _TAIL_LENGTH = 20_000
 _POLL_SECONDS = 0.1
-_OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+_SIGKILL = 9
+_OUTSIDE_SIGNALS = (_SIGKILL, signal.SIGTERM, signal.SIGINT, 1)  # and SIGHUP; Windows lacks two of the names
 
 
 class Worker(AbstractContextManager):
@@ -47,13 +51,14 @@ class Worker(AbstractContextManager):
     def start(self) -> Failure | None:
         if self._process is not None:
             return None
-        context = multiprocessing.get_context("fork")
+        context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
         self._pipe, far_end = context.Pipe()
-        self._output, far_output = os.pipe()
-        self._process = context.Process(target=_serve, args=(self._prepare, far_end, far_output))
+        self._output, far_output = context.Pipe(duplex=False)
+        prepare = self._prepare if CAN_FORK else cloudpickle.dumps(self._prepare)
+        self._process = context.Process(target=_serve, args=(prepare, far_end, far_output))
         self._process.start()
         far_end.close()
-        os.close(far_output)
+        far_output.close()
         return self._receive(None)
 
     def call(self, argument: Any, time_limit: float | None) -> Any:
@@ -71,8 +76,9 @@ class Worker(AbstractContextManager):
             wait([self._pipe, self._output], _POLL_SECONDS)
             self._copy_output()
             if time.monotonic() > deadline:
-                os.kill(self._process.pid, signal.SIGUSR1)  # faulthandler logs where it was
-                time.sleep(_POLL_SECONDS)
+                if CAN_FORK:
+                    os.kill(self._process.pid, signal.SIGUSR1)  # faulthandler logs where it was
+                    time.sleep(_POLL_SECONDS)
                 self._stop()
                 return Failure("timeout", f"Passed the time limit of {time_limit:g} s.", self._printed())
         with suppress(EOFError, ConnectionError):
@@ -87,7 +93,7 @@ class Worker(AbstractContextManager):
 
     def _copy_output(self) -> None:
         """Through a pipe, so that a method that prints without end cannot fill the disk."""
-        chunk = os.read(self._output, 2**20) if wait([self._output], 0) else b""
+        chunk = os.read(self._output.fileno(), 2**20) if CAN_FORK and wait([self._output], 0) else b""
         self._tail = (self._tail + chunk)[-_TAIL_LENGTH:]
         if chunk and self._n_logged < LOG_LIMIT:
             self._n_logged += len(chunk)
@@ -100,14 +106,15 @@ class Worker(AbstractContextManager):
 
     def _stop(self) -> None:
         if self._process is not None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
+            if CAN_FORK:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._process.pid, _SIGKILL)
+            self._process.kill() if CAN_FORK else self._process.terminate()
             self._process.join()
             self._process = None
             self._pipe.close()
             self._copy_output()
-            os.close(self._output)
+            self._output.close()
 
     def _cause_of_death(self) -> str:
         self._process.join(1)
@@ -117,11 +124,24 @@ class Worker(AbstractContextManager):
             return f"The method's process exited with status {code}."
         if -code in _OUTSIDE_SIGNALS:
             time.sleep(2)  # if the whole run is being killed, we go too, and do not blame the method
-        hint = ", perhaps for lack of memory" if -code == signal.SIGKILL else ""
+        hint = ", perhaps for lack of memory" if -code == _SIGKILL else ""
         return f"The method's process crashed: signal {-code} ({signal.strsignal(-code)}){hint}."
 
 
-def _serve(prepare: Prepare, pipe: Connection, output: int) -> None:
+def _serve(prepare: Prepare | bytes, pipe: Connection, output: Connection) -> None:
+    if CAN_FORK:
+        _detach(pipe, os.dup(output.fileno()))
+    try:
+        function = cloudpickle.loads(prepare)() if isinstance(prepare, bytes) else prepare()
+        pipe.send(None)
+        while True:
+            pipe.send(function(pipe.recv()))
+    except (Exception, SystemExit) as error:
+        traceback.print_exc()
+        pipe.send(classify(error))
+
+
+def _detach(pipe: Connection, output: int) -> None:
     os.setpgid(0, 0)  # a group of its own, so that one kill reaches the method's children too
     for stream in (1, 2):
         os.dup2(output, stream)
@@ -132,15 +152,7 @@ def _serve(prepare: Prepare, pipe: Connection, output: int) -> None:
         pipe.close()
         if job := multiprocessing.parent_process():
             job.join()
-        os.killpg(0, signal.SIGKILL)
-    try:
-        function = prepare()
-        pipe.send(None)
-        while True:
-            pipe.send(function(pipe.recv()))
-    except (Exception, SystemExit) as error:
-        traceback.print_exc()
-        pipe.send(classify(error))
+        os.killpg(0, _SIGKILL)
 
 
 @contextmanager

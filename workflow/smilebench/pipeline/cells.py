@@ -1,12 +1,13 @@
 """Decide for each split whether it is stored, can be reused, or is due, and why."""
 
+import functools
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from smilebench._errors import Damaged
-from smilebench._files import file_sha256, slug
+from smilebench._files import PUBLISHED, file_sha256, slug
 from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Config
 from smilebench.config.sources import Source
@@ -15,10 +16,12 @@ from smilebench.store.fingerprint.code import Code, cell_key, evaluation_code
 from smilebench.store.fingerprint.code_text import code_hash
 from smilebench.store.provenance import Provenance
 from smilebench.store.records import Fit, fit_path, read_fit
-from smilebench.store.reuse import method_difference, origin_differences, source_difference
+from smilebench.store.reuse import OTHER_CODE, method_difference, origin_differences, source_difference
 
 if TYPE_CHECKING:
     from smilebench.store.run import StoredRun
+
+_FEWEST_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -31,24 +34,26 @@ class Cell:
     stored: dict[int, str] = field(default_factory=dict)  # by which run
     reused: dict[int, str] = field(default_factory=dict)  # from which folder
     due: dict[int, str] = field(default_factory=dict)  # why
+    seconds: float | None = None  # that a split has taken before, if that is known
 
 
 class CellPlanner:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._previous = _previous_run(config.output)
-        self._earlier = {folder: _load(folder) for folder in config.reuse}
+        self._earlier = {folder: _load(folder) for folder in config.reused_folders}
         self.reuse_notes: list[str] = []
         self.origin_notes: list[str] = []  # those of `reuse_notes` that are about results which were taken
         self.damage: list[str] = []
         self.reuses_other_code = False
+        self._evaluation_code = evaluation_code()
 
     def plan(self, source: Source, method: Method, code: Code, in_table: bool = True) -> Cell:
         folder = f"cells/{slug(source.name)}/{slug(method.name)}-{cell_key(source, method.settings, code)}"
         cell, splits = Cell(source.name, method.name, folder), range(source.protocol.n_splits)
         if method.name in self._config.refit:
             cell.due.update(dict.fromkeys(splits, "`refit` names it"))
-            return cell
+            return replace(cell, seconds=self._seconds(source, method, code))
         offered, refusals = self._offered(source, method, code)
         for split in splits:
             fit, absence = self._stored(fit_path(self._config.output / folder, split))
@@ -63,7 +68,19 @@ class CellPlanner:
                 cell.due[split] = reason or "it is not stored"
         if len(cell.reused) < len(splits):
             self.reuse_notes += refusals
-        return cell
+        return replace(cell, seconds=self._seconds(source, method, code) if cell.due else None)
+
+    def _seconds(self, source: Source, method: Method, code: Code) -> float | None:
+        """From this folder's last run or a published one, if it had the same data, protocol and settings."""
+        for run in filter(None, [self._previous, *(_published() if source.kind == "download" else [])]):
+            if source_difference(source, run) == "" and method_difference(method, code, run, source.name) in (
+                "",
+                OTHER_CODE,
+            ):
+                old = next(old for old in run.cells if (old.dataset, old.method) == (source.name, method.name))
+                if old.job_seconds:
+                    return old.job_seconds / (len(old.origins) - len(old.reused_splits))
+        return None
 
     def _stored(self, path: Path) -> tuple[Fit | None, str | None]:
         try:
@@ -78,11 +95,14 @@ class CellPlanner:
         """By split, the first of the earlier runs that has a matching result; and why the runs have no others."""
         offered: dict[int, tuple[str, Fit]] = {}
         refusals = []
+        in_each = {folder: source_difference(source, run.provenance) for folder, run in self._earlier.items()}
         for folder, run in self._earlier.items():
             from smilebench.store.run import stored_fits
 
-            in_data = source_difference(source, run.provenance)
-            in_method = method_difference(method, code, run.provenance)
+            in_data = in_each[folder]
+            if in_data != "" and "" in in_each.values():  # the run that has the data says what there is to say
+                continue
+            in_method = method_difference(method, code, run.provenance, source.name)
             differences = ((source.name, in_data), (method.name, in_method))
             reasons = [f"{name} is fitted anew, because {difference}" for name, difference in differences if difference]
             for fit in stored_fits(run, source.name, method.name) if in_data == in_method == "" else ():
@@ -96,8 +116,8 @@ class CellPlanner:
         return offered, refusals
 
     def _take(self, folder: str, fit: Fit, code: Code) -> str:
-        self.reuses_other_code |= fit.origin.evaluation_code != evaluation_code()
-        for difference in origin_differences(fit.origin, evaluation_code(), code.versions):
+        self.reuses_other_code |= fit.origin.evaluation_code != self._evaluation_code
+        for difference in origin_differences(fit.origin, self._evaluation_code, code.versions):
             self.reuse_notes.append(_note(folder, difference))
             self.origin_notes.append(_note(folder, difference))
         return folder
@@ -185,6 +205,18 @@ def _previous_run(output: Path) -> Provenance | None:
         return Provenance.load(output)
     except (OSError, Damaged):
         return None
+
+
+@functools.cache
+def _published() -> list[Provenance | None]:
+    return list(map(_previous_run, PUBLISHED))
+
+
+def expected_seconds(cells: Iterable[Cell]) -> float | None:
+    """For the due splits. None unless each is known, and they take longer than starting a job does."""
+    each = [None if cell.seconds is None else cell.seconds * len(cell.due) for cell in cells if cell.due]
+    total = sum(filter(None, each))
+    return total if None not in each and total > _FEWEST_SECONDS else None
 
 
 def _load(folder: str) -> "StoredRun":

@@ -76,7 +76,7 @@ def collect_sweep(plan: Plan) -> pd.DataFrame:
 
 
 def _earlier_runs(plan: Plan) -> dict[str, StoredRun]:
-    folders = plan.config.reuse
+    folders = plan.config.reused_folders
     earlier = {folder: read_run(Path(folder)) for folder in folders}
     if reused_hashes(folders) != plan.reuse_hashes:
         raise SetupError(f"{' or '.join(folders)} changed after this run began. Run it again.")

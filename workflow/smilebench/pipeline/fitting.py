@@ -17,7 +17,7 @@ from smilebench.datasets.splits import Splits, Task
 from smilebench.evaluation.estimators import build
 from smilebench.evaluation.fit import Runner, fit
 from smilebench.evaluation.solve import Answer, solve
-from smilebench.evaluation.worker import InProcess, Worker
+from smilebench.evaluation.worker import CAN_FORK, InProcess, Worker
 from smilebench.pipeline.cells import Cell
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.session import report_event
@@ -70,7 +70,7 @@ def runner_for(plan: Plan, cell: Cell, log: Path, program: Sequence[str], in_thi
         from smilebench.evaluation.program import solve_with_program
 
         return Worker(lambda: partial(solve_with_program, list(program), plan.output / cell.folder), log)
-    if in_this_process:
+    if in_this_process or not (CAN_FORK or settings.time_limit or settings.is_users):
         return InProcess(partial(_solver, settings))
     if settings.is_imported:
         return Worker(partial(_watched_solver, settings, plan.code[cell.method]), log)

@@ -13,7 +13,7 @@ from typing import Any
 
 from smilebench._errors import SetupError, about
 from smilebench.config.methods import Settings, is_built_in
-from smilebench.pipeline.job import in_new_process
+from smilebench.pipeline.job import in_new_processes
 from smilebench.store.fingerprint.code import Code, method_code, versions_of
 from smilebench.store.fingerprint.imports import Watch
 
@@ -36,7 +36,7 @@ def _ask(
     question: Callable[[Settings], Any], methods: dict[str, Settings], search_path: Sequence[str]
 ) -> dict[str, Any]:
     apart = {name: settings for name, settings in methods.items() if settings.is_imported}
-    answers = in_new_process(partial(_ask_each, question, apart), search_path) if apart else {}
+    answers = in_new_processes([partial(_ask_each, question, apart)], search_path)[0] if apart else {}
     return answers | _ask_each(question, {name: methods[name] for name in methods if name not in apart})
 
 

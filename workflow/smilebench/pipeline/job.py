@@ -1,29 +1,31 @@
 """The frame of every job: `job.py --plan=FILE STAGE --name=NAME --log=FILE [--done=FILE] [-- PROGRAM ...]`.
 
-`job.py call` serves `in_new_process`.
+`job.py call` serves `in_new_processes`.
 """
 
 import argparse
 import os
-import pickle
 import signal
-import subprocess
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import TYPE_CHECKING, Any
 
+import cloudpickle
 import psutil
 
-from smilebench._errors import SetupError, say_error
+from smilebench._errors import SetupError, about, say_error
 from smilebench._files import JOB_SCRIPT, use_working_folder
 
 if TYPE_CHECKING:
     from smilebench.pipeline.plan import Plan
 
 RUN_VARIABLE = "SMILEBENCH_RUN_PID"  # set for the jobs on the run's own machine
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def main(arguments: list[str]) -> int:
@@ -74,33 +76,42 @@ def run_stage(plan: "Plan", stage: str, name: str, log: Path, program: Sequence[
     return False
 
 
-def in_new_process(call: Callable[[], Any], search_path: Sequence[str] = ()) -> Any:
-    """The result of a call in a new interpreter, which imports every module anew, from `search_path` too."""
-    import cloudpickle  # it takes a class that a notebook defines
+def in_new_processes(calls: Sequence[Callable[[], Any]], search_path: Sequence[str] = (), cores: int = 1) -> list[Any]:
+    """The results as they come, each from a new interpreter, which imports modules anew, from `search_path` too."""
+    variables = os.environ | dict.fromkeys(_THREAD_VARIABLES, "1") | {RUN_VARIABLE: str(os.getpid())}
+    variables |= {"PYTHONPATH": os.pathsep.join(search_path)} if search_path else {}
+    processes: list[Popen[bytes]] = []
 
-    try:
-        request = cloudpickle.dumps(call)
-    except (pickle.PicklingError, TypeError) as error:
-        raise SetupError(f"A method cannot be handed to another process: {error}") from error
-    variables = {RUN_VARIABLE: str(os.getpid())} | ({"PYTHONPATH": os.pathsep.join(search_path)} if search_path else {})
-    command = [sys.executable, str(JOB_SCRIPT), "call"]
-    finished = subprocess.run(command, input=request, env=os.environ | variables, capture_output=True, check=False)
-    if finished.returncode:
-        raise SetupError(f"A process of smilebench's failed:\n{finished.stderr.decode(errors='replace').strip()}")
-    answer = pickle.loads(finished.stdout)
-    if isinstance(answer, SetupError | OSError):
-        raise answer
-    return answer
+    def answer(request: bytes) -> Any:
+        process = Popen([sys.executable, JOB_SCRIPT, "call"], stdin=PIPE, stdout=PIPE, stderr=PIPE, env=variables)
+        processes.append(process)
+        answered, printed = process.communicate(request)
+        if process.returncode:
+            raise SetupError(f"A process of smilebench's failed:\n{printed.decode(errors='replace').strip()}")
+        if isinstance(result := cloudpickle.loads(answered), SetupError | OSError):
+            raise result
+        return result
+
+    with about("A method cannot be handed to another process", Exception):
+        requests = list(map(cloudpickle.dumps, calls))  # which takes a class that a notebook defines
+    with ThreadPoolExecutor(cores) as pool:
+        futures = [pool.submit(answer, request) for request in requests]
+        try:
+            return [future.result() for future in as_completed(futures)]
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for process in processes:
+                process.terminate()
 
 
 def _answer_call() -> int:
     with open(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # for what a module prints
         try:
-            answer = pickle.load(sys.stdin.buffer)()
+            answer = cloudpickle.load(sys.stdin.buffer)()
         except (SetupError, OSError) as error:
             answer = error
-        pickle.dump(answer, answers)
+        cloudpickle.dump(answer, answers)
     return 0
 
 

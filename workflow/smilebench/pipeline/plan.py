@@ -119,7 +119,7 @@ def make_plan(
     planner, run_id = CellPlanner(config), uuid.uuid4().hex[:12]
     cells = [planner.plan(sources[data], methods[name], code[name]) for data in config.datasets for name in columns]
     versions = all_versions({library: version for name in columns for library, version in code[name].versions.items()})
-    reuse_hashes = reused_hashes(config.reuse)
+    reuse_hashes = reused_hashes(config.reused_folders)
     shown = [config.written, [sources[name] for name in config.datasets], [methods[name] for name in columns]]
     theory = plan_theory(config, sources, methods, code) if targets.theory else None
     # The table is settled before the sweep is planned, so that it is the same with and without one.

@@ -15,10 +15,12 @@ from tqdm import tqdm
 
 from smilebench._errors import Damaged, print_any_text, say
 from smilebench._files import RAW_DATA, file_sha256, guard, stored_arrays
+from smilebench.pipeline.cells import expected_seconds
 from smilebench.pipeline.plan import Plan
 from smilebench.store.folder import Folder
 
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 0.2
+_TRUSTED_SHARE = 0.1  # of the expected work, after which this machine's pace is known
 _SECONDS_BETWEEN_LINES = 20  # where there is no bar; a tenth of the time so far, once that is more
 
 # From Python 3.14 on, tqdm's own lock starts a helper process, which complains when an interrupt ends it.
@@ -84,6 +86,7 @@ class Progress:
         self._cells = {cell.folder: cell for cell in plan.all_cells() if cell.due}
         self._due = Counter({folder: len(cell.due) for folder, cell in self._cells.items()})
         self._due.update(part.file for part in (plan.theory.due() if plan.theory else ()))
+        self._expected = None if plan.theory else expected_seconds(self._cells.values())
         self._file, self._stream = (plan.folder / "progress").absolute(), stream
         self._bar = tqdm(total=1, file=stream, bar_format="{bar:20} {desc}", disable=not (as_bar and self._due))
         self._started = self._printed = time.monotonic()
@@ -120,15 +123,20 @@ class Progress:
         started = Counter(cell for cell, _, event in events if event == "started")
         done = Counter(cell for cell, _, event in events if event != "started") & self._due
         n_failed = len({cell for cell, _, event in events if event in ("failed", "timeout")})
+        share, elapsed = done.total() / self._due.total(), time.monotonic() - self._started
         n_done = sum(done[cell] == count for cell, count in self._due.items())
         parts = [
             f"{n_done} of {len(self._due)} cells ({done.total()} of {self._due.total()} splits) done",
             f"{n_failed} with failures",
-            f"{tqdm.format_interval(time.monotonic() - self._started)} so far",
+            f"{tqdm.format_interval(elapsed)} so far",
         ]
+        if self._expected and share < 1:
+            share = sum((self._cells[cell].seconds or 0) * count for cell, count in done.items()) / self._expected
+            if share > _TRUSTED_SHARE:
+                parts.append(f"about {tqdm.format_interval(elapsed * (1 - share) / share)} left")
         running = dict.fromkeys(self._cells[cell].method for cell in started - done if cell in self._cells)
         parts += [f"running {', '.join(running)}"] if running else []
-        return done.total() / self._due.total(), ", ".join(parts)
+        return share, ", ".join(parts)
 
 
 def summarise(plan: Plan, output: Path, retry: str) -> None:

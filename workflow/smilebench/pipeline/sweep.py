@@ -83,7 +83,11 @@ class SweepPlanner:
         shared_batches = deal(shared, self._sources, self._methods, cores, "table-and-sweep-")
         shown = [sweep, config.metrics, config.focus, points]
         shown += [[self._sources[name] for name in datasets], [self._methods[name] for name in self._config.columns]]
-        made_from = [contents(cells.values(), run_id), reused_hashes(config.reuse), files_hash(*REPORTING_CODE)]
+        made_from = [
+            contents(cells.values(), run_id),
+            reused_hashes(config.reused_folders),
+            files_hash(*REPORTING_CODE),
+        ]
         return SweepPlan(
             points=points,
             cells=list(cells.values()),

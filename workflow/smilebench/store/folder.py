@@ -21,8 +21,9 @@ VIEWS = (
     *(f"statistics/{name}.csv" for name in _STATISTICS),
     *(f"figures/{name}.{suffix}" for name in _FIGURES for suffix in ("pdf", "png")),
 )
+SWEEP = ("sweep/sweep.csv", "sweep/sweep.pdf", "sweep/sweep.png")
 RUN_FILES = ("scores.csv", "run.yaml", "requirements.txt", "provenance.json")
-EVERYTHING = (*VIEWS, *RUN_FILES, "cells", "datasets", "splits", "logs", "plans", "seals", "theory", "sweep/sweep.csv")
+EVERYTHING = (*VIEWS, *RUN_FILES, "cells", "datasets", "splits", "logs", "plans", "seals", "theory", *SWEEP)
 
 # Between stored splits and what is written from them
 REPORTING_CODE = [PACKAGE / name for name in ("reporting", "store", "metrics.py", "pipeline/collect.py")]
@@ -97,16 +98,16 @@ class Folder:
         finally:
             shutil.rmtree(staged, ignore_errors=True)
 
-    def clear_views(self) -> None:
+    def clear_views(self, names: Iterable[str] = VIEWS) -> None:
         ours = self._ours()
-        for name in VIEWS:
+        for name in names:
             if Path(name).parts[0] in ours:
                 (self.path / name).unlink(missing_ok=True)
 
     def copy_in(self, origin: Path, names: Iterable[str | None], staged: Path | None = None) -> None:
         """Those of another run's files and folders that exist, and lie where a run keeps such things."""
         for name in map(Path, filter(None, names)):
-            if name.parts[0] in ("cells", "datasets", "splits") and ".." not in name.parts:
+            if name.parts[0] in ("cells", "datasets", "splits", "sweep") and ".." not in name.parts:
                 for file in filter(Path.is_file, [origin / name, *(origin / name).rglob("*")]):
                     copy = (staged or self.path) / file.relative_to(origin)
                     copy.parent.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Decide which results an earlier run can supply, and say how it differs where it cannot."""
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -10,6 +11,8 @@ from smilebench.config.sources import Source
 from smilebench.store.fingerprint.code import Code
 from smilebench.store.provenance import Provenance
 from smilebench.store.records import Origin
+
+OTHER_CODE = "its source code differs"
 
 
 def source_difference(ours: Source, earlier: Provenance) -> str | None:
@@ -28,17 +31,20 @@ def source_difference(ours: Source, earlier: Provenance) -> str | None:
     return mismatch and f"its data differs ({mismatch})"
 
 
-def method_difference(ours: Method, code: Code, earlier: Provenance) -> str | None:
+def method_difference(ours: Method, code: Code, earlier: Provenance, dataset: str = "") -> str | None:
     """Empty if the earlier run has the same settings and code, and None if it lacks the method."""
     theirs = next((method for method in earlier.methods if method.name == ours.name), None)
     if theirs is None:
         return None
     if ours.settings.is_live:
         return "it is given as an object, and those are never reused"
-    if mismatch := _mismatch(vars(ours.settings), vars(theirs.settings), RESULT_SETTINGS):
+    n_rows = next((each.summary.rows for each in earlier.datasets if each.name == dataset and each.summary), math.inf)
+    is_whole = all((method.settings.sample or n_rows) >= n_rows for method in (ours, theirs))  # no sample is drawn
+    keys = set(RESULT_SETTINGS) - ({"sample"} if is_whole else set())
+    if mismatch := _mismatch(vars(ours.settings), vars(theirs.settings), keys):
         return f"its settings differ ({mismatch})"
     source = code.format1_source if earlier.format_version == 1 else code.source
-    return "" if source == theirs.source else "its source code differs"
+    return "" if source == theirs.source else OTHER_CODE
 
 
 def origin_differences(origin: Origin, evaluation_code: str, versions: dict[str, str]) -> list[str]:

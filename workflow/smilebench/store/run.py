@@ -12,7 +12,7 @@ from smilebench._errors import Damaged, SetupError, suggest
 from smilebench.config.methods import Method
 from smilebench.config.sources import Source
 from smilebench.metrics import METRICS
-from smilebench.store.folder import Folder
+from smilebench.store.folder import SWEEP, Folder
 from smilebench.store.provenance import CellInfo, Provenance
 from smilebench.store.records import Fit, fit_path, read_fit
 from smilebench.store.scores import fit_of, read_scores, row_of, score_table, write_scores
@@ -42,9 +42,10 @@ def write_run(run: StoredRun, target: Folder) -> None:
     with target.replacing_run() as staged:
         if not target.is_at(run.folder):
             files = [name for source in run.provenance.datasets for name in (source.file, source.splits_file)]
-            target.copy_in(run.folder, [*files, *(cell.folder for cell in run.provenance.cells)], staged)
+            target.copy_in(run.folder, [*files, *SWEEP, *(cell.folder for cell in run.provenance.cells)], staged)
         write_scores(staged / "scores.csv", run.scores)
         run.provenance.save(staged)
+        target.clear_views([] if target.is_at(run.folder) else SWEEP)
 
 
 def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:
