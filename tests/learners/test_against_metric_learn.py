@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from numerics import blobs, relative_error
@@ -33,6 +34,31 @@ def test_lmnn_loss_and_gradient_equal_stock(n, d, classes, size, k):
     assert relative_error(gradient, stock_gradient.ravel()) < 1e-12
 
 
+def squared_distances(X, Y=None, *, squared):
+    return cdist(X, X if Y is None else Y, "sqeuclidean")
+
+
+def count_edges(first_is_active, second_is_active, impostors, targets):
+    counts = np.bincount(np.concatenate([impostors[0, first_is_active], impostors[1, second_is_active]]))
+    rows = np.flatnonzero(counts)
+    return np.column_stack([rows, targets[rows]]), counts[rows]
+
+
+@pytest.fixture
+def quicker_stock_lmnn(monkeypatch):
+    """Its thousand iterations go mostly on counting in Python and on checking arrays. These give the same values."""
+    monkeypatch.setattr(metric_learn.lmnn, "_count_edges", count_edges)
+    monkeypatch.setattr(metric_learn.lmnn, "euclidean_distances", squared_distances)
+
+
+def test_the_quicker_stock_lmnn_takes_the_same_steps(request):
+    stock = StockLMNN(max_iter=10, learn_rate=1e-4).fit(*blobs(classes=3))
+    request.getfixturevalue("quicker_stock_lmnn")
+    quicker = StockLMNN(max_iter=10, learn_rate=1e-4).fit(*blobs(classes=3))
+    assert relative_error(quicker.components_, stock.components_) < 1e-12
+
+
+@pytest.mark.usefixtures("quicker_stock_lmnn")
 @pytest.mark.parametrize(("classes", "regularization", "size"), [(2, 0.5, None), (3, 0.1, None), (3, 0.9, 2)])
 def test_lmnn_ends_as_low_as_stock(classes, regularization, size):
     X, y = blobs(90, 4, classes)
@@ -41,6 +67,7 @@ def test_lmnn_ends_as_low_as_stock(classes, regularization, size):
     assert ours <= 1.001 * stock
 
 
+@pytest.mark.usefixtures("quicker_stock_lmnn")
 def test_lmnn_ends_as_low_as_stock_on_australian(reference):
     split = reference("smile_australian_1")
     X, y = split["X_train"], split["y_train"].astype(int)
@@ -77,8 +104,8 @@ def test_guarded_itml_is_stock_itml_on_ordinary_data():
 def test_guarded_itml_survives_identical_rows_with_different_labels():
     X, y = np.tile(blobs(8)[0], (2, 1)), np.repeat([0, 1], 8)
     with pytest.raises(ValueError, match="symmetric"):
-        metric_learn.ITML_Supervised(random_state=0).fit(X, y)
-    assert np.isfinite(StockITML(random_state=0).fit(X, y).components_).all()
+        metric_learn.ITML_Supervised(max_iter=50, random_state=0).fit(X, y)
+    assert np.isfinite(StockITML(max_iter=50, random_state=0).fit(X, y).components_).all()
 
 
 @pytest.mark.filterwarnings("ignore:Only generated")

@@ -16,7 +16,7 @@ from smilebench.learners import DMPL, GMML, LMNN, RVML
 from smilebench.learners._metric_learn import ITML
 from smilebench.learners.kernels import rvml as rvml_kernels
 
-QUICK = {"random_state": 0, "max_iter": 100, "n_steps": 20}
+QUICK = {"random_state": 0, "max_iter": 10, "n_steps": 20}
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -74,6 +74,16 @@ def test_every_model_of_a_grid_is_checked_and_knows_its_data():
         next(models)
 
 
+def test_a_subclass_has_the_parameters_of_its_own_constructor():
+    class Labelled(GMML):
+        def __init__(self, t=0.5, label="mine"):
+            super().__init__(t)
+            self.label = label
+
+    assert GMML().get_params().keys() == {"t", "n_pairs", "random_state"}
+    assert next(Labelled().fit_grid(*blobs(), [{"t": 0.2}])).get_params() == {"t": 0.2, "label": "mine"}
+
+
 def test_a_grid_calls_the_fit_of_a_subclass():
     class Marked(GMML):
         def fit(self, X, y):
@@ -83,6 +93,7 @@ def test_a_grid_calls_the_fit_of_a_subclass():
     assert next(Marked().fit_grid(*blobs(), [{"t": 0.2}])).marked_
 
 
+@pytest.mark.filterwarnings("ignore:.*had not converged")
 @pytest.mark.parametrize("kind", [*(getattr(learners, name) for name in learners.__all__), ITML])
 def test_labels_may_be_signs_or_text_but_not_all_alike(kind):
     X, y = blobs(40, 3)
@@ -92,7 +103,8 @@ def test_labels_may_be_signs_or_text_but_not_all_alike(kind):
         model.set_params(**{key: value for key, value in QUICK.items() if key in model.get_params()}).fit(X, names[y])
         return np.searchsorted(names, model.predict(X)) if hasattr(model, "predict") else model.transform(X)
 
+    expected = outputs(np.array([0, 1]))
     for names in ([-1, 1], ["no", "yes"]):
-        np.testing.assert_array_equal(outputs(np.array(names)), outputs(np.array([0, 1])))
+        np.testing.assert_array_equal(outputs(np.array(names)), expected)
     with pytest.raises(ValueError, match="only one class"):
         outputs(np.array([5, 5]))

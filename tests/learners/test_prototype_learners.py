@@ -22,7 +22,7 @@ def snc_loss(Z, scale):
 
 def dmpl_loss(M, Z, mu):
     differences, own = X[:, None] - Z, y[:, None] == OWNERS
-    distances = np.einsum("ija,ab,ijb->ij", differences, M, differences)
+    distances = np.einsum("ija,ija->ij", differences @ M, differences)
     target = np.where(own, distances, np.inf).min(axis=1)
     return np.mean((1 - mu) * target + mu * (np.maximum(0, 1 + target[:, None] - distances) * ~own).sum(axis=1))
 

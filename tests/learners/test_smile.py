@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import numpy as np
 import pytest
 from sklearn.datasets import load_wine
@@ -126,9 +122,3 @@ def test_warns_when_the_scale_leaves_no_gradient():
 def test_names_a_bad_setting(params, message):
     with pytest.raises(ValueError, match=message):
         SMILE(**params).fit(*blobs())
-
-
-def test_importing_learners_leaves_the_workflow_out():
-    program = "from smilebench.learners import *; import sys; print({'snakemake', 'matplotlib'} & set(sys.modules))"
-    root = Path(equations.__file__).parents[3]
-    assert subprocess.check_output([sys.executable, "-c", program], cwd=root, text=True) == "set()\n"

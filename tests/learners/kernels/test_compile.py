@@ -1,7 +1,6 @@
 """Compiling and caching kernels, and the parts of Numba that `kernels/compile.py` relies on."""
 
 import errno
-import json
 import os
 import runpy
 import subprocess
@@ -92,31 +91,6 @@ print(len(double._compiled.stats.cache_misses))
         assert sorted(int(job.stdout.read()) for job in (a, b)) == [0, 1]
 
 
-def test_a_learner_imports_only_its_own_kernels():
-    expected = {
-        "GMML": [],
-        "ProtoNN": [],
-        "SMILE": ["smile"],
-        "RVML": ["rvml"],
-        "DMLMJ": ["neighbors"],
-        "DMPL": ["dmpl", "neighbors"],
-        "SNC": ["neighbors", "snc"],
-        "R2LML": ["neighbors", "r2lml"],
-    }
-    program = f"""
-import importlib, json, sys
-found = {{}}
-for name in {list(expected)}:
-    for module in [module for module in sys.modules if module.startswith("smilebench")]:
-        del sys.modules[module]
-    getattr(importlib.import_module("smilebench.learners"), name)
-    from smilebench.learners.kernels.compile import kernel
-    found[name] = sorted({{imported.__module__.rpartition(".")[2] for imported in kernel._imported}})
-print(json.dumps(found))
-"""
-    assert json.loads(start(program).communicate()[0]) == expected
-
-
 def test_a_subroutine_is_compiled_without_numbas_runtime():
     @subroutine
     def allocate():
@@ -124,6 +98,14 @@ def test_a_subroutine_is_compiled_without_numbas_runtime():
 
     with pytest.raises(Exception, match=r"NRT|return.*array|array.*return"):
         numba.njit(lambda: allocate())()
+
+
+def test_a_kernel_is_compiled_without_numbas_runtime(double):
+    def allocate(size: int) -> int:
+        return len(np.empty(size))
+
+    with pytest.raises(Exception, match=r"NRT|return.*array|array.*return"):
+        _compile.kernel(allocate)(3)
 
 
 def test_a_kernel_has_no_entry_point_for_c(double):

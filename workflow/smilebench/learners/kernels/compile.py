@@ -70,7 +70,7 @@ def subroutine(function: Callable[..., Any]) -> Any:
 
 
 class kernel:
-    """Decorator of a compiled function that Python calls. It is compiled, or loaded, on first use."""
+    """Decorator of a function that Python calls. It is compiled, or loaded, on first use, and cannot allocate."""
 
     _imported: list["kernel"] = []  # noqa: RUF012
     _runtime = _WITHOUT_RUNTIME  # the code that counts references is slow to compile
