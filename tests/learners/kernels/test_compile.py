@@ -100,14 +100,6 @@ def test_a_subroutine_is_compiled_without_numbas_runtime():
         numba.njit(lambda: allocate())()
 
 
-def test_a_kernel_is_compiled_without_numbas_runtime(double):
-    def allocate(size: int) -> int:
-        return len(np.empty(size))
-
-    with pytest.raises(Exception, match=r"NRT|return.*array|array.*return"):
-        _compile.kernel(allocate)(3)
-
-
 def test_a_kernel_has_no_entry_point_for_c(double):
     double(1.0)
     plain = numba.njit("float64(float64)")(lambda x: 2 * x)

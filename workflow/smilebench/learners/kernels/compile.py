@@ -38,8 +38,8 @@ _SHARED_SOURCE = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_byt
 
 # Without Numba's runtime a function cannot allocate, and takes views of arrays without counting references.
 _WITHOUT_RUNTIME: dict[str, Any] = {"_nrt": False}
-# Nothing calls a kernel from C, and none has the array expressions that Numba's rewrites search for.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
+# Nothing calls a kernel from C, and an entry point for that would hold a second copy of it to compile.
+_WITHOUT_C_ENTRY: dict[str, Any] = {"no_cfunc_wrapper": True}
 
 
 def targets_avx512() -> bool:
@@ -66,14 +66,13 @@ def load_compiler(dispatcher: Any) -> None:
 
 def subroutine(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call. It cannot allocate, and so pays for no reference counts."""
-    return register_jitable(**_OPTIONS, **_WITHOUT_RUNTIME)(function)
+    return register_jitable(error_model="numpy", **_WITHOUT_RUNTIME, **_WITHOUT_C_ENTRY)(function)
 
 
 class kernel:
     """Decorator of a function that Python calls. It is compiled, or loaded, on first use, and cannot allocate."""
 
     _imported: list["kernel"] = []  # noqa: RUF012
-    _runtime = _WITHOUT_RUNTIME  # the code that counts references is slow to compile
 
     def __init__(self, function: Callable[..., Any]) -> None:
         functools.update_wrapper(self, function)
@@ -89,7 +88,7 @@ class kernel:
         function.__qualname__ = f"{function.__name__}_{_SHARED_SOURCE.hexdigest()[:8]}"  # names the cache file
         annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
         signature = tuple(_SCALARS.get(hint) or get_args(hint)[1] for hint in annotations)
-        compiled = numba.njit(function, nogil=True, **_OPTIONS, **self._runtime)
+        compiled = numba.njit(function, error_model="numpy", nogil=True, **_WITHOUT_C_ENTRY)
         try:
             compiled.enable_caching()
         except RuntimeError:
@@ -105,12 +104,6 @@ class kernel:
                 compiled.compile(signature)
         compiled.disable_compile()
         return compiled
-
-
-class allocating_kernel(kernel):
-    """A kernel that may make arrays, as NumPy's linear algebra does."""
-
-    _runtime: dict[str, Any] = {}  # noqa: RUF012
 
 
 @contextmanager

@@ -6,7 +6,7 @@ xᵀ M x cancels in the hinges and enters the pull through one fixed scatter, so
 
 import numpy as np
 
-from .compile import Matrix, OutBlocks, OutMatrix, OutVector, Vector, allocating_kernel, subroutine
+from .compile import Matrix, OutBlocks, OutMatrix, OutVector, Vector, kernel, subroutine
 from .simd import FAR, WIDE, lane_sum, load_wide, repeat_wide, store, where
 from .tiles import add_row_products, aligned, clear, column_blocks, combine, inner, multiply_wide, padded, transpose
 
@@ -83,7 +83,7 @@ def _pulls(Z: np.ndarray, sums: np.ndarray, d: int, share: float, out: np.ndarra
             out[j, k] = share * sums[j, d] * Z[j, k] - sums[j, k]
 
 
-@allocating_kernel
+@kernel
 def _descend(
     blocks: OutBlocks,
     codes: Matrix,
