@@ -40,6 +40,10 @@ def certify(base: Path, project: Path, samples: list[Json], folder: Path) -> lis
             name.startswith(("theory", "smilebench", "all")) for name in changed
         ):
             continue
+        if "methods" in sample["config"]:  # a new method has no earlier results to keep
+            new = method_names(project) - method_names(base)
+            methods = [name for name in sample["config"]["methods"] if name not in new]
+            sample = sample | {"config": sample["config"] | {"methods": methods}}
         print(f"Fitting {sample['name']} with both versions.", flush=True)
         with ThreadPoolExecutor() as pool:
             jobs = [
@@ -49,6 +53,10 @@ def certify(base: Path, project: Path, samples: list[Json], folder: Path) -> lis
                 return [f"{sample['name']}: {line}" for line in differences]
     write_table(project / "data" / "certified.json", then, now)
     return []
+
+
+def method_names(tree: Path) -> set[str]:
+    return set(yaml.safe_load((tree / "data" / "methods.yaml").read_text(encoding="utf-8"))["methods"])
 
 
 def fingerprints(tree: Path) -> Json:

@@ -18,7 +18,7 @@
   target: tabulate
   config:
     datasets: [wine]
-    methods: [itml_fast, itml_legacy, rvml_linear, protonn, lmnn_stock, nca_stock, lfda, lfda_corrected, mlkr, mmc, lsml, rca, scml, covariance, gmml]
+    methods: [itml_fast, itml_stock, itml_legacy, rvml_linear, protonn, lmnn_stock, nca_stock, lfda, lfda_corrected, mlkr, mmc, lsml, rca, scml, covariance, gmml]
     controls: []
     n_splits: 1
     cv_folds: 2

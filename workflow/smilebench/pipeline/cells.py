@@ -203,7 +203,7 @@ def _edited_file(fit: Fit) -> str | None:
 def _previous_run(output: Path) -> Provenance | None:
     try:
         return Provenance.load(output)
-    except (OSError, Damaged):
+    except (FileNotFoundError, Damaged):
         return None
 
 

@@ -50,6 +50,8 @@ class Folder:
         """Refuse to write these names here if that could cost the user a file. Nothing is written."""
         if is_snapshot(self.path):
             raise SetupError("results/published is a snapshot that no rule writes; choose another output_dir.")
+        for file in filter(Path.is_file, (self.path, *self.path.parents)):
+            raise SetupError(f"{self._shown} cannot be a folder, since {file} is a file.")
         self.holds_a_run()  # which refuses a newer format
         if theirs := sorted(self._present(names) - self._ours()):
             raise SetupError(
@@ -69,7 +71,7 @@ class Folder:
                 stack.enter_context(locked(self._own / "lock", wait=False))
             except TimeoutError as error:
                 raise SetupError(f"Another run is writing to {self._shown}.") from error
-            except (PermissionError, NotADirectoryError, FileExistsError) as error:
+            except PermissionError as error:
                 raise SetupError(f"{self._shown} cannot be written: {error.strerror}.") from error
             claimed = self._ours() | _top_level(names)
             write_json(self._own / "names.json", sorted(claimed))
