@@ -42,7 +42,7 @@ def refitted(workspace):
 
 
 def test_an_edit_refits_until_it_is_certified(edited, tmp_path_factory):
-    replace_in(edited, "learners/_gmml.py", "\nclass GMML", "\nUNUSED = 1\n\n\nclass GMML")
+    replace_in(edited, "learners/_gmml.py", "import numpy as np\n", "import numpy as np\nimport math\n")
     assert refitted(edited) == ["gmml", "own"]
     evaluation = edited.project / "workflow/smilebench/evaluation"
     (evaluation / "costs.py").rename(evaluation / "prices.py")
