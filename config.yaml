@@ -10,11 +10,14 @@ controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
 
 # A change to these is a departure from the paper, and becomes a footnote.
 n_splits: 10
+splitting: random  # or folds: n_splits-fold cross-validation, which does not read train_fraction
 train_fraction: 0.6
 cv_folds: 10
 seed: 0
 stratify: false
 preprocessing: [standardize, unit_norm]
+label_noise: 0  # this share of the training labels goes to another class
+noise_features: 0  # this many standard normal columns are added before preprocessing
 neighbors: null  # a k, or a list to tune, in place of every k-NN method's own
 tuning_metric: accuracy  # what cross-validation maximises
 
@@ -40,7 +43,8 @@ method_definitions:
 #   mine: {path: my.csv, label: outcome}
 dataset_definitions:
 
-# `snakemake sweep` varies one of train_fraction, seed and <method>.<parameter>; see docs/sweeps.md.
+# `snakemake sweep` varies one or two of train_fraction, seed, label_noise, noise_features, n_components and
+# <method>.<parameter>; see docs/sweeps.md.
 #   train_fraction: [0.1, 0.3, 0.6]
 sweep:
 

@@ -233,6 +233,7 @@ properties:
     minItems: 1
     type: array
   focus: {minLength: 1, type: string}
+  label_noise: {exclusiveMaximum: 1, minimum: 0, type: number}
   latex: {$ref: '#/$defs/Latex'}
   method_definitions:
     additionalProperties: {$ref: '#/$defs/MethodDefinition'}
@@ -260,6 +261,7 @@ properties:
       minItems: 1
       type: array
     - {type: 'null'}
+  noise_features: {minimum: 0, type: integer}
   notice:
     anyOf:
     - {type: string}
@@ -278,6 +280,10 @@ properties:
       type: array
     - {type: 'null'}
   seed: {minimum: 0, type: integer}
+  splitting:
+    enum: [random, folds]
+    minLength: 1
+    type: string
   stop_on_failure: {type: boolean}
   stratify: {type: boolean}
   sweep:

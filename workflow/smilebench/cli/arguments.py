@@ -96,7 +96,10 @@ def _add_compare(commands: Any) -> None:
     compare.add_argument("file", metavar="FILE", help="the table: one row per instance")
     compare.add_argument("--methods", metavar="A,B", type=_names, help="default: the paper's ten")
     compare.add_argument("--controls", metavar="A,B", type=_names, help="default: six plain classifiers; '' for none")
-    compare.add_argument("--splits", metavar="N", type=int, help="random 60/40 splits (default: 10)")
+    compare.add_argument("--splits", metavar="N", type=int, help="random 60/40 splits, or folds (default: 10)")
+    compare.add_argument("--splitting", metavar="HOW", help="random (the default), or folds for cross-validation")
+    compare.add_argument("--label-noise", metavar="SHARE", type=float, help="of the training labels, to make wrong")
+    compare.add_argument("--noise-features", metavar="N", type=int, help="standard normal columns to add")
     compare.add_argument("--preprocessing", metavar="A,B", type=_names, help="default: standardize,unit_scale")
     compare.add_argument("--metric", metavar="NAME", help="what leads the table; see `smilebench list metrics`")
     compare.add_argument("--seed", metavar="N", type=int, help="default: 0")
@@ -152,7 +155,7 @@ def _add_verify(commands: Any) -> None:
     verify.add_argument("folder", metavar="FOLDER", type=Path)
     verify.add_argument("--datasets", metavar="A,B", type=_names, help="default: all")
     verify.add_argument("--methods", metavar="A,B", type=_names, help="default: all, and the controls")
-    verify.add_argument("--splits", metavar="N", type=int, help="only the first N")
+    verify.add_argument("--splits", metavar="N", type=int, help="only the first N random splits")
     verify.add_argument(
         "--tolerance",
         metavar="POINTS",

@@ -9,7 +9,7 @@ from smilebench._files import DEFAULTS, PROJECT
 from smilebench.cli.arguments import LIST_OPTIONS, TEXT_OPTIONS
 from smilebench.cli.run import carry_out, request
 from smilebench.config.layers import Layer, own_config, parse_override, read_layer
-from smilebench.config.model import Config, Protocol, make_config
+from smilebench.config.model import EXTENSIONS, Config, Protocol, make_config
 from smilebench.config.sources import resolve_source
 from smilebench.datasets.read import read_file
 
@@ -48,7 +48,7 @@ def _layer(options: Namespace) -> Layer:
     path = Path(options.file).expanduser()
     reading = {key: getattr(options, key) for key in (*TEXT_OPTIONS, *LIST_OPTIONS) if getattr(options, key)}
     reading |= {} if options.header is None else {"header": options.header}
-    chosen = {key: getattr(options, key) for key in ("methods", "controls", "seed", "preprocessing")}
+    chosen = {key: getattr(options, key) for key in ("methods", "controls", "seed", "preprocessing", *EXTENSIONS)}
     chosen["n_splits"] = options.splits
     return {
         "datasets": [path.name],

@@ -58,6 +58,8 @@ def _settings(stored: StoredRun, options: Namespace) -> Layer:
     n_splits = provenance.protocol.n_splits
     if options.splits is not None and not 1 <= options.splits <= n_splits:
         raise SetupError(f"--splits must be from 1 to the run's {n_splits}.")
+    if provenance.protocol.splitting == "folds" and options.splits not in (None, n_splits):
+        raise SetupError(f"--splits cannot select among the run's {n_splits} folds. Use --datasets or --methods.")
     return provenance.config | {
         "datasets": [source.name for source in sources],
         "methods": [method.name for method in methods],

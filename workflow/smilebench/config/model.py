@@ -15,6 +15,7 @@ from smilebench.config import fields as kinds
 from smilebench.config.fields import ByName, Count, Flag, List, Maybe, Section, Some, Text, Value, at_least, checked_as
 from smilebench.config.layers import Layer, merge, read_layer
 
+EXTENSIONS = ("splitting", "label_noise", "noise_features")  # of the paper's protocol
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
 _SWEPT = {"train_fraction": kinds.Fraction, "seed": Annotated[int, at_least(0)]}  # the protocol's keys that can be
 
@@ -22,6 +23,7 @@ adapter: Any = functools.cache(TypeAdapter)
 
 _Once = AfterValidator(lambda names: list(dict.fromkeys(names)))
 _Ascending = AfterValidator(lambda values: sorted(set(values)))
+_Natural = Annotated[int, at_least(0)]
 _Several = Annotated[int, at_least(2)]
 _Size = Annotated[int, at_least(4)]
 _Sizes = Annotated[Some[_Size], _Ascending]
@@ -37,9 +39,35 @@ class Protocol(Section):
     n_splits: Count = 10
     train_fraction: kinds.Fraction = 0.6
     cv_folds: _Several = 10
-    seed: Annotated[int, at_least(0)] = 0
+    seed: _Natural = 0
     stratify: Flag = False
     preprocessing: kinds.Steps = ("standardize", "unit_norm")
+    splitting: Annotated[str, kinds.one_of(("random", "folds"))] = "random"
+    label_noise: kinds.Share = 0
+    noise_features: _Natural = 0
+
+    @property
+    def training_share(self) -> float:
+        return 1 - 1 / self.n_splits if self.splitting == "folds" else self.train_fraction
+
+    def extensions_in_use(self) -> list[str]:
+        return [key for key in EXTENSIONS if getattr(self, key) != getattr(Protocol, key)]
+
+    def for_key(self) -> dict[str, Any]:
+        """An extension is left out at its default, so that results which were stored without it stay valid."""
+        unused = set(EXTENSIONS) - set(self.extensions_in_use())
+        return {key: value for key, value in vars(self).items() if key not in unused}
+
+    def in_words(self) -> str:
+        """Such as "10 random 60/40 splits", or "5-fold cross-validation, with 20% label noise"."""
+        shares = f"{100 * self.train_fraction:.4g}/{100 * (1 - self.train_fraction):.4g}"
+        splits = f"{self.n_splits:,} random {shares} split{'s' * (self.n_splits > 1)}"
+        if self.splitting == "folds":
+            splits = f"{self.n_splits}-fold cross-validation"
+        noise = [f"{100 * self.label_noise:.4g}% label noise"] if self.label_noise else []
+        if self.noise_features:
+            noise.append(f"{self.noise_features:,} noise feature{'s' * (self.noise_features > 1)}")
+        return f"{splits}, with {' and '.join(noise)}" if noise else splits
 
 
 @dataclass(frozen=True)
@@ -249,7 +277,9 @@ class Config(Protocol):
 
     @property
     def protocol(self) -> Protocol:
-        return Protocol(**{key.name: getattr(self, key.name) for key in fields(Protocol)})
+        """Folds have no use for `train_fraction`. It stays at its default, so that no key or footnote follows it."""
+        protocol = Protocol(**{key.name: getattr(self, key.name) for key in fields(Protocol)})
+        return replace(protocol, train_fraction=Protocol.train_fraction) if self.splitting == "folds" else protocol
 
     @property
     def swept(self) -> Sweep | None:
@@ -277,11 +307,14 @@ class Config(Protocol):
             "cv_folds": "10 folds",
             "stratify": "unstratified splits",
             "preprocessing": "standardised features and rows of unit length",
+            "splitting": "random splits",
+            "label_noise": "the labels as they are",
+            "noise_features": "no added features",
         }
         notes = [
             f"{key} is {shown(getattr(self, key))}; the paper has {described}."
             for key, described in in_the_paper.items()
-            if getattr(self, key) != getattr(Protocol(), key)
+            if getattr(self.protocol, key) != getattr(Protocol, key)
         ]
         if self.neighbors is not None:
             notes.append(f"neighbors is {shown(self.neighbors)}; the paper has one fixed k per method.")
@@ -310,4 +343,6 @@ def make_config(layers: Iterable[Layer]) -> Config:
         raise SetupError(kinds.described(error)) from error
     except TypeError as error:
         raise SetupError(f"The config holds a value that is not text, a number or a list: {error}") from error
+    if config.splitting == "folds" and config.n_splits < 2:
+        raise SetupError("With splitting: folds, n_splits is the number of folds and must be 2 or more.")
     return replace(config, theory=config.theory.completed(config.datasets))

@@ -154,6 +154,6 @@ def _users_source(name: str, options: dict[str, Any], protocol: Protocol, kind: 
         notes.append(f"Rows that share a value of {options['group']} stay on one side of every split and fold.")
     if options.keys() & _GIVING_A_SPLIT:
         notes.append(_ONE_SPLIT)
-        protocol = replace(protocol, n_splits=1)
+        protocol = replace(protocol, n_splits=1, splitting="random")
     identity = file_identity(name, options) if kind == "file" else {}
     return Source(name, name, False, identity, notes, protocol, kind, options)

@@ -28,6 +28,9 @@ class Purpose(IntEnum):
     EXPERIMENT = 4
     SAMPLE = 5
     ORDER = 6
+    LABEL_NOISE = 7
+    TRAINING_NOISE = 8
+    TEST_NOISE = 9
 
 
 def derive_seed(seed: int, split: int, purpose: Purpose, *more: int) -> int:
@@ -62,7 +65,11 @@ def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
     """What is dealt is units: the groups where there are any, and else the rows."""
     units, unit_labels = _units(dataset)
     seed = derive_seed(protocol.seed, number, Purpose.SPLIT)
-    if dataset.is_test is None and dataset.groups is None:
+    if dataset.is_test is None and protocol.splitting == "folds":
+        is_held_out = _outer_folds(unit_labels, protocol) == number
+        train, test = _shuffled_sides(is_held_out[units], protocol, number)
+        train_units = np.flatnonzero(~is_held_out)
+    elif dataset.is_test is None and dataset.groups is None:
         train, test = _divide(unit_labels, protocol, seed)
         train_units = train
     elif dataset.is_test is None:
@@ -83,9 +90,31 @@ def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
 
 def make_task(dataset: Dataset, protocol: Protocol, split: Split) -> Task:
     preprocessor = Preprocessor(protocol.preprocessing, dataset.text_columns)
-    X_train = preprocessor.fit_transform(dataset.features[split.train])
-    X_test = preprocessor.transform(dataset.features[split.test])
-    return Task(X_train, dataset.labels[split.train], split.folds, X_test, protocol.seed, split.number)
+    rows, labels = noisy_training(dataset.features[split.train], dataset.labels[split.train], protocol, split.number)
+    X_train = preprocessor.fit_transform(rows)
+    X_test = preprocessor.transform(with_noise_columns(dataset.features[split.test], protocol, split.number))
+    return Task(X_train, labels, split.folds, X_test, protocol.seed, split.number)
+
+
+def noisy_training(X: np.ndarray, y: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:
+    """A split's raw training rows and their labels, with the protocol's noise.
+
+    The draws do not depend on the share, so a row that is flipped at one share has the same class at any larger.
+    """
+    classes, codes = np.unique(y, return_inverse=True)
+    if protocol.label_noise and len(classes) > 1:
+        random = np.random.RandomState(derive_seed(protocol.seed, number, Purpose.LABEL_NOISE))
+        is_flipped = random.permutation(len(y)) < round(protocol.label_noise * len(y))
+        others = (codes + random.randint(1, len(classes), len(y))) % len(classes)
+        y = np.where(is_flipped, classes[others], y)
+    return with_noise_columns(X, protocol, number, Purpose.TRAINING_NOISE), y
+
+
+def with_noise_columns(X: np.ndarray, protocol: Protocol, number: int, use: Purpose = Purpose.TEST_NOISE) -> np.ndarray:
+    """Raw rows, and then the protocol's noise. It is drawn column by column, so more columns leave the first alike."""
+    random = np.random.RandomState(derive_seed(protocol.seed, number, use))
+    noise = random.standard_normal((protocol.noise_features, len(X))).T
+    return np.hstack([X, noise]) if protocol.noise_features else X
 
 
 def _units(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
@@ -110,6 +139,16 @@ def _divide(labels: np.ndarray, protocol: Protocol, seed: int) -> list[np.ndarra
         return train_test_split(units, train_size=size, stratify=classes, random_state=seed)
     except ValueError as error:
         raise SetupError(f"The rows cannot be split with stratify: true. {error}") from error
+
+
+def _outer_folds(labels: np.ndarray, protocol: Protocol) -> np.ndarray:
+    """The split that tests each unit. Units are dealt in turn, class after class if they are to be stratified."""
+    if len(labels) < max(protocol.n_splits, 4):  # each of two folds needs two units to tune on
+        raise SetupError(f"{len(labels)} rows or groups are too few for the {protocol.n_splits} folds of n_splits.")
+    order = np.random.RandomState(derive_seed(protocol.seed, 0, Purpose.SPLIT)).permutation(len(labels))
+    if protocol.stratify:
+        order = order[np.argsort(labels[order], kind="stable")]
+    return np.argsort(order) % protocol.n_splits
 
 
 def _shuffled_sides(is_test: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:
@@ -200,14 +239,15 @@ def _one_sided_classes(dataset: Dataset, protocol: Protocol, each: list[Split]) 
     if not names:
         return []
     shown = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
-    return [f"At this train_fraction the groups do not let `stratify` put these classes on both sides: {shown}."]
+    where = "In these folds" if protocol.splitting == "folds" else "At this train_fraction"
+    return [f"{where} the groups do not let `stratify` put these classes on both sides: {shown}."]
 
 
 def _lost_to_unit_norm(dataset: Dataset, protocol: Protocol, first: Split) -> list[str]:
     steps = protocol.preprocessing
     if "unit_norm" not in steps:
         return []
-    rows = dataset.features[first.train]
+    rows = with_noise_columns(dataset.features[first.train], protocol, first.number, Purpose.TRAINING_NOISE)
     before = Preprocessor(steps[: steps.index("unit_norm")], dataset.text_columns).fit_transform(rows)[:_ROWS_COMPARED]
     after = Preprocessor(["unit_norm"]).fit_transform(before)
     n_before, n_after = len(np.unique(before, axis=0)), len(np.unique(after.round(12), axis=0))

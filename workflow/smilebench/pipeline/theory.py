@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from smilebench._errors import Damaged
+from smilebench._errors import Damaged, SetupError
 from smilebench._files import PACKAGE, digest, slug
 from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Config
@@ -76,6 +76,8 @@ def _experiments(config: Config) -> list[tuple[str, str, Any]]:
 def plan_theory(
     config: Config, sources: dict[str, Source], methods: dict[str, Method], code: dict[str, Code]
 ) -> TheoryPlan:
+    if unfit := config.extensions_in_use():
+        raise SetupError(f"The theory experiments need random splits without noise. Remove {' and '.join(unfit)}.")
     theory, diagnostics = config.theory, config.theory.diagnostics
     smile = Settings("smilebench.learners.SMILE", params=theory.smile)
     (smile_code,) = inspect_methods({"theory.smile": smile}).values()
@@ -83,7 +85,7 @@ def plan_theory(
     experiments = []
     for name, dataset, own in _experiments(config):
         source = sources[dataset]
-        key = digest([data_key(source), source.protocol, own, shared, _theory_code(name)])
+        key = digest([data_key(source), source.protocol.for_key(), own, shared, _theory_code(name)])
         file = f"theory/parts/{name}-{slug(dataset)}-{digest([key, smile_code.versions])}.json"
         experiments.append(Part(name, dataset, key, file, not _is_stored(config.output / file)))
 

@@ -36,7 +36,8 @@ def plan_for(config: Config, given: Namespace | None, cores: int | None, nodes: 
         raise SetupError(
             f"output_dir {output!r} has a brace, a line break or an outer space, which Snakemake misreads."
         )
-    targets = targets_of(given, config.output) if given else Targets(theory=True, sweep=bool(config.sweep))
+    possible = Targets(theory=not config.extensions_in_use(), sweep=bool(config.sweep))
+    targets = targets_of(given, config.output) if given else possible
     return make_plan(config, targets, min(filter(None, [cores, nodes]), default=1), command)
 
 

@@ -98,7 +98,6 @@ def _is_plain(settings: Settings) -> bool:
 
 def _test_each_dataset(results: Results, focus: str, families: Mapping[str, str]) -> pd.DataFrame:
     means = results.leading.mean
-    train_fraction = results.provenance.protocol.train_fraction
     scored = results.ok.dropna(subset=[results.metric]).set_index("split")
     splits = {key: 100 * cell for key, cell in scored.groupby(["dataset", "method"])[results.metric]}
     rows = []
@@ -107,7 +106,7 @@ def _test_each_dataset(results: Results, focus: str, families: Mapping[str, str]
             if (dataset, focus) in splits and (dataset, rival) in splits:
                 paired = (splits[dataset, focus] - splits[dataset, rival]).dropna()
                 both = means.at[dataset, focus], means.at[dataset, rival]
-                outcome = tests.corrected_t_test(paired, train_fraction)
+                outcome = tests.corrected_t_test(paired, results.provenance.protocol.training_share)
                 rows.append((rival, dataset, *both, len(paired), paired.mean(), *outcome))
     table = pd.DataFrame(rows, columns=_DATASET_COLUMNS)
     family = table["rival"].map(families)

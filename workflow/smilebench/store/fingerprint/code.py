@@ -46,7 +46,7 @@ def data_key(source: Source) -> str:
 
 def with_files(source: Source) -> Source:
     splitting = earliest_hash("splits", digest(named_hashes(reached(("datasets.splits",)))))
-    splits_key = digest([data_key(source), source.protocol, splitting, versions_of()])
+    splits_key = digest([data_key(source), source.protocol.for_key(), splitting, versions_of()])
     name = slug(source.name)
     return replace(
         source, file=f"datasets/{name}-{data_key(source)}.npz", splits_file=f"splits/{name}-{splits_key}.npz"
@@ -54,11 +54,14 @@ def with_files(source: Source) -> Source:
 
 
 def cell_key(source: Source, settings: Settings, code: Code) -> str:
-    """With a split's number, this finds a result. So the number of splits is no part of it."""
+    """With a split's number, this finds a result. So the number of random splits is no part of it."""
     has_folds = settings.is_tuned or settings.rule
-    protocol = replace(source.protocol, n_splits=0, cv_folds=source.protocol.cv_folds if has_folds else 0)
+    n_splits = source.protocol.n_splits if source.protocol.splitting == "folds" else 0
+    protocol = replace(source.protocol, n_splits=n_splits, cv_folds=source.protocol.cv_folds if has_folds else 0)
     deciding = {key: getattr(settings, key) for key in RESULT_SETTINGS}
-    return digest([data_key(source), protocol, deciding, code.source, code.versions, evaluation_code(settings)])
+    return digest(
+        [data_key(source), protocol.for_key(), deciding, code.source, code.versions, evaluation_code(settings)]
+    )
 
 
 def method_code(
