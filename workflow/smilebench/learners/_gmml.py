@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular, svd
 from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import Count, LinearMap, Seed, Share
+from smilebench.learners._shared.base import Count, LinearMap, Seed, Share, leading_part
 
 _SINGULAR_CONDITION = 1e9
 _RIDGE = 1e-6
@@ -24,12 +24,14 @@ class GMML(LinearMap):
         The position on the geodesic, from 0 (S⁻¹) to 1 (D).
     n_pairs : int, default=None
         Pairs drawn in all; None is 40 c (c - 1) for c classes.
+    n_components : int, default=None
+        Keep this many leading eigenvectors of the metric; None keeps the whole metric.
     random_state : int, RandomState instance or None, default=None
         Seeds the pairs, on which the result depends strongly.
 
     Attributes
     ----------
-    components_ : ndarray of shape (n_features, n_features)
+    components_ : ndarray of shape (n_components, n_features)
         The map; the metric is `components_.T @ components_`.
 
     Examples
@@ -44,9 +46,10 @@ class GMML(LinearMap):
     t: Share = 0.5
     _: KW_ONLY
     n_pairs: Count | None = None
+    n_components: Count | None = None
     random_state: Seed = None
 
-    _late_parameters = ("t",)
+    _late_parameters = ("t", "n_components")
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         count = self.n_pairs or 40 * len(self.classes_) * (len(self.classes_) - 1)
@@ -55,7 +58,7 @@ class GMML(LinearMap):
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple[np.ndarray, np.ndarray]) -> None:
         basis, scales = prepared
-        self.components_ = (basis * scales**self.t).T
+        self.components_ = leading_part((basis * scales**self.t).T, self.n_components)
 
 
 def geodesic(differences: np.ndarray, same_class: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import Count, LinearMap, NonNegative, PositiveOrInfinite, Seed
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, PositiveOrInfinite, Seed, leading_part
 from smilebench.learners.kernels.itml import Constraints, project
 
 _DRAWS = 10  # rounds of drawing, to make up for pairs that came twice
@@ -40,12 +40,14 @@ class ITML(LinearMap):
     prior : {"identity", "covariance"} or array of shape (n_features, n_features), default="identity"
         The metric to start from and stay near, which must be positive definite.
         "covariance" is the inverse covariance of the paired rows.
+    n_components : int, default=None
+        Keep this many leading eigenvectors of the metric; None keeps the whole metric.
     random_state : int, RandomState instance or None, default=None
         Seeds the pairs, on which the result depends strongly.
 
     Attributes
     ----------
-    components_ : ndarray of shape (n_features, n_features)
+    components_ : ndarray of shape (n_components, n_features)
         The map; the metric is `components_.T @ components_`.
     bounds_ : ndarray of shape (2,)
         The upper bound on squared distances within a class, and the lower bound across classes. As in
@@ -68,9 +70,10 @@ class ITML(LinearMap):
     tol: NonNegative = 1e-3
     n_constraints: Count | None = None
     prior: str | ArrayLike = "identity"
+    n_components: Count | None = None
     random_state: Seed = None
 
-    _late_parameters = ("gamma", "max_iter", "tol")
+    _late_parameters = ("gamma", "max_iter", "tol", "n_components")
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
@@ -115,9 +118,12 @@ class ITML(LinearMap):
             raise ValueError("ITML's metric overflowed; standardise the features.")
         if not converged:
             warnings.warn(f"ITML had not converged at max_iter={self.max_iter}.", ConvergenceWarning, stacklevel=3)
-        self.components_ = _factor(metric)
+        self.components_ = leading_part(self._map_of(metric), self.n_components)
         self.bounds_ = bounds.copy()
         self.n_iter_ = sweeps
+
+    def _map_of(self, metric: np.ndarray) -> np.ndarray:
+        return _factor(metric)
 
 
 def project_plainly(constraints: Constraints, gamma: float, max_iter: int, tol: float) -> tuple[np.ndarray, int, bool]:

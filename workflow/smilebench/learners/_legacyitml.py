@@ -8,6 +8,5 @@ from smilebench.learners._itml import ITML
 class LegacyITML(ITML):
     """Maps by inv(cholesky(M)) where cholesky(M).T is right, and so shrinks what ITML learned to stretch."""
 
-    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple) -> None:
-        super()._finish(X, codes, prepared)
-        self.components_ = np.linalg.inv(self.components_.T)
+    def _map_of(self, metric: np.ndarray) -> np.ndarray:
+        return np.linalg.inv(super()._map_of(metric).T)

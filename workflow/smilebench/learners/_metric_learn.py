@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._itml import ITML as CompiledITML
 from smilebench.learners._shared import metric_learn_shims
+from smilebench.learners._shared.base import leading_part
 
 metric_learn_shims.before_import()
 
@@ -35,8 +37,24 @@ class StockITML(metric_learn.ITML_Supervised):
         return _BaseITML._fit(self, pairs[distinct], similar[distinct], bounds=bounds)
 
 
+@dataclass(eq=False, repr=False)
 class ITML(StockITML):
     """metric-learn's ITML, tuned on the compiled engine, which gives the same metric to rounding."""
+
+    # metric-learn's parameters, and then ours
+    gamma: float = 1.0
+    max_iter: int = 1000
+    tol: float = 1e-3
+    n_constraints: int | None = None
+    prior: Any = "identity"
+    verbose: bool = False
+    preprocessor: Any = None
+    random_state: Any = None
+    n_components: int | None = None
+
+    def fit(self, X: np.ndarray, y: np.ndarray, bounds: Any = None) -> Self:
+        self.components_: np.ndarray = leading_part(super().fit(X, y, bounds).components_, self.n_components)
+        return self
 
     def fit_grid(self, X: np.ndarray, y: np.ndarray, candidates: Sequence[Mapping[str, Any]]) -> Iterator[Any]:
         """Yield a fitted model for each mapping of parameters. It is compiled, unless the engines would differ."""

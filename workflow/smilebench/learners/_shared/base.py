@@ -149,6 +149,16 @@ def decision_values(scores: np.ndarray) -> np.ndarray:
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
 
+def leading_part(components: np.ndarray, n_components: int | None) -> np.ndarray:
+    """The map on the leading eigenvectors of its metric, each times the root of its eigenvalue. None keeps it whole."""
+    if n_components is None:
+        return components
+    if not isinstance(n_components, Integral) or not 1 <= n_components <= len(components):
+        raise ValueError(f"n_components must be from 1 to n_features = {len(components)}, got {n_components!r}.")
+    _, scales, directions = np.linalg.svd(components)
+    return (scales[:, None] * directions)[:n_components]
+
+
 def shuffled_classes(codes: np.ndarray, random_state: Seed) -> list[np.ndarray]:
     """The row numbers of each class, in random order."""
     random = check_random_state(random_state)
