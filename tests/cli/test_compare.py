@@ -107,3 +107,8 @@ def test_without_smile_the_first_method_is_the_focus(config_of):
     assert config_of("--methods", "gmml,smile").focus == "smile"
     assert config_of("--methods", "gmml,nca").focus == "gmml"
     assert config_of("--methods", "gmml,nca", "--config", "focus=nca").focus == "nca"
+
+
+def test_folds_and_noise_are_options(config_of):
+    config = config_of("--splitting", "folds", "--splits", "4", "--label-noise", "0.1", "--noise-features", "3")
+    assert config.protocol.in_words() == "4-fold cross-validation, with 10% label noise and 3 noise features"

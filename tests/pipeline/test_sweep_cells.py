@@ -4,13 +4,17 @@ import re
 
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import smilebench
 from configs import config, settings_of
 from smilebench._errors import SetupError
+from smilebench.api.definitions import method_definition
+from smilebench.cli import main
 from smilebench.config.layers import parse_override
-from smilebench.config.model import Sweep, make_config
+from smilebench.config.model import make_config
 from smilebench.evaluation.checks import value_of
+from smilebench.learners import GMML
 from stages import due, plan_of, run_stages, run_sweep
 
 
@@ -22,7 +26,7 @@ def project(inside):
 
 def to_fit(plan):
     """The methods that have splits to fit, as "method@value" of the first point that needs them."""
-    first = {point.folder: f"{point.method}@{point.value}" for point in reversed(plan.sweep.points)}
+    first = {point.folder: f"{point.method}@{','.join(point.values.values())}" for point in reversed(plan.sweep.points)}
     return [first[cell.folder] for cell in plan.sweep.cells if cell.due]
 
 
@@ -84,6 +88,79 @@ def test_a_swept_k_wins_over_the_runs_own_and_finds_an_equal_method(project):
     assert [plan.methods[cell.method].settings.neighbors for cell in plan.sweep.cells] == [[1], [7, 9], [3], [5]]
 
 
+def accuracies(file, **point):
+    rows = pd.read_csv(file)
+    for key, value in point.items():
+        rows = rows[rows[key] == value]
+    assert set(rows["status"]) == {"ok"}
+    return rows.sort_values(["method", "split"])["accuracy"].tolist()
+
+
+def test_two_keys_give_every_combination_with_the_numbers_of_plain_runs(project):
+    plan = run_sweep(project, sweep={"label_noise": [0, 0.3], "logistic.C": [0.001, 1]})
+    assert (len(plan.sweep.points), len(plan.sweep.cells)) == (8, 6)
+    assert list(pd.read_csv("results/sweep/sweep.csv"))[-2:] == ["label_noise", "logistic.C"]
+    assert due(project) == {}
+    for noise, C in ((0, 0.001), (0.3, 0.001), (0.3, 1)):
+        run_stages(project, label_noise=noise, output_dir="plain", **logistic_with(params={"C": C}))
+        swept = accuracies("results/sweep/sweep.csv", label_noise=noise, **{"logistic.C": C})
+        assert swept == accuracies("plain/scores.csv")
+
+
+def test_two_parameters_find_the_cells_of_a_sweep_over_one(project):
+    run_sweep(project, sweep={"logistic.C": [0.1, 1]}, controls=[])
+    sweep = {"logistic.C": [0.1, 1], "logistic.fit_intercept": [True, False]}
+    assert to_fit(plan_of(project, with_sweep=True, sweep=sweep, controls=[])) == [
+        "logistic@0.1,false",
+        "logistic@1,false",
+    ]
+
+
+def test_n_components_varies_the_methods_that_have_it_and_plan_says_so(project, capsys):
+    project.config |= {"methods": ["gmml", "nca"], "sweep": {"n_components": [1, None], "noise_features": [0, 2]}}
+    project.save_config()
+    assert main(["plan", "sweep"]) == 0
+    assert capsys.readouterr().out.splitlines()[:4] == [
+        "The sweep has 12 points in 10 cells: 0 splits are stored, 0 reused, 20 to fit.",
+        "  n_components=1, noise_features=0: 4 to fit of gmml, nca, because it is not stored.",
+        "  noise_features=0: 2 to fit of nearest_centroid, because it is not stored.",
+        "  n_components=1, noise_features=2: 4 to fit of gmml, nca, because it is not stored.",
+    ]
+    project.config["methods"] = ["gmml"]
+    run_sweep(project, sweep={"n_components": [1, None]})
+    assert due(project) == {}
+    run_stages(project, method_definitions={"gmml": {"extends": "gmml", "params": {"n_components": 1}}}, output_dir="a")
+    assert accuracies("results/sweep/sweep.csv", n_components=1) == accuracies("a/scores.csv")
+
+
+@pytest.mark.parametrize("grid", [{}, {"C": [5, 6], "fit_intercept": [True, False]}])
+def test_a_swept_parameter_reaches_an_object(project, grid):
+    estimator = LogisticRegression(C=3, class_weight={0: 1, 1: 4})
+    by_path = {"estimator": "sklearn.linear_model.LogisticRegression", "params": {"class_weight": {0: 1, 1: 4}}}
+    project.define(live=method_definition({"estimator": estimator, "grid": grid}), named=by_path | {"grid": grid})
+    run_sweep(project, sweep={"live.C": [1e-6, 100], "named.C": [1e-6, 100]})
+    live, named = (
+        [accuracies("results/sweep/sweep.csv", method=name, **{f"{name}.C": C}) for C in (1e-6, 100)]
+        for name in ("live", "named")
+    )
+    assert live == named
+    assert live[0] != live[1]
+    assert estimator.C == 3
+    with pytest.raises(SetupError, match="has no parameter 'c'"):
+        plan_of(project, with_sweep=True, sweep={"live.c": [1]})
+
+
+def test_n_components_is_found_on_an_object(project):
+    project.define(live=method_definition({"estimator": GMML(), "neighbors": 1}))
+    run_sweep(project, sweep={"n_components": [1, 4]}, controls=[])
+    assert pd.read_csv("results/sweep/sweep.csv")["status"].tolist() == ["ok", "ok", "failed", "failed"]  # 3 features
+
+
+def test_folds_have_no_learning_curve(project):
+    with pytest.raises(SetupError, match="plays no part with splitting: folds"):
+        plan_of(project, with_sweep=True, splitting="folds", sweep={"train_fraction": [0.3]})
+
+
 _TREE = {"estimator": "sklearn.tree.DecisionTreeClassifier"}
 _BAGGED = {"estimator": "sklearn.ensemble.BaggingClassifier"}
 
@@ -128,7 +205,12 @@ def test_a_given_split_has_no_learning_curve_but_can_change_its_seed(project):
     ("sweep", "message"),
     [
         (None, "The target sweep needs the key sweep"),
-        ({"seed": [1], "train_fraction": [0.5]}, "one key at a time"),
+        ({"seed": [1], "train_fraction": [0.5], "label_noise": [0]}, "one or two keys at a time"),
+        ({"label_noise": [0, 1]}, "Bad value in sweep.label_noise.1"),
+        ({"noise_features": [-1]}, "Bad value in sweep.noise_features.0"),
+        ({"n_components": [0]}, "Bad value in sweep.n_components.0"),
+        ({"n_components": [1]}, "none of logistic, program has that parameter"),
+        ({"logistic.n_components": [1], "n_components": [1]}, "both n_components and logistic.n_components"),
         ({"n_splits": [1, 2]}, "sweep cannot vary 'n_splits'"),
         ({"train_fraction": [0.5, 1]}, "Bad value in sweep.train_fraction.1"),
         ({"seed": []}, "Bad value in sweep.seed"),
@@ -155,5 +237,5 @@ def test_a_sweep_is_planned_only_when_asked_for(project):
 
 def test_a_later_sweep_replaces_an_earlier_one():
     earlier, later = {"sweep": {"seed": [1]}}, parse_override("sweep={svm.gamma: [1e-3, scale]}")
-    assert make_config([earlier, later]).swept == Sweep("svm.gamma", [0.001, "scale"])
-    assert make_config([earlier, parse_override("sweep=null")]).swept is config().swept is None
+    assert make_config([earlier, later]).sweep == {"svm.gamma": [0.001, "scale"]}
+    assert make_config([earlier, parse_override("sweep=null")]).sweep == config().sweep == {}

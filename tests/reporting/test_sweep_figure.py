@@ -1,10 +1,12 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from configs import config
 from smilebench.config.methods import resolve_method
+from smilebench.config.model import as_text
 from smilebench.config.sources import resolve_source
 from smilebench.reporting.figures.sweep import draw_sweep, write_sweep
 from smilebench.store.scores import score_table
@@ -18,7 +20,7 @@ def sweep_of(values, scores):
         for pair in scores
         for split, score in enumerate(pair)
     ]
-    table = score_table(rows).assign(**{"svm.C": np.repeat(settings.sweep.texts, 2)})
+    table = score_table(rows).assign(**{"svm.C": np.repeat(list(map(as_text, values)), 2)})
     return table, settings, [resolve_source("heart", settings)], [resolve_method("svm", settings)]
 
 
@@ -47,6 +49,26 @@ def test_the_axis_suits_the_values(values, scale, places):
     (axes,) = draw_sweep(*sweep_of(values, [(0.5, 0.6)] * 3)).axes
     assert (axes.get_xscale(), list(axes.get_xticks())) == (scale, places)
     assert [label.get_text() for label in axes.get_xticklabels()] == [str(v).replace("None", "null") for v in values]
+
+
+@pytest.mark.parametrize(("key", "focus"), [("svm.C", "logistic"), ("noise_features", "svm")])
+def test_a_heat_map_has_the_means_of_the_swept_method_or_else_the_focus(key, focus):
+    settings = config(sweep={key: [10, 1], "label_noise": [0, 0.2]}, n_splits=2, focus=focus)
+    scores = {("10", "0"): (0.8, 0.9), ("10", "0.2"): (0.4, None), ("1", "0"): (0.5, 0.7), ("1", "0.2"): (None, None)}
+    rows = [
+        {"dataset": "heart", "method": name, "accuracy": score if name == "svm" else 0, key: x, "label_noise": y}
+        for name in ("logistic", "svm")
+        for (x, y), pair in scores.items()
+        for score in pair
+    ]
+    methods = [resolve_method(name, settings) for name in ("logistic", "svm")]
+    figure = draw_sweep(pd.DataFrame(rows), settings, [resolve_source("heart", settings)], methods)
+    (axes,) = figure.axes
+    written = {text.get_position(): text.get_text() for text in axes.texts}
+    assert written == {(0, 0): "60.0", (1, 0): "85.0", (0, 1): "NA", (1, 1): "40.0*"}
+    np.testing.assert_allclose(axes.images[0].get_array().filled(np.nan), [[60, 85], [np.nan, 40]])
+    assert [label.get_text() for label in (*axes.get_xticklabels(), *axes.get_yticklabels())] == ["1", "10", "0", "0.2"]
+    assert (axes.get_ylabel(), figure.get_suptitle()) == ("Label noise", "Accuracy (%) of SVM\n* Some splits missing")
 
 
 def test_values_stay_text_also_where_every_point_failed(tmp_path):

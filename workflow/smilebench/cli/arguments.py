@@ -110,16 +110,8 @@ def _add_compare(commands: Any) -> None:
     _add_config(compare, "any other setting")
     _add_verbose(compare)
     reading = compare.add_argument_group("reading the file")
-    reading.add_argument(
-        "--no-header",
-        dest="header",
-        action="store_false",
-        default=None,
-        help="the first row is data; columns are 1, 2, ..., first or last",
-    )
-    reading.add_argument(
-        "--header", action="store_true", default=None, help="the first row has names, though it looks like data"
-    )
+    header = "whether the first row has names, whatever it looks like; if not, columns are 1, 2, ..., first or last"
+    reading.add_argument("--header", action=argparse.BooleanOptionalAction, help=header)
     for name, (metavar, text) in TEXT_OPTIONS.items():
         reading.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
     for name, text in LIST_OPTIONS.items():

@@ -13,7 +13,7 @@ def main(options: Namespace) -> int:
     request = request_of(options)
     plan = request.plan
     lines = [*request.remarks, *plan.notes(), *(_account(plan) if plan.targets.table else [])]
-    lines += _account_of_sweep(plan, plan.sweep) if plan.sweep else []
+    lines += _account_of_sweep(plan.sweep) if plan.sweep else []
     due: list[object] = [cell for cell in plan.all_cells() if cell.due]
     if plan.theory:
         due += plan.theory.due()
@@ -44,16 +44,13 @@ def _account(plan: Plan) -> list[str]:
     return lines
 
 
-def _account_of_sweep(plan: Plan, sweep: SweepPlan) -> list[str]:
-    assert plan.config.swept
-    key, swept = plan.config.swept.key, plan.config.swept.method
+def _account_of_sweep(sweep: SweepPlan) -> list[str]:
     unlisted = {cell.folder: cell for cell in sweep.cells}
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for point in sweep.points:
         if cell := unlisted.pop(point.folder, None):
-            where = f"{key}={point.value}" if swept in ("", point.method) else "Once for all values"
             for reason in cell.due.values():
-                counts[where, reason][point.method] += 1
+                counts[point.setting or "Once for all values", reason][point.method] += 1
     lines = [f"The sweep has {len(sweep.points)} points in {len(sweep.cells)} cells: {_totals(sweep.cells)}"]
     for (where, reason), methods in counts.items():
         lines.append(f"  {where}: {methods.total()} to fit of {', '.join(methods)}, because {reason}.")

@@ -16,8 +16,8 @@ from smilebench.config.fields import ByName, Count, Flag, List, Maybe, Section, 
 from smilebench.config.layers import Layer, merge, read_layer
 
 EXTENSIONS = ("splitting", "label_noise", "noise_features")  # of the paper's protocol
+_SWEPT = ("train_fraction", "seed", "label_noise", "noise_features", "n_components")  # besides <method>.<parameter>
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
-_SWEPT = {"train_fraction": kinds.Fraction, "seed": Annotated[int, at_least(0)]}  # the protocol's keys that can be
 
 adapter: Any = functools.cache(TypeAdapter)
 
@@ -55,8 +55,7 @@ class Protocol(Section):
 
     def for_key(self) -> dict[str, Any]:
         """An extension is left out at its default, so that results which were stored without it stay valid."""
-        unused = set(EXTENSIONS) - set(self.extensions_in_use())
-        return {key: value for key, value in vars(self).items() if key not in unused}
+        return {key: getattr(self, key) for key in (*vars(self).keys() - EXTENSIONS, *self.extensions_in_use())}
 
     def in_words(self) -> str:
         """Such as "10 random 60/40 splits", or "5-fold cross-validation, with 20% label noise"."""
@@ -217,35 +216,21 @@ class Theory(Section):
         )
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """The setting that a sweep varies."""
+def as_text(value: Any) -> str:
+    """As a sweep's table has it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
-    key: str
-    values: list[Any]
 
-    @property
-    def method(self) -> str:
-        """Empty where the protocol is varied."""
-        return self.key.rpartition(".")[0]
-
-    @property
-    def parameter(self) -> str:
-        return self.key.rpartition(".")[2]
-
-    @property
-    def texts(self) -> list[str]:
-        """The values as the sweep's table has them."""
-        return [value if isinstance(value, str) else json.dumps(value, ensure_ascii=False) for value in self.values]
+_SWEPT_TYPES = Protocol.__annotations__ | {"n_components": Annotated[int, checked_as(Maybe[Count])]}
 
 
 def _checked_sweep(given: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    if len(given) > 1:
-        raise SetupError(f"sweep varies one key at a time, but has {', '.join(given)}.")
+    if len(given) > 2:
+        raise SetupError(f"sweep varies one or two keys at a time, but has {', '.join(given)}.")
     for key in given:
         if key not in _SWEPT and not all(key.rpartition(".")):
             raise SetupError(f"sweep cannot vary {key!r}. It takes {', '.join(_SWEPT)} or <method>.<parameter>.")
-        kind: Any = Count if key.endswith(".neighbors") else _SWEPT.get(key, Any)
+        kind: Any = Count if key.endswith(".neighbors") else _SWEPT_TYPES.get(key, Any)
         given |= TypeAdapter(dict[str, list[kind]]).validate_python({key: given[key]})
     return given
 
@@ -282,10 +267,6 @@ class Config(Protocol):
         return replace(protocol, train_fraction=Protocol.train_fraction) if self.splitting == "folds" else protocol
 
     @property
-    def swept(self) -> Sweep | None:
-        return next((Sweep(*entry) for entry in self.sweep.items()), None)
-
-    @property
     def written(self) -> Layer:
         """All that decides a result, as a config file has it."""
         return {key: value for key, value in as_json(self).items() if key not in _RUN_CONTROL}
@@ -301,28 +282,22 @@ class Config(Protocol):
 
     def departures(self) -> list[str]:
         """A footnote for each setting that leaves the paper's protocol."""
-        in_the_paper = {
-            "n_splits": "10 splits",
-            "train_fraction": "60% of the rows for training",
-            "cv_folds": "10 folds",
-            "stratify": "unstratified splits",
-            "preprocessing": "standardised features and rows of unit length",
-            "splitting": "random splits",
-            "label_noise": "the labels as they are",
-            "noise_features": "no added features",
+        contrasts = {
+            "n_splits": "the paper has 10 splits",
+            "train_fraction": "the paper has 60% of the rows for training",
+            "cv_folds": "the paper has 10 folds",
+            "stratify": "the paper has unstratified splits",
+            "preprocessing": "the paper has standardised features and rows of unit length",
+            "splitting": "the paper has random splits",
+            "label_noise": "the paper changes no labels",
+            "noise_features": "the paper adds no features",
+            "neighbors": "the paper has one fixed k per method",
+            "tuning_metric": "the paper tunes by accuracy",
+            "seed": "the benchmark's splits are those of seed 0",
         }
-        notes = [
-            f"{key} is {shown(getattr(self, key))}; the paper has {described}."
-            for key, described in in_the_paper.items()
-            if getattr(self.protocol, key) != getattr(Protocol, key)
-        ]
-        if self.neighbors is not None:
-            notes.append(f"neighbors is {shown(self.neighbors)}; the paper has one fixed k per method.")
-        if self.tuning_metric != "accuracy":
-            notes.append(f"tuning_metric is {self.tuning_metric}; the paper tunes by accuracy.")
-        if self.seed != 0:
-            notes.append(f"seed is {self.seed}; the benchmark's splits are those of seed 0.")
-        return notes
+        ours = vars(self) | vars(self.protocol)
+        papers = vars(Protocol()) | {"neighbors": None, "tuning_metric": "accuracy"}
+        return [f"{key} is {shown(ours[key])}; {text}." for key, text in contrasts.items() if ours[key] != papers[key]]
 
 
 def shown(value: Any) -> str:

@@ -65,18 +65,17 @@ def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
     """What is dealt is units: the groups where there are any, and else the rows."""
     units, unit_labels = _units(dataset)
     seed = derive_seed(protocol.seed, number, Purpose.SPLIT)
-    if dataset.is_test is None and protocol.splitting == "folds":
-        is_held_out = _outer_folds(unit_labels, protocol) == number
-        train, test = _shuffled_sides(is_held_out[units], protocol, number)
-        train_units = np.flatnonzero(~is_held_out)
-    elif dataset.is_test is None and dataset.groups is None:
+    is_test = dataset.is_test
+    if is_test is None and protocol.splitting == "folds":
+        is_test = _outer_folds(unit_labels, protocol)[units] == number
+    if is_test is None and dataset.groups is None:
         train, test = _divide(unit_labels, protocol, seed)
         train_units = train
-    elif dataset.is_test is None:
+    elif is_test is None:
         train_units = _training_groups(units, unit_labels, dataset.labels, protocol, seed)
         train, test = _shuffled_sides(~np.isin(units, train_units), protocol, number)
     else:
-        train, test = _shuffled_sides(dataset.is_test, protocol, number)
+        train, test = _shuffled_sides(is_test, protocol, number)
         train_units = np.unique(units[train])
         if shared := len(np.intersect1d(train_units, units[test])):
             raise SetupError(f"The given split has {shared} of the groups on both sides. Mend it, or remove `group`.")

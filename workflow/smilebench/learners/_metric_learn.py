@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -37,20 +36,17 @@ class StockITML(metric_learn.ITML_Supervised):
         return _BaseITML._fit(self, pairs[distinct], similar[distinct], bounds=bounds)
 
 
-@dataclass(eq=False, repr=False)
 class ITML(StockITML):
     """metric-learn's ITML, tuned on the compiled engine, which gives the same metric to rounding."""
 
-    # metric-learn's parameters, and then ours
-    gamma: float = 1.0
-    max_iter: int = 1000
-    tol: float = 1e-3
-    n_constraints: int | None = None
-    prior: Any = "identity"
-    verbose: bool = False
-    preprocessor: Any = None
-    random_state: Any = None
-    n_components: int | None = None
+    def __init__(self, gamma: float = 1.0, *, n_components: int | None = None, **params: Any) -> None:
+        super().__init__(gamma, **params)
+        self.n_components = n_components
+
+    @classmethod
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn does not see metric-learn's behind `**params`."""
+        return [*StockITML._get_param_names(), "n_components"]
 
     def fit(self, X: np.ndarray, y: np.ndarray, bounds: Any = None) -> Self:
         self.components_: np.ndarray = leading_part(super().fit(X, y, bounds).components_, self.n_components)

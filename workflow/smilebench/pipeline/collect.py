@@ -62,17 +62,15 @@ def collect(plan: Plan) -> StoredRun:
 
 
 def collect_sweep(plan: Plan) -> pd.DataFrame:
-    """The columns of scores.csv and the swept key. A cell that serves several points has rows at each."""
+    """The columns of scores.csv and the swept keys. A cell that serves several points has rows at each."""
     assert plan.sweep
-    assert plan.config.swept
     metrics, earlier, scored = plan.config.metrics, _earlier_runs(plan), {}
     for cell in plan.sweep.cells:
         fits = [fit.under(plan.methods[cell.method].settings) for fit in _fits(plan, cell, earlier)]
         scored[cell.folder] = [row_of(cell.dataset, cell.method, fit, metrics) for fit in fits]
     pairs = [(point, row) for point in plan.sweep.points for row in scored[point.folder]]
     scores = score_table((row | {"dataset": point.dataset, "method": point.method} for point, row in pairs), metrics)
-    scores[plan.config.swept.key] = [point.value for point, _ in pairs]
-    return scores
+    return scores.join(pd.DataFrame([point.values for point, _ in pairs]))
 
 
 def _earlier_runs(plan: Plan) -> dict[str, StoredRun]:

@@ -32,6 +32,11 @@ def parameter_values(methods: dict[str, Settings], parameter: str, search_path: 
     return _ask(partial(_value_of, parameter), methods, search_path)
 
 
+def methods_with(parameter: str, methods: dict[str, Settings], search_path: Sequence[str]) -> list[str]:
+    """Those whose estimator has the parameter."""
+    return [name for name, has in _ask(partial(_has, parameter), methods, search_path).items() if has]
+
+
 def _ask(
     question: Callable[[Settings], Any], methods: dict[str, Settings], search_path: Sequence[str]
 ) -> dict[str, Any]:
@@ -54,6 +59,12 @@ def _ask_each(question: Callable[[Settings], Any], methods: dict[str, Settings])
                 raise SetupError(f"Cannot import {settings.estimator}. {outcome.reason}")
         answers[name] = None if isinstance(outcome, failures.Failure) else outcome
     return answers
+
+
+def _has(parameter: str, settings: Settings) -> bool:
+    from smilebench.evaluation.estimators import build
+
+    return not settings.rule and parameter in {*settings.params, *build(settings, 0).get_params()}
 
 
 def _value_of(parameter: str, settings: Settings) -> str | None:

@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations, product
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import digest
 from smilebench.config.methods import Method, resolve_method
-from smilebench.config.model import Config, Sweep
+from smilebench.config.model import Config, as_text
 from smilebench.config.sources import Source
+from smilebench.config.values import LivePath
 from smilebench.pipeline.batches import Batch, deal
 from smilebench.pipeline.cells import Cell, CellPlanner, contents, reused_hashes
-from smilebench.pipeline.inspection import inspect_methods, parameter_values
+from smilebench.pipeline.inspection import inspect_methods, methods_with, parameter_values
 from smilebench.store.fingerprint.code import Code, with_files
 from smilebench.store.folder import REPORTING_CODE, files_hash
 
 
 @dataclass(frozen=True)
 class Point:
-    value: str  # as text
+    values: dict[str, str]  # by swept key, as text
+    setting: str  # those of them that reach this method, such as "seed=1, svm.C=10"
     dataset: str  # as the config names it, like `method`
     method: str
     folder: str  # its cell's, which other points may share
@@ -36,28 +39,24 @@ class SweepPlan:
     stamp: str
 
 
+@dataclass(frozen=True)
 class SweepPlanner:
     """It adds the variants to the plan's `sources`, `methods` and `code`, under names such as "heart with seed=1"."""
 
-    def __init__(
-        self,
-        config: Config,
-        sources: dict[str, Source],
-        methods: dict[str, Method],
-        code: dict[str, Code],
-        search_path: Sequence[str],
-    ) -> None:
-        if not config.swept:
-            raise SetupError(
-                "The target sweep needs the key sweep, as in --config 'sweep={train_fraction: [0.2, 0.4, 0.6]}'."
-            )
-        self._config, self._sweep, self._search_path = config, config.swept, search_path
-        self._sources, self._methods, self._code = sources, methods, code
+    _config: Config
+    _sources: dict[str, Source]
+    _methods: dict[str, Method]
+    _code: dict[str, Code]
+    _search_path: Sequence[str]
 
     def plan(self, planner: CellPlanner, table: list[Cell], cores: int, run_id: str) -> SweepPlan:
-        config, sweep = self._config, self._sweep
+        config = self._config
+        if not config.sweep:
+            raise SetupError("The target sweep needs the key sweep, as in --config 'sweep={label_noise: [0, 0.2]}'.")
         datasets, notes = self._datasets()
-        forms = self._method_variants() if sweep.method else {}
+        varied = {key: self._varied_by(key) for key in config.sweep}
+        own_keys = {name: [key for key in varied if name in varied[key]] for name in config.columns}
+        forms = {name: self._forms(name, _by_parameter(config.sweep, keys)) for name, keys in own_keys.items()}
         known = {(cell.dataset, cell.method): cell for cell in table}
 
         def cell_of(dataset: str, method: str) -> Cell:
@@ -67,22 +66,21 @@ class SweepPlanner:
             return known[dataset, method]
 
         points, cells = [], {}
-        for dataset in datasets:
-            for text, value in zip(sweep.texts, sweep.values, strict=True):
-                source = dataset if sweep.method else self._source_variant(dataset, value)
-                for method in self._config.columns:
-                    equals = [cell_of(source, name) for name in (forms[text] if method == sweep.method else [method])]
-                    cell = min(equals, key=lambda cell: len(cell.due))
-                    points.append(Point(text, dataset, method, cell.folder))
-                    cells[cell.folder] = cell
+        for dataset, values, method in product(datasets, _grid(config.sweep), config.columns):
+            source = self._source_variant(dataset, {key: values[key] for key in values if not varied[key]})
+            variant = _named(method, _by_parameter(values, own_keys[method]))
+            cell = min((cell_of(source, form) for form in forms[method][variant]), key=lambda cell: len(cell.due))
+            setting = _in_words({key: values[key] for key in values if not varied[key] or method in varied[key]})
+            points.append(Point({key: as_text(values[key]) for key in values}, setting, dataset, method, cell.folder))
+            cells[cell.folder] = cell
 
         # Dealt apart, so that either target fits only what it needs, and the two together fit nothing twice.
         in_table = {cell.folder for cell in table}
         shared = [cell for cell in cells.values() if cell.folder in in_table]
         own = [cell for cell in cells.values() if cell.folder not in in_table]
         shared_batches = deal(shared, self._sources, self._methods, cores, "table-and-sweep-")
-        shown = [sweep, config.metrics, config.focus, points]
-        shown += [[self._sources[name] for name in datasets], [self._methods[name] for name in self._config.columns]]
+        shown = [list(config.sweep.items()), config.metrics, config.focus, points]
+        shown += [[self._sources[name] for name in datasets], [self._methods[name] for name in config.columns]]
         made_from = [contents(cells.values(), run_id), reused_hashes(config.reuse), files_hash(*REPORTING_CODE)]
         return SweepPlan(
             points=points,
@@ -99,81 +97,109 @@ class SweepPlanner:
         """Those that the sweep applies to, and a note on the others."""
         names = self._config.datasets
         given = [name for name in names if self._sources[name].has_given_split]
-        if self._sweep.key != "train_fraction" or not given:
+        if "train_fraction" not in self._config.sweep or not given:
             return names, []
         if given == names:
             raise SetupError(f"sweep cannot vary train_fraction, since the split of {', '.join(given)} is given.")
         note = f"The sweep leaves out {', '.join(given)}: train_fraction does not change a given split."
         return [name for name in names if name not in given], [note]
 
-    def _source_variant(self, name: str, value: Any) -> str:
+    def _varied_by(self, key: str) -> list[str]:
+        """The methods whose parameter it is; none, for a key of the protocol."""
+        name, columns = key.rpartition(".")[0], self._config.columns
+        if key == "train_fraction" and self._config.splitting == "folds":
+            raise SetupError("sweep cannot vary train_fraction, which plays no part with splitting: folds.")
+        if key == "n_components":
+            settings = {name: self._methods[name].settings for name in columns}
+            if names := methods_with(key, settings, self._search_path):
+                return names
+            raise SetupError(f"sweep cannot vary n_components: none of {', '.join(columns)} has that parameter.")
+        if not name:
+            return []
+        if name not in columns:
+            raise SetupError(f"sweep names {name!r}, which is not in methods or controls. {suggest(name, columns)}")
+        if self._methods[name].settings.rule:
+            raise SetupError(f"sweep cannot vary {key}: {name} is a rule, whose program sets its own parameters.")
+        if key.endswith(".n_components") and "n_components" in self._config.sweep:
+            raise SetupError(f"sweep has both n_components and {key}. Remove one of them.")
+        return [name]
+
+    def _source_variant(self, name: str, changes: dict[str, Any]) -> str:
         source = self._sources[name]
-        protocol = replace(source.protocol, **{self._sweep.key: value})
+        protocol = replace(source.protocol, **changes)
         if protocol == source.protocol:
             return name
-        variant = f"{name} with {self._sweep.key}={value}"
-        self._sources[variant] = with_files(replace(source, protocol=protocol))
-        return variant
+        self._sources[_named(name, changes)] = with_files(replace(source, protocol=protocol))
+        return _named(name, changes)
 
-    def _method_variants(self) -> dict[str, list[str]]:
-        """For each value, the methods that have it. They give the same results, but under different keys."""
-        sweep, name = self._sweep, self._sweep.method
-        if name not in self._config.columns:
-            raise SetupError(
-                f"sweep names {name!r}, which is not in methods or controls. {suggest(name, self._config.columns)}"
-            )
-        if self._methods[name].settings.rule:
-            raise SetupError(f"sweep cannot vary {sweep.key}: {name} is a rule, whose program sets its own parameters.")
-        variants = {text: f"{name} with {sweep.parameter}={text}" for text in sweep.texts}
-        values = zip(variants.values(), sweep.values, strict=True)
-        methods = {variant: _with_value(sweep, value, self._config) for variant, value in values}
-        settings = {variant: method.settings for variant, method in methods.items()}
-        self._code |= inspect_methods(settings, self._search_path)
-        self._methods |= methods
-        equals = {} if sweep.parameter == "neighbors" else self._equals(list(methods))
+    def _forms(self, name: str, values: dict[str, list[Any]]) -> dict[str, list[str]]:
+        """For each variant of a method, the methods that give its results, though under different keys."""
+        if not values:
+            return {name: [name]}
+        variants = {_named(name, changes): _with_values(name, changes, self._config) for changes in _grid(values)}
+        self._code.update(inspect_methods({form: variants[form].settings for form in variants}, self._search_path))
+        self._methods.update(variants)
+        equals = self._equals(name, list(variants), [key for key in values if key != "neighbors"])
         columns = {other: digest(self._methods[other].settings) for other in (name, *self._config.columns)}
-        forms = {}
-        for text, variant in variants.items():
-            names = [variant, *equals.get(variant, [])]
+        for variant, forms in equals.items():
             # The table's cells come first, also where it has these settings under another name.
-            keys = [digest(self._methods[form].settings) for form in names]
+            keys = [digest(self._methods[form].settings) for form in forms]
             in_table = [other for other, key in columns.items() if key in keys]
-            forms[text] = in_table[:1] or names
-        return forms
-
-    def _equals(self, variants: list[str]) -> dict[str, list[str]]:
-        """For each variant, the methods that have its value anyway: the one in the table, or by a default."""
-        name, parameter = self._sweep.method, self._sweep.parameter
-        fixed = self._methods[variants[0]]
-        others = {key: value for key, value in fixed.settings.params.items() if key != parameter}
-        by_default = f"{name} with the default {parameter}"
-        self._methods[by_default] = replace(fixed, settings=replace(fixed.settings, params=others))
-        settings = {form: self._methods[form].settings for form in (name, by_default, *variants)}
-        values = parameter_values(settings, parameter, self._search_path)
-        equals = {
-            variant: [form for form in (name, by_default) if values[form] == values[variant]]
-            for variant in variants
-            if values[variant] is not None
-        }
-        for variant in (variant for variant, forms in equals.items() if by_default in forms):
-            self._code[by_default] = self._code[variant]
+            equals[variant] = in_table[:1] or forms
         return equals
+
+    def _equals(self, name: str, variants: list[str], parameters: list[str]) -> dict[str, list[str]]:
+        """Each variant, and the methods that have its values anyway: the one in the table, or by their defaults."""
+        alike = {variant: [variant, name] for variant in variants}
+        subsets = [subset for size in (1, 2) for subset in combinations(parameters, size)]
+        for variant, unset in product(variants, subsets):
+            form, fixed = f"{variant}, or the default {' and '.join(unset)}", self._methods[variant]
+            params = {key: value for key, value in fixed.settings.params.items() if key not in unset}
+            self._methods[form] = replace(fixed, settings=replace(fixed.settings, params=params))
+            self._code[form] = self._code[variant]
+            alike[variant].append(form)
+        settings = {form: self._methods[form].settings for forms in alike.values() for form in forms}
+        found = [parameter_values(settings, parameter, self._search_path) for parameter in parameters]
+        values = {form: [settings[form].neighbors, *(each[form] for each in found)] for form in settings}
+        return {
+            variant: [variant] if None in values[variant] else [f for f in forms if values[f] == values[variant]]
+            for variant, forms in alike.items()
+        }
 
     def _as_shown(self, name: str) -> Method:
         """A title or a legend must not name one k where the sweep varies it."""
-        if (name, "neighbors") != (self._sweep.method, self._sweep.parameter):
+        if not (ks := self._config.sweep.get(f"{name}.neighbors")):
             return self._methods[name]
-        label = resolve_method(name, replace(self._config, neighbors=self._sweep.values)).label
+        label = resolve_method(name, replace(self._config, neighbors=ks)).label
         return replace(self._methods[name], label=label, neighbors=[])
 
 
-def _with_value(sweep: Sweep, value: Any, config: Config) -> Method:
-    """The method as `extends` would make it, so that a table which later fixes this value finds the cells."""
-    original, adjusted = resolve_method(sweep.method, config), f"{sweep.key}={value}"
-    if sweep.parameter == "neighbors":
-        change, config = {"neighbors": value}, replace(config, neighbors=None)
-    else:
-        change = {"params": {sweep.parameter: value}}
-    definitions = config.method_definitions | {adjusted: {"extends": sweep.method, **change}}
-    variant = resolve_method(adjusted, replace(config, method_definitions=definitions))
-    return replace(original, settings=variant.settings)
+def _grid(values: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    return [dict(zip(values, combination, strict=True)) for combination in product(*values.values())]
+
+
+def _by_parameter(values: dict[str, Any], keys: list[str]) -> dict[str, Any]:
+    return {key.rpartition(".")[2]: values[key] for key in keys}
+
+
+def _in_words(changes: dict[str, Any]) -> str:
+    return ", ".join(f"{key}={as_text(value)}" for key, value in changes.items())
+
+
+def _named(name: str, changes: dict[str, Any]) -> str:
+    return f"{name} with {_in_words(changes)}" if changes else name
+
+
+def _with_values(name: str, changes: dict[str, Any], config: Config) -> Method:
+    """The method as `extends` would make it, so that a table which later fixes these values finds the cells."""
+    original, adjusted = resolve_method(name, config), _named(name, changes)
+    params = {key: value for key, value in changes.items() if key != "neighbors"}
+    definition = {"extends": name, "params": params}
+    if "neighbors" in changes:
+        definition["neighbors"], config = changes["neighbors"], replace(config, neighbors=None)
+    definitions = config.method_definitions | {adjusted: definition}
+    settings = resolve_method(adjusted, replace(config, method_definitions=definitions)).settings
+    if isinstance(settings.estimator, LivePath):  # `params` only describe an object, but a grid's values are set on it
+        fixed = {key: [value] for key, value in params.items()}
+        settings = replace(settings, grid=[grid | fixed for grid in settings.grids])
+    return replace(original, settings=settings)

@@ -17,9 +17,8 @@ def source_difference(ours: Source, earlier: Provenance) -> str | None:
     theirs = next((source for source in earlier.datasets if source.name == ours.name), None)
     if theirs is None:
         return None
-    deciding = {*ours.protocol.for_key(), *theirs.protocol.for_key()}
-    if ours.protocol.splitting == "random":  # such a split is the same however many there are
-        deciding.remove("n_splits")
+    ignored = {"n_splits"} if ours.protocol.splitting == "random" else set()  # only folds depend on their number
+    deciding = {*ours.protocol.for_key(), *theirs.protocol.for_key()} - ignored
     if mismatch := _mismatch(vars(ours.protocol), vars(theirs.protocol), deciding):
         return f"the protocol differs ({mismatch})"
     keys = {*ours.identity, *theirs.identity}

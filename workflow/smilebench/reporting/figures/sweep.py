@@ -1,4 +1,4 @@
-"""A sweep's table, and its figure: a panel to a dataset, and a line with a band to a method."""
+"""A sweep's table, and its figure: a panel to a dataset, with a line to a method or, for two keys, a heat map."""
 
 import math
 from collections import Counter
@@ -16,7 +16,7 @@ from matplotlib.ticker import MaxNLocator
 
 from smilebench._files import guard
 from smilebench.config.methods import Method
-from smilebench.config.model import Config, Sweep
+from smilebench.config.model import Config, as_text
 from smilebench.config.sources import Source
 from smilebench.metrics import METRICS
 from smilebench.reporting.figures import style
@@ -25,52 +25,59 @@ from smilebench.store.scores import write_scores
 
 _COLOURS = [style.BLUE, style.GREEN, style.ORANGE, style.PURPLE, style.SKY, style.INK]
 _MARKERS = "os^vPX*<>ph"  # eleven, so that a pair of colour and marker returns only after 66 methods
-_AXIS_TITLES = {"train_fraction": "Share of the rows used for training", "seed": "Seed"}
+_AXIS_TITLES = {"train_fraction": "Share of the rows used for training", "n_components": "Dimensions"}
+_CELL_WIDTH, _CELL_HEIGHT = 0.33, 0.22  # the least inches for a mean in a heat map
 _CHARACTERS_PER_INCH = 18
 
 
 def write_sweep(
     scores: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method], folder: Path
 ) -> None:
-    """`scores` has the columns of scores.csv, and the values' texts under the swept key."""
-    sweep = config.swept
-    assert sweep
-    words = [value for value in sweep.values if isinstance(value, str)]  # a negative number needs no guard
-    table = scores.replace({sweep.key: {word: guard(word) for word in words}})
-    write_scores(folder / "sweep.csv", table.rename(columns={sweep.key: guard(sweep.key)}))
+    """`scores` has the columns of scores.csv, and the values' texts under the swept keys."""
+    # A negative number needs no guard.
+    guarded = {key: {word: guard(word) for word in config.sweep[key] if isinstance(word, str)} for key in config.sweep}
+    write_scores(folder / "sweep.csv", scores.replace(guarded).rename(columns=guard))
     save_figure(partial(draw_sweep, scores, config, datasets, methods), folder / "sweep")
 
 
 def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method]) -> Figure:
-    sweep, metric = config.swept, config.metrics[0]
-    assert sweep
-    results = scores.dropna(subset=metric)
-    methods = [method for method in methods if method.name in set(results["method"])]
-    looks, (places, scale) = _looks(methods, sweep, config.focus), _places(sweep)
+    results = scores.assign(percent=100 * scores[config.metrics[0]]).dropna(subset="percent")
+    draw = _lines if len(config.sweep) == 1 else _heat_maps
+    return draw(results, config, datasets, methods)
+
+
+def _panels(datasets: list[Source], x_title: str, y_title: str, least: Sequence[float] = (0, 0)) -> Figure:
+    """With axes for each dataset, which are at `least` so many inches wide and high."""
     n_rows = math.ceil(len(datasets) / 4)
     n_columns = math.ceil(len(datasets) / n_rows)
-    width = COLUMN_WIDTH if n_columns == 1 else 2 * COLUMN_WIDTH
-    figure = Figure(figsize=(width, 0.3 + n_rows * (1.45 if n_rows > 1 else 2)))
-    is_partial = False
-    for number, (source, title) in enumerate(zip(datasets, _labels(datasets), strict=True), start=1):
-        axes = figure.add_subplot(n_rows, n_columns, number, title=title, xscale=scale)
-        here = results[results["dataset"] == source.name]
-        for method, rows in here.groupby("method", sort=False):
-            points = (100 * rows[metric]).groupby(rows[sweep.key]).agg(["mean", "std", "count"]).reindex(places.index)
-            lacks_splits = (points["count"] < source.protocol.n_splits).to_numpy()
-            _draw_line(axes, places.to_numpy(), points, lacks_splits, looks[str(method)])
-            is_partial |= lacks_splits.any()
-        _finish_panel(axes, places, (width - 0.2) / n_columns - 0.4, is_empty=here.empty)
-
-    has_bands = any(source.protocol.n_splits > 1 for source in datasets)
-    y_title = f"{METRICS[metric].heading} (%)" + (", mean ± s.d." if has_bands else "")
+    width = max(COLUMN_WIDTH * min(n_columns, 2), 0.2 + n_columns * (least[0] + 0.4))
+    figure = Figure(figsize=(width, 0.3 + n_rows * max(1.45 if n_rows > 1 else 2, least[1] + 0.6)))
+    for number, title in enumerate(_labels(datasets), start=1):
+        axes = figure.add_subplot(n_rows, n_columns, number, title=title)
     # With one row of panels, the figure's middle may lie in the legend.
     write_y_title = figure.supylabel if n_rows > 1 else figure.axes[0].set_ylabel
     write_y_title(y_title, size="medium")
-    swept = next((method.label for method in methods if method.name == sweep.method), sweep.method)
-    parameter = "k" if sweep.parameter == "neighbors" else sweep.parameter
-    write_x_title = figure.supxlabel if len(datasets) > 1 else figure.axes[0].set_xlabel
-    write_x_title(_AXIS_TITLES.get(sweep.key) or fit_label(f"{parameter} of {swept}", 60), size="medium")
+    write_x_title = figure.supxlabel if len(datasets) > 1 else axes.set_xlabel
+    write_x_title(x_title, size="medium")
+    return figure
+
+
+def _lines(results: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method]) -> Figure:
+    (key,) = config.sweep
+    methods = [method for method in methods if method.name in set(results["method"])]
+    looks, (places, scale) = _looks(methods, _leader(config)), _places(key, config)
+    spread = ", mean ± s.d." if any(source.protocol.n_splits > 1 for source in datasets) else ""
+    figure = _panels(datasets, _axis_title(key, methods), f"{METRICS[config.metrics[0]].heading} (%){spread}")
+    is_partial = False
+    for source, axes in zip(datasets, figure.axes, strict=True):
+        axes.set_xscale(scale)
+        here = results[results["dataset"] == source.name]
+        for method, rows in here.groupby("method", sort=False):
+            points = rows.groupby(key)["percent"].agg(["mean", "std", "count"]).reindex(places.index)
+            lacks_splits = (points["count"] < source.protocol.n_splits).to_numpy()
+            _draw_line(axes, places.to_numpy(), points, lacks_splits, looks[str(method)])
+            is_partial |= lacks_splits.any()
+        _finish_panel(axes, places, is_empty=here.empty)
     entries = [
         Line2D([], [], label=label + _k(method), **looks[method.name])
         for method, label in zip(methods, _labels(methods), strict=True)
@@ -81,26 +88,61 @@ def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], met
     return figure
 
 
-def _places(sweep: Sweep) -> tuple[pd.Series, str]:
+def _heat_maps(results: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method]) -> Figure:
+    """Of one method: the leader, or the first if the run lacks it. Each panel has its own range of shades."""
+    across, up = config.sweep
+    method = next((method for method in methods if method.name == _leader(config)), methods[0])
+    xs, ys = _places(across, config)[0].index, _places(up, config)[0].index
+    least, note = (_CELL_WIDTH * len(xs), _CELL_HEIGHT * len(ys)), ""
+    figure = _panels(datasets, _axis_title(across, methods), _axis_title(up, methods), least)
+    for source, axes in zip(datasets, figure.axes, strict=True):
+        here = results[(results["dataset"] == source.name) & (results["method"] == method.name)]
+        cells = here.groupby([up, across])["percent"].agg(["mean", "count"])
+        cells = cells.reindex(pd.MultiIndex.from_product([ys, xs]))
+        means = cells["mean"].to_numpy().reshape(len(ys), len(xs))
+        axes.imshow(means, cmap="Blues", alpha=0.55, origin="lower", aspect="auto")  # pale enough for black text
+        for (y, x), (mean, count) in zip(np.ndindex(means.shape), cells.to_numpy(), strict=True):
+            mark = "*" if count < source.protocol.n_splits else ""
+            axes.text(x, y, "NA" if np.isnan(mean) else f"{mean:.1f}{mark}", ha="center", va="center")
+            note = "\n* Some splits missing" if mark else note
+        axes.set_yticks(range(len(ys)), [fit_label(text, 16) for text in ys])
+        _label_values(axes, pd.Series(range(len(xs)), xs))
+    heading = METRICS[config.metrics[0]].heading
+    figure.suptitle(f"{heading} (%) of {fit_label(method.label, 28)}{_k(method)}{note}", size="medium")
+    return figure
+
+
+def _leader(config: Config) -> str:
+    """The first method that a key names, or else the focus."""
+    return next((key.rpartition(".")[0] for key in config.sweep if "." in key), config.focus)
+
+
+def _axis_title(key: str, methods: list[Method]) -> str:
+    name, _, parameter = key.rpartition(".")
+    if not name:
+        return _AXIS_TITLES.get(key, key.replace("_", " ").capitalize())
+    label = next((method.label for method in methods if method.name == name), name)
+    return fit_label(f"{'k' if parameter == 'neighbors' else parameter} of {label}", 60)
+
+
+def _places(key: str, config: Config) -> tuple[pd.Series, str]:
     """Each value's place on the axis, by its text; and the axis's scale."""
-    if not all(type(value) in (int, float) and math.isfinite(value) for value in sweep.values) or sweep.key == "seed":
-        return pd.Series(range(len(sweep.values)), sweep.texts), "linear"
-    numbers = pd.Series(sweep.values, sweep.texts, float).sort_values()
-    if sweep.key == "train_fraction" or len(numbers) < 2 or not _is_crowded(numbers):
+    values = pd.Series({as_text(value): value for value in config.sweep[key]}, dtype=object)
+    if not all(type(value) in (int, float) and math.isfinite(value) for value in values) or key == "seed":
+        return pd.Series(range(len(values)), values.index), "linear"
+    numbers = values.astype(float).sort_values()
+    gaps = np.diff(numbers)
+    is_crowded = len(gaps) > 0 and gaps[0] < 0.3 * gaps.mean()
+    if key == "train_fraction" or not is_crowded:
         return numbers, "linear"
     if numbers.min() > 0:
         return numbers, "log"
     return numbers.rank(), "linear"  # such as 0, 0.01, 0.1, 1
 
 
-def _is_crowded(numbers: pd.Series) -> bool:
-    gaps = np.diff(numbers)
-    return bool(gaps[0] < 0.3 * gaps.mean())
-
-
-def _looks(methods: list[Method], sweep: Sweep, focus: str) -> dict[str, dict[str, Any]]:
-    """The swept method, or else the focus, stands out. Controls are dashed."""
-    leader, looks = sweep.method or focus, {}
+def _looks(methods: list[Method], leader: str) -> dict[str, dict[str, Any]]:
+    """The leader stands out. Controls are dashed."""
+    looks = {}
     for number, method in enumerate(sorted(methods, key=lambda method: method.name == leader)):
         look = {"color": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)], "lw": 0.8}
         if method.name == leader:
@@ -123,13 +165,24 @@ def _draw_line(axes: Axes, x: np.ndarray, points: pd.DataFrame, hollow: np.ndarr
     axes.plot(x[hollow], mean[hollow], **unfilled)
 
 
-def _finish_panel(axes: Axes, places: pd.Series, inches: float, is_empty: bool) -> None:
-    """Every value has a tick, and a label if that leaves room for the one before."""
+def _finish_panel(axes: Axes, places: pd.Series, is_empty: bool) -> None:
     axes.update_datalim([(place, 0) for place in places], updatey=False)
     axes.autoscale_view()
+    _label_values(axes, places)
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.ticklabel_format(axis="y", useOffset=False)
+    axes.grid(axis="y")
+    if is_empty:
+        axes.set_yticks([])
+        axes.text(0.5, 0.5, "No results", ha="center", va="center", color=style.GREY, transform=axes.transAxes)
+
+
+def _label_values(axes: Axes, places: pd.Series) -> None:
+    """Every value has a tick, and a label if that leaves room for the one before."""
     axes.set_xticks(places.to_numpy())
     axes.minorticks_off()
     shares = (axes.transScale + axes.transLimits).transform([(place, 0) for place in places])[:, 0]
+    inches = axes.bbox.width / axes.figure.dpi
     labels, positions = [], [-math.inf]  # in characters
     for text, position in zip(places.index, shares * inches * _CHARACTERS_PER_INCH, strict=True):
         has_room = position - positions[-1] >= 2  # the height of a line
@@ -138,12 +191,6 @@ def _finish_panel(axes: Axes, places: pd.Series, inches: float, is_empty: bool) 
     widths = np.array([len(label) + 0.5 for label in labels if label])
     would_touch = (np.diff(positions[1:]) < (widths[1:] + widths[:-1]) / 2).any()
     axes.set_xticklabels(labels, rotation=90 if would_touch else 0)
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.ticklabel_format(axis="y", useOffset=False)
-    axes.grid(axis="y")
-    if is_empty:
-        axes.set_yticks([])
-        axes.text(0.5, 0.5, "No results", ha="center", va="center", color=style.GREY, transform=axes.transAxes)
 
 
 def _add_legend(figure: Figure, entries: list[Line2D]) -> None:
