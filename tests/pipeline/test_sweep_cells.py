@@ -116,6 +116,15 @@ def test_two_parameters_find_the_cells_of_a_sweep_over_one(project):
     ]
 
 
+def test_a_k_and_a_parameter_of_an_imported_method_are_swept_together(project):
+    project.write("own.py", "from sklearn.decomposition import PCA\ndef mapping(size=2):\n    return PCA(size)")
+    project.define(own={"estimator": "own.mapping", "neighbors": 3})
+    plan = plan_of(project, with_sweep=True, sweep={"own.neighbors": [1, 3], "own.size": [1, 2]}, controls=[])
+    settings = [plan.methods[cell.method].settings for cell in plan.sweep.cells]
+    expected = [([1], {"size": 1}), ([1], {"size": 2}), ([3], {"size": 1}), ([3], {})]  # the last is the table's
+    assert [(each.neighbors, each.params) for each in settings] == expected
+
+
 def test_n_components_varies_the_methods_that_have_it_and_plan_says_so(project, capsys):
     project.config |= {"methods": ["gmml", "nca"], "sweep": {"n_components": [1, None], "noise_features": [0, 2]}}
     project.save_config()

@@ -221,7 +221,7 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-_SWEPT_TYPES = Protocol.__annotations__ | {"n_components": Annotated[int, checked_as(Maybe[Count])]}
+_SWEPT_TYPES = Protocol.__annotations__ | {"n_components": Count | None}
 
 
 def _checked_sweep(given: dict[str, list[Any]]) -> dict[str, list[Any]]:
