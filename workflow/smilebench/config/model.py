@@ -15,13 +15,15 @@ from smilebench.config import fields as kinds
 from smilebench.config.fields import ByName, Count, Flag, List, Maybe, Section, Some, Text, Value, at_least, checked_as
 from smilebench.config.layers import Layer, merge, read_layer
 
+EXTENSIONS = ("splitting", "label_noise", "noise_features")  # of the paper's protocol
+_SWEPT = ("train_fraction", "seed", "label_noise", "noise_features", "n_components")  # besides <method>.<parameter>
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
-_SWEPT = {"train_fraction": kinds.Fraction, "seed": Annotated[int, at_least(0)]}  # the protocol's keys that can be
 
 adapter: Any = functools.cache(TypeAdapter)
 
 _Once = AfterValidator(lambda names: list(dict.fromkeys(names)))
 _Ascending = AfterValidator(lambda values: sorted(set(values)))
+_Natural = Annotated[int, at_least(0)]
 _Several = Annotated[int, at_least(2)]
 _Size = Annotated[int, at_least(4)]
 _Sizes = Annotated[Some[_Size], _Ascending]
@@ -37,9 +39,34 @@ class Protocol(Section):
     n_splits: Count = 10
     train_fraction: kinds.Fraction = 0.6
     cv_folds: _Several = 10
-    seed: Annotated[int, at_least(0)] = 0
+    seed: _Natural = 0
     stratify: Flag = False
     preprocessing: kinds.Steps = ("standardize", "unit_norm")
+    splitting: Annotated[str, kinds.one_of(("random", "folds"))] = "random"
+    label_noise: kinds.Share = 0
+    noise_features: _Natural = 0
+
+    @property
+    def training_share(self) -> float:
+        return 1 - 1 / self.n_splits if self.splitting == "folds" else self.train_fraction
+
+    def extensions_in_use(self) -> list[str]:
+        return [key for key in EXTENSIONS if getattr(self, key) != getattr(Protocol, key)]
+
+    def for_key(self) -> dict[str, Any]:
+        """An extension is left out at its default, so that results which were stored without it stay valid."""
+        return {key: getattr(self, key) for key in (*vars(self).keys() - EXTENSIONS, *self.extensions_in_use())}
+
+    def in_words(self) -> str:
+        """Such as "10 random 60/40 splits", or "5-fold cross-validation, with 20% label noise"."""
+        shares = f"{100 * self.train_fraction:.4g}/{100 * (1 - self.train_fraction):.4g}"
+        splits = f"{self.n_splits:,} random {shares} split{'s' * (self.n_splits > 1)}"
+        if self.splitting == "folds":
+            splits = f"{self.n_splits}-fold cross-validation"
+        noise = [f"{100 * self.label_noise:.4g}% label noise"] if self.label_noise else []
+        if self.noise_features:
+            noise.append(f"{self.noise_features:,} noise feature{'s' * (self.noise_features > 1)}")
+        return f"{splits}, with {' and '.join(noise)}" if noise else splits
 
 
 @dataclass(frozen=True)
@@ -189,35 +216,21 @@ class Theory(Section):
         )
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """The setting that a sweep varies."""
+def as_text(value: Any) -> str:
+    """As a sweep's table has it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
-    key: str
-    values: list[Any]
 
-    @property
-    def method(self) -> str:
-        """Empty where the protocol is varied."""
-        return self.key.rpartition(".")[0]
-
-    @property
-    def parameter(self) -> str:
-        return self.key.rpartition(".")[2]
-
-    @property
-    def texts(self) -> list[str]:
-        """The values as the sweep's table has them."""
-        return [value if isinstance(value, str) else json.dumps(value, ensure_ascii=False) for value in self.values]
+_SWEPT_TYPES = Protocol.__annotations__ | {"n_components": Count | None}
 
 
 def _checked_sweep(given: dict[str, list[Any]]) -> dict[str, list[Any]]:
-    if len(given) > 1:
-        raise SetupError(f"sweep varies one key at a time, but has {', '.join(given)}.")
+    if len(given) > 2:
+        raise SetupError(f"sweep varies one or two keys at a time, but has {', '.join(given)}.")
     for key in given:
         if key not in _SWEPT and not all(key.rpartition(".")):
             raise SetupError(f"sweep cannot vary {key!r}. It takes {', '.join(_SWEPT)} or <method>.<parameter>.")
-        kind: Any = Count if key.endswith(".neighbors") else _SWEPT.get(key, Any)
+        kind: Any = Count if key.endswith(".neighbors") else _SWEPT_TYPES.get(key, Any)
         given |= TypeAdapter(dict[str, list[kind]]).validate_python({key: given[key]})
     return given
 
@@ -249,11 +262,9 @@ class Config(Protocol):
 
     @property
     def protocol(self) -> Protocol:
-        return Protocol(**{key.name: getattr(self, key.name) for key in fields(Protocol)})
-
-    @property
-    def swept(self) -> Sweep | None:
-        return next((Sweep(*entry) for entry in self.sweep.items()), None)
+        """Folds have no use for `train_fraction`. It stays at its default, so that no key or footnote follows it."""
+        protocol = Protocol(**{key.name: getattr(self, key.name) for key in fields(Protocol)})
+        return replace(protocol, train_fraction=Protocol.train_fraction) if self.splitting == "folds" else protocol
 
     @property
     def written(self) -> Layer:
@@ -277,25 +288,22 @@ class Config(Protocol):
 
     def departures(self) -> list[str]:
         """A footnote for each setting that leaves the paper's protocol."""
-        in_the_paper = {
-            "n_splits": "10 splits",
-            "train_fraction": "60% of the rows for training",
-            "cv_folds": "10 folds",
-            "stratify": "unstratified splits",
-            "preprocessing": "standardised features and rows of unit length",
+        contrasts = {
+            "n_splits": "the paper has 10 splits",
+            "train_fraction": "the paper has 60% of the rows for training",
+            "cv_folds": "the paper has 10 folds",
+            "stratify": "the paper has unstratified splits",
+            "preprocessing": "the paper has standardised features and rows of unit length",
+            "splitting": "the paper has random splits",
+            "label_noise": "the paper changes no labels",
+            "noise_features": "the paper adds no features",
+            "neighbors": "the paper has one fixed k per method",
+            "tuning_metric": "the paper tunes by accuracy",
+            "seed": "the benchmark's splits are those of seed 0",
         }
-        notes = [
-            f"{key} is {shown(getattr(self, key))}; the paper has {described}."
-            for key, described in in_the_paper.items()
-            if getattr(self, key) != getattr(Protocol(), key)
-        ]
-        if self.neighbors is not None:
-            notes.append(f"neighbors is {shown(self.neighbors)}; the paper has one fixed k per method.")
-        if self.tuning_metric != "accuracy":
-            notes.append(f"tuning_metric is {self.tuning_metric}; the paper tunes by accuracy.")
-        if self.seed != 0:
-            notes.append(f"seed is {self.seed}; the benchmark's splits are those of seed 0.")
-        return notes
+        ours = vars(self) | vars(self.protocol)
+        papers = vars(Protocol()) | {"neighbors": None, "tuning_metric": "accuracy"}
+        return [f"{key} is {shown(ours[key])}; {text}." for key, text in contrasts.items() if ours[key] != papers[key]]
 
 
 def shown(value: Any) -> str:
@@ -316,4 +324,6 @@ def make_config(layers: Iterable[Layer]) -> Config:
         raise SetupError(kinds.described(error)) from error
     except TypeError as error:
         raise SetupError(f"The config holds a value that is not text, a number or a list: {error}") from error
+    if config.splitting == "folds" and config.n_splits < 2:
+        raise SetupError("With splitting: folds, n_splits is the number of folds and must be 2 or more.")
     return replace(config, theory=config.theory.completed(config.datasets))

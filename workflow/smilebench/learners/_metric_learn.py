@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._itml import ITML as CompiledITML
 from smilebench.learners._shared import metric_learn_shims
+from smilebench.learners._shared.base import leading_part
 
 metric_learn_shims.before_import()
 
@@ -37,6 +38,19 @@ class StockITML(metric_learn.ITML_Supervised):
 
 class ITML(StockITML):
     """metric-learn's ITML, tuned on the compiled engine, which gives the same metric to rounding."""
+
+    def __init__(self, gamma: float = 1.0, *, n_components: int | None = None, **params: Any) -> None:
+        super().__init__(gamma, **params)
+        self.n_components = n_components
+
+    @classmethod
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn does not see metric-learn's behind `**params`."""
+        return [*StockITML._get_param_names(), "n_components"]
+
+    def fit(self, X: np.ndarray, y: np.ndarray, bounds: Any = None) -> Self:
+        self.components_: np.ndarray = leading_part(super().fit(X, y, bounds).components_, self.n_components)
+        return self
 
     def fit_grid(self, X: np.ndarray, y: np.ndarray, candidates: Sequence[Mapping[str, Any]]) -> Iterator[Any]:
         """Yield a fitted model for each mapping of parameters. It is compiled, unless the engines would differ."""
