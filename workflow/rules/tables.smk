@@ -11,6 +11,7 @@ rule tabulate:
         replay=[OUT / "run.yaml", OUT / "requirements.txt"],
         table=[OUT / f"table1.{suffix}" for suffix in ("md", "tex", "csv")],
         controls=[OUT / f"controls.{suffix}" for suffix in ("md", "tex", "csv")],
+        times=[OUT / f"times.{suffix}" for suffix in ("md", "tex", "csv")],
     log:
         OUT / "logs" / "tabulate.log",
     localrule: True

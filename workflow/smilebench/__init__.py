@@ -1,6 +1,6 @@
 """A reproducible benchmark of SMILE and other metric-learning methods.
 
-Public names: `evaluate`, `load`, `Run`, `SetupError`, `SMILE`, and what `smilebench.learners` and
+Public names: `evaluate`, `load`, `load_dataset`, `Run`, `SetupError`, `SMILE`, and what `smilebench.learners` and
 `smilebench.theory` list in `__all__`.
 """
 
@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from smilebench._errors import SetupError
+    from smilebench.api.dataset import load_dataset
     from smilebench.api.evaluate import evaluate
     from smilebench.api.run import Run, load
     from smilebench.learners import SMILE
 
-__all__ = ["SMILE", "Run", "SetupError", "evaluate", "load"]
+__all__ = ["SMILE", "Run", "SetupError", "evaluate", "load", "load_dataset"]
 __version__ = "0.3.0"
 
 _IMPORTED_AT = time.time()
@@ -24,6 +25,7 @@ _HOMES = {
     "SetupError": "_errors",
     "evaluate": "api.evaluate",
     "load": "api.run",
+    "load_dataset": "api.dataset",
 }
 
 

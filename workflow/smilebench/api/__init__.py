@@ -1,1 +1,1 @@
-"""What Python programs call: `evaluate`, `load`, and the run and models that they give."""
+"""What Python programs call: `evaluate`, `load`, `load_dataset`, and the run and models that they give."""

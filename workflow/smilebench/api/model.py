@@ -1,22 +1,34 @@
-"""A split's model, fitted again from its stored choice of parameters."""
+"""A run's model: a split's, fitted again from its stored choice of parameters, or one tuned on all rows."""
 
-from typing import Any, Self
+import json
+import warnings
+from dataclasses import replace
+from functools import partial
+from numbers import Integral
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 
 from smilebench._errors import SetupError
+from smilebench._files import use_working_folder
+from smilebench.api.dataset import classes_of, read_source
 from smilebench.config.methods import Settings
 from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
 from smilebench.datasets.readers.new_rows import labels_like, rows_like
-from smilebench.datasets.splits import Task
+from smilebench.datasets.splits import Split, Splits, Task, make_split, noisy_training, with_noise_columns
 from smilebench.evaluation.estimators import candidates
+from smilebench.evaluation.model import Model
 from smilebench.evaluation.solve import final_model, seed_global_generators
+from smilebench.evaluation.tuning import Search
 from smilebench.evaluation.worker import as_in_a_job
-from smilebench.store.records import Choice
+from smilebench.store import run as store
+from smilebench.store.records import Choice, Fit
+
+_ROWS_PROBED = 100
 
 
 class SplitModel(ClassifierMixin, BaseEstimator):
@@ -29,7 +41,12 @@ class SplitModel(ClassifierMixin, BaseEstimator):
     estimator_ : estimator
         The method, which works on preprocessed rows and class codes. Its fitted attributes, such as
         `components_` and `prototypes_`, can be read from this object too.
+    best_params_ : dict
+        What tuning chose.
     classes_ : ndarray of shape (n_classes,)
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+    coded_feature_names_ : ndarray
+        The columns of the preprocessed rows, which `components_` applies to.
     """
 
     def __init__(self, settings: Settings, choice: Choice, dataset: Dataset, protocol: Protocol, split: int) -> None:
@@ -45,39 +62,88 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         labels = labels_like(self.dataset, y, len(features))
         if (labels < 0).any():
             raise SetupError(f"y has the class {str(np.asarray(y)[labels.argmin()])!r}, which the dataset lacks.")
-        return self.fit_coded(features, labels)
+        return self._fit(replace(self.dataset, features=features, labels=labels), np.arange(len(labels)))
 
-    def fit_coded(self, features: np.ndarray, labels: np.ndarray) -> Self:
-        values = self.dataset.class_values
-        mixed = len({isinstance(value, str) for value in values}) > 1  # NumPy would make text of the numbers
-        self.classes_ = np.array(values, dtype=object if mixed else None)
-        self.n_features_in_ = features.shape[1]
-        self.preprocessor_ = Preprocessor(self.protocol.preprocessing, self.dataset.text_columns)
+    def _fit(self, data: Dataset, train: np.ndarray, folds: np.ndarray | None = None) -> Self:
+        """On the rows `train`, as `make_task` prepares them. Given their `folds`, the choice is made anew."""
+        features, labels = noisy_training(data.features[train], data.labels[train], self.protocol, self.split)
+        self.preprocessor_ = Preprocessor(self.protocol.preprocessing, data.text_columns)
         with as_in_a_job():
             rows = self.preprocessor_.fit_transform(features)
             task = Task(rows, labels, np.zeros_like(labels), rows[:0], self.protocol.seed, self.split)
             seed_global_generators(task)
-            self._model = final_model(self.settings, task, candidates(self.settings)[self.choice.candidate])
-        self.estimator_ = self._model.estimator
+            if folds is None:
+                self._model = final_model(self.settings, task, _parameters(self.settings, self.choice))
+            else:
+                self._model, self.choice = _tuned(self.settings, replace(task, folds=folds))
+        self.estimator_, self.best_params_, self._train = self._model.estimator, self.choice.params, train
+        self.classes_, self.n_features_in_ = classes_of(data), len(data.columns)
+        self.feature_names_in_ = np.array(data.columns, dtype=object)
+        names = data.coded_columns(train) + [f"noise {index + 1}" for index in range(self.protocol.noise_features)]
+        if any(step.startswith("pca_") for step in self.protocol.preprocessing):
+            names = [f"pca {index + 1}" for index in range(rows.shape[1])]
+        self.coded_feature_names_ = np.array(names, dtype=object)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        return self.classes_[self.predict_coded(rows_like(self.dataset, X))]
+        return self.classes_[self._predict_coded(rows_like(self.dataset, X))]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy. A label counts in any spelling that stands for its class, such as 1, 1.0 or "1"."""
-        predicted = self.predict_coded(rows_like(self.dataset, X))
+        predicted = self._predict_coded(rows_like(self.dataset, X))
         return float(np.average(predicted == labels_like(self.dataset, y, len(predicted)), weights=sample_weight))
 
-    def predict_coded(self, features: np.ndarray) -> np.ndarray:
-        ks = [self.choice.neighbors] if self.choice.neighbors else []
-        with as_in_a_job():
-            return self._model.predict(self.preprocessor_.transform(features), ks)[0]
+    @available_if(lambda self: self.settings.neighbors or hasattr(self.estimator_, "predict_proba"))
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """For each of `classes_`, its share of the k votes, or the classifier's own probability."""
+        rows, training = self._preprocessed(rows_like(self.dataset, X)), self._model.training
+        shares = np.zeros((len(rows), len(self.classes_)))
+        if k := self.choice.neighbors:
+            for votes in training.y[self._model.nearest(rows, k)].T:
+                shares[np.arange(len(rows)), votes] += 1
+            return shares / k
+        shares[:, training.classes] = self.estimator_.predict_proba(rows)
+        return shares
+
+    @available_if(lambda self: self._model.has_map or hasattr(self.estimator_, "kneighbors"))
+    def kneighbors(self, X: Any, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
+        """(distances, indices) of the nearest training rows in the learned metric, by their numbers in the dataset.
+
+        `n_neighbors` defaults to the k that predicts, or else to 5.
+        """
+        usual = self.choice.neighbors or getattr(self.estimator_, "n_neighbors", 5)
+        k = usual if n_neighbors is None else n_neighbors
+        if not isinstance(k, Integral) or not 1 <= int(k) <= len(self._train):
+            raise SetupError(f"n_neighbors must be an integer from 1 to {len(self._train)}, not {k!r}.")
+        rows, model = self._preprocessed(rows_like(self.dataset, X)), self._model
+        if model.has_map:
+            voter: Any = model if model.references is not None else Model(model.estimator, model.training, votes=True)
+            nearest = voter.nearest(rows, k)
+            distances = np.linalg.norm(model.embed(rows)[:, None] - voter.references[nearest], axis=2)
+        else:
+            distances, among_shown = self.estimator_.kneighbors(rows, n_neighbors=k)
+            nearest = model.training.shown[among_shown]
+        return (distances, self._train[nearest]) if return_distance else self._train[nearest]
 
     @available_if(lambda self: hasattr(self.estimator_, "transform"))
     def transform(self, X: Any) -> np.ndarray:
         """The rows in the learned space."""
-        return self._model.embed(self.preprocessor_.transform(rows_like(self.dataset, X)))
+        return self._model.embed(self._preprocessed(rows_like(self.dataset, X)))
+
+    @available_if(lambda self: self._model.has_map and _is_linear(self._model))
+    def get_mahalanobis_matrix(self) -> np.ndarray:
+        """M, by which preprocessed rows a and b have the squared distance (a − b)ᵀ M (a − b)."""
+        basis = np.eye(len(self.coded_feature_names_))
+        images = self._model.embed(basis) - self._model.embed(0 * basis[:1])
+        return images @ images.T
+
+    def _preprocessed(self, features: np.ndarray) -> np.ndarray:
+        return self.preprocessor_.transform(with_noise_columns(features, self.protocol, self.split))
+
+    def _predict_coded(self, features: np.ndarray) -> np.ndarray:
+        ks = [self.choice.neighbors] if self.choice.neighbors else []
+        with as_in_a_job():
+            return self._model.predict(self._preprocessed(features), ks)[0]
 
     def __getattr__(self, name: str) -> Any:
         if name.endswith("_") and not name.startswith("_") and "estimator_" in vars(self):
@@ -85,4 +151,63 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:
-        return f"SplitModel({getattr(self, 'estimator_', self.settings.estimator)!r}, split={self.split})"
+        return f"SplitModel({getattr(self, 'estimator_', self.settings.estimator)!r})"
+
+
+def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Literal["all"]) -> SplitModel:
+    """A run that holds scores only has its data read, and its splits made, again."""
+    settings = store.named(method, run.provenance.methods, "method").settings
+    if settings.rule:
+        raise SetupError(f"{method} is a program, which leaves predictions but no model.")
+    source = store.source_with(run, dataset, 0 if split == "all" else split)
+    use_working_folder()
+    if (run.folder / source.file).is_file() or source.kind in ("", "arrays"):  # those cannot be read again
+        data = Dataset.load(store.stored_file(run, source.file, "data"), source.options.get("missing", ()))
+    else:
+        data = read_source(source, run.provenance.config.get("mirror"))
+    if split == "all":
+        rows = make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), source.protocol, 0)
+        model = SplitModel(settings, Choice(candidates(settings)[0], settings.ks[0]), data, source.protocol, 0)
+        return model._fit(data, rows.train, rows.folds if settings.is_tuned else None)
+    fit, splits = store.result_or_scores(run, dataset, method, split), run.folder / source.splits_file
+    rows = Splits.load(splits).each[split] if splits.is_file() else make_split(data, source.protocol, split)
+    model = SplitModel(settings, fit.choice, data, source.protocol, split)._fit(data, rows.train)
+    if difference := _difference(model, rows, fit):
+        warnings.warn(
+            f"This model {difference}. "
+            "Its code, a library or the processor differs, or it draws random numbers without a random_state.",
+            stacklevel=3,
+        )
+    return model
+
+
+def _difference(model: SplitModel, rows: Split, fit: Fit) -> str:
+    """From the stored predictions, or the stored accuracy where there are none."""
+    predicted = model._predict_coded(model.dataset.features[rows.test])
+    if fit.predictions:
+        n_other = (predicted != fit.predictions.predicted).sum()
+        return f"predicts {n_other} of {len(predicted)} test rows otherwise than the stored one did" if n_other else ""
+    now, stored = np.mean(predicted == model.dataset.labels[rows.test]), fit.score("accuracy")
+    return "" if np.isclose(now, stored) else f"has the test accuracy {now:.4f}, and the stored one had {stored:.4f}"
+
+
+def _parameters(settings: Settings, choice: Choice) -> dict[str, Any]:
+    """The grid's own candidate, which may hold objects. It is found by value, since scores.csv has no place."""
+    params = {name: value for name, value in choice.params.items() if name != "neighbors" or not settings.neighbors}
+    by_text = {json.dumps(candidate, sort_keys=True): candidate for candidate in candidates(settings)}
+    return by_text.get(json.dumps(params, sort_keys=True), params)
+
+
+def _tuned(settings: Settings, task: Task) -> tuple[Model, Choice]:
+    with warnings.catch_warnings(action="ignore"):  # those of every fold would flood a notebook
+        search = Search(settings, task)
+    for text in dict.fromkeys(search.warnings()):
+        warnings.warn(text, stacklevel=5)
+    return search.best_model(partial(final_model, settings, task))
+
+
+def _is_linear(model: Model) -> bool:
+    """Whether midpoints map to midpoints. `components_` does not tell: Nystroem has them, and a Pipeline has none."""
+    rows = model.training.X[:_ROWS_PROBED]
+    mapped, midpoints = model.embed(rows), model.embed((rows + rows[::-1]) / 2)
+    return np.allclose(midpoints, (mapped + mapped[::-1]) / 2, rtol=0, atol=1e-5 * np.abs(mapped).max())

@@ -1,20 +1,20 @@
 """A finished run, as Python programs see it."""
 
 import os
-import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from smilebench._errors import SetupError
-from smilebench._files import use_working_folder
-from smilebench.datasets.dataset import Dataset
+from smilebench.config.model import make_config
 from smilebench.metrics import METRICS
+from smilebench.reporting.results import COST_COLUMNS, Results
 from smilebench.store import run as store
-from smilebench.store.folder import Folder
+from smilebench.store.folder import VIEWS, Folder
+from smilebench.store.provenance import Provenance
 
 if TYPE_CHECKING:
     from smilebench.api.model import SplitModel
@@ -34,8 +34,12 @@ class Run(store.StoredRun):
     _temporary: Any = None  # the folder of a run from `evaluate` lasts as long as this
 
     def table(self, metric: str = "accuracy") -> pd.DataFrame:
-        """Datasets x methods: the mean over the splits that have a result, from 0 to 1."""
-        means = store.scores_with(self, metric).groupby(["dataset", "method"])[metric].mean().unstack()
+        """Datasets x methods: the mean over the splits that have a result.
+
+        Of a metric, from 0 to 1; or of tune_seconds, fit_seconds, predict_seconds or model_size.
+        """
+        scores = self.scores if metric in COST_COLUMNS else store.scores_with(self, metric)
+        means = scores.groupby(["dataset", "method"])[metric].mean().unstack()
         datasets = [source.name for source in self.provenance.datasets]
         return means.reindex(index=datasets, columns=[method.name for method in self.provenance.methods])
 
@@ -67,34 +71,58 @@ class Run(store.StoredRun):
         source = store.source_with(self, dataset, split)
         return Splits.load(store.stored_file(self, source.splits_file, "splits")).each[split]
 
-    def model(self, dataset: str, method: str, split: int = 0) -> "SplitModel":
-        """A scikit-learn classifier of raw rows, fitted again with the parameters that this split chose."""
-        from smilebench.api.model import SplitModel
+    def model(self, dataset: str, method: str, split: int | Literal["all"] = 0) -> "SplitModel":
+        """A scikit-learn classifier of raw rows.
 
-        settings = store.named(method, self.provenance.methods, "method").settings
-        if settings.rule:
-            raise SetupError(f"{method} is a program, which leaves predictions but no model.")
-        fit = store.result(self, dataset, method, split, "predictions to check a model by")
-        source = store.source_with(self, dataset, split)
-        data = Dataset.load(store.stored_file(self, source.file, "data"), source.options.get("missing", ()))
-        rows = self.split(dataset, split)
-        use_working_folder()
-        model = SplitModel(settings, fit.choice, data, source.protocol, split)
-        model.fit_coded(data.features[rows.train], data.labels[rows.train])
-        assert fit.predictions
-        if n_other := (model.predict_coded(data.features[rows.test]) != fit.predictions.predicted).sum():
-            warnings.warn(
-                f"This model predicts {n_other} of {len(rows.test)} test rows otherwise than the stored one did. "
-                "Its code, a library or the processor differs, or it draws random numbers without a random_state.",
-                stacklevel=2,
-            )
-        return model
+        It is fitted again with the parameters that this split chose, or tuned and fitted on "all" rows.
+        """
+        from smilebench.api.model import model_of
+
+        return model_of(self, dataset, method, split)
+
+    def latex(self, metric: str | None = None, **settings: Any) -> str:
+        """The text of table1.tex, for the leading metric or another. `settings` are keys of the config's `latex`."""
+        from smilebench.reporting.tables.write import for_a_paper, printed_table
+
+        latex = make_config([{"latex": vars(self.provenance.latex) | settings}]).latex
+        metric = metric or self.provenance.metrics[0]
+        results = Results(replace(self, scores=store.scores_with(self, metric)), metric)
+        return for_a_paper(printed_table(results, "table1"), results, "table1", latex)
+
+    def report(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the tables, figures and page, as `smilebench report` does. Returns the page's path."""
+        from smilebench.reporting.page.report import write_report
+        from smilebench.reporting.tables.write import write_tables
+
+        run, target = self, Folder(Path(folder))
+        if target.holds_a_run():
+            there = Provenance.load(target.path)
+            if (there.manifest, there.created) != (self.provenance.manifest, self.provenance.created):
+                raise SetupError(
+                    f"{folder} holds another run, whose scores these tables are not made from. Choose another."
+                )
+            run = Run(self.scores, self.provenance, target.path)
+        for metric in run.provenance.metrics:  # so that a refusal comes before any file is replaced
+            run = replace(run, scores=store.scores_with(run, metric))
+        with target.held(VIEWS):
+            target.clear_views()
+            write_tables(run, target.path)
+            write_report(run, target.path, link_to_run=run._temporary is None)
+        return target.path / "report.html"
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the run where `smilebench.load` and `smilebench report` can read it, in place of any run there."""
         target = Folder(Path(folder))
         with target.held():
             store.write_run(self, target)
+
+    def _repr_html_(self) -> str:
+        from smilebench.reporting.page.render import TEMPLATES, render
+        from smilebench.reporting.tables.write import printed_table
+
+        results = Results(self)
+        tables = [printed_table(results, name) for name in (["table1", "controls"] if results.controls else ["table1"])]
+        return render(TEMPLATES / "notebook.html", tables=tables, remarks=results.remarks())
 
     def __repr__(self) -> str:
         metric = self.provenance.metrics[0]

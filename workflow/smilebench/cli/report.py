@@ -7,14 +7,13 @@ from typing import Any, TypeVar
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import slug
+from smilebench.api.run import Run, load
 from smilebench.config.layers import Layer, merge, parse_override
 from smilebench.config.methods import Method
 from smilebench.config.model import make_config
 from smilebench.config.sources import Source
-from smilebench.reporting.page.report import write_report
-from smilebench.reporting.tables.write import write_tables
-from smilebench.store.folder import VIEWS, Folder, is_snapshot
-from smilebench.store.run import StoredRun, named, read_run, scores_with
+from smilebench.store.folder import is_snapshot
+from smilebench.store.run import named
 
 Entry = TypeVar("Entry", Source, Method)
 
@@ -25,23 +24,14 @@ _FOR_DISPLAY = (*_PARTS, *_LOOKS, "focus", "method_definitions", "dataset_defini
 
 def main(options: Namespace) -> int:
     flags = {key: value for key in ("focus", "methods") if (value := getattr(options, key))}
-    run, layer = read_run(options.folder), merge([*map(parse_override, options.config), flags])
+    run, layer = load(options.folder), merge([*map(parse_override, options.config), flags])
     output = options.output_dir or (Path("results/report") if is_snapshot(run.folder) else options.folder)
-    target = Folder(output)
-    if target.holds_a_run() and not target.is_at(run.folder):
-        raise SetupError(f"{output} holds another run, whose scores these tables are not made from. Choose another.")
-    run = _as_shown(run, layer, options.metric, output)
-    for metric in run.provenance.metrics:  # so that a refusal comes before any file is replaced
-        run = replace(run, scores=scores_with(run, metric))
-    with target.held(VIEWS):
-        target.clear_views()
-        write_tables(run, output)
-        write_report(run, output)
+    _as_shown(run, layer, options.metric, output).report(output)
     print((output / "table1.md").read_text(encoding="utf-8"), f"The page is {output / 'report.html'}", sep="\n")
     return 0
 
 
-def _as_shown(run: StoredRun, layer: Layer, leading: str | None, output: Path) -> StoredRun:
+def _as_shown(run: Run, layer: Layer, leading: str | None, output: Path) -> Run:
     for key in layer.keys() - set(_FOR_DISPLAY):
         raise SetupError(f"A report fits nothing, so it cannot change {key!r}. It takes {', '.join(_FOR_DISPLAY)}.")
     old = run.provenance

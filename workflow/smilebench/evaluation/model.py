@@ -46,23 +46,27 @@ def fit_estimator(settings: Settings, seed: int, training: Training, params: dic
 
 class Model:
     def __init__(self, estimator: Any, training: Training, votes: bool) -> None:
-        self.estimator, self._training = estimator, training
+        self.estimator, self.training = estimator, training
         self.has_map = hasattr(estimator, "transform")
         self.references = self.embed(training.X) if votes and self.has_map else None
 
     def predict(self, X: np.ndarray, ks: list[int]) -> list[np.ndarray]:
         """The labels for each k, from one search; or a classifier's own labels, once, if there is no k."""
-        classes, labels = self._training.classes, self._training.y
+        classes, labels = self.training.classes, self.training.y
         if not ks:
             return [classes[checked_labels(self.estimator.predict(X.copy()), len(X), np.arange(len(classes)))]]
-        from smilebench.learners._shared.neighbors import nearest_rows, vote  # Numba, which a classifier does without
+        from smilebench.learners._shared.neighbors import vote  # Numba, which a classifier does without
+
+        nearest = self.nearest(X, max(ks))
+        return [vote(labels[nearest[:, :k]]) for k in ks]
+
+    def nearest(self, X: np.ndarray, k: int) -> np.ndarray:
+        """Indices (rows, k) of the training rows that vote, nearest first."""
+        from smilebench.learners._shared.neighbors import nearest_rows
 
         if self.references is None:
-            among_shown = self.estimator.kneighbors(X.copy(), n_neighbors=max(ks), return_distance=False)
-            nearest = self._training.shown[among_shown]
-        else:
-            nearest = nearest_rows(self.embed(X), self.references, max(ks))
-        return [vote(labels[nearest[:, :k]]) for k in ks]
+            return self.training.shown[self.estimator.kneighbors(X.copy(), n_neighbors=k, return_distance=False)]
+        return nearest_rows(self.embed(X), self.references, k)
 
     def embed(self, X: np.ndarray) -> np.ndarray:
         mapped = self.estimator.transform(X.copy())

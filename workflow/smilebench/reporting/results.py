@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from smilebench.config.methods import Method
+from smilebench.config.methods import Method, catalogue
 from smilebench.config.sources import Source
 from smilebench.metrics import METRICS
 from smilebench.reporting.text import DATASET_HEADING, Text, listing, one_line, sentence, tenths
@@ -73,6 +73,22 @@ class Results:
         medians = {name: cells.median().where(cells.count() == n_datasets) for name, cells in self.costs.items()}
         return pd.DataFrame(medians)
 
+    @cached_property
+    def is_users_study(self) -> bool:
+        """Whether the focus is other than a built-in SMILE, so that Dong et al.'s protocol is no yardstick."""
+        built_in, focus = catalogue()["methods"], self.method_info.get(self.provenance.focus)
+        if self.provenance.format_version == 1:  # its tables are written again as they were
+            return False
+        if focus is None:
+            return not self.method_info.keys() <= built_in.keys()
+        estimator = built_in.get(focus.name, {}).get("estimator", "")
+        return not (estimator.endswith("SMILE") and (focus.published or focus.settings.estimator == estimator))
+
+    @property
+    def departures(self) -> list[str]:
+        """Those that the tables state. The page's comparison with the paper always has them all."""
+        return [] if self.is_users_study else self.provenance.departures
+
     def lacks_map(self, method: str) -> bool:
         """Whether it has results, but no value of this metric in any."""
         return bool(self.n_ok[method].any() and not self.leading.mean[method].count())
@@ -90,7 +106,8 @@ class Results:
             peers = self.methods if method in self.methods else self.controls
             for note in self.method_info[method].notes:
                 owners = [peer for peer in peers if note in self.method_info[peer].notes]
-                notes.append(_headed(self.name_methods(owners), note))
+                text = note.replace("Not the paper's settings: ", "") if self.is_users_study else note
+                notes.append(_headed(self.name_methods(owners), text))
         return notes
 
     def method_heading(self, method: str) -> Text:
@@ -120,7 +137,7 @@ class Results:
 
     def remarks(self) -> list[str]:
         """The footnotes of the whole run."""
-        departures = [f"Departs from the paper: {sentence(text)}" for text in self.provenance.departures]
+        departures = [f"Departs from the paper: {sentence(text)}" for text in self.departures]
         return departures + self.run_notes()
 
     def run_notes(self) -> list[str]:

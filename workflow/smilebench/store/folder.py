@@ -13,9 +13,11 @@ from smilebench.store.records import read_fields, write_record
 
 _STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "pairs", "ranks")
 _FIGURES = ("accuracy_cost", "critical_difference", "reproduction")
+_TIMES = ("times.md", "times.tex", "times.csv")
 
 # What is made from a run's scores, and what the run itself consists of
 VIEWS = (
+    *_TIMES,
     *(f"{table}.{suffix}" for table in ("table1", "controls") for suffix in ("md", "tex", "csv")),
     *("report.html", "reproduction.csv"),
     *(f"statistics/{name}.csv" for name in _STATISTICS),
@@ -136,11 +138,11 @@ class Folder:
     def _ours(self) -> set[str]:
         with suppress(OSError, ValueError):
             return set(read_json(self._own / "names.json"))
-        # A copy, or a folder of an earlier version, has no such list.
+        # A copy, or a folder of an earlier version, has no such list. Its times.* may be the user's: 0.2 wrote none.
         if self.holds_a_run() or (self.path / "plans/lock").is_file() or any(self.path.glob("cells/*/*/split-0.json")):
-            return self._present(EVERYTHING)
+            return self._present(EVERYTHING) - set(_TIMES)
         has_a_report = all((self.path / name).is_file() for name in ("report.html", "statistics/focus_by_dataset.csv"))
-        return self._present(VIEWS) if has_a_report else set()
+        return self._present(VIEWS) - set(_TIMES) if has_a_report else set()
 
 
 def files_hash(*paths: Path) -> str:

@@ -3,7 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -65,29 +65,38 @@ def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:
 
 def result(run: StoredRun, dataset: str, method: str, split: int, wanted: str) -> Fit:
     """The record of a split that has predictions. `wanted` says what for."""
-    source_with(run, dataset, split)
-    cell = _cell(run.provenance, dataset, method)
-    path = stored_file(run, _record(cell, split), wanted)
-    fit = read_fit(path).under(named(method, run.provenance.methods, "method").settings)
-    if fit.status != "ok":
-        raise SetupError(f"Split {split} of {method} on {dataset} has no result. {fit.reason}")
+    fit, cell = result_or_scores(run, dataset, method, split), _cell(run.provenance, dataset, method)
+    stored_file(run, _record(cell, split), wanted)
     if not fit.predictions:
         raise SetupError(f"{method} on {dataset} was taken from {cell.reused_from}, which holds no {wanted}.")
-    rows = _rows(run, cell)
-    tabled = rows.loc[rows["split"] == split, ["accuracy", "fit_seconds"]]
-    if not np.allclose(tabled, np.array([fit.score("accuracy"), fit.costs.fit_seconds], float), equal_nan=True):
+    return fit
+
+
+def result_or_scores(run: StoredRun, dataset: str, method: str, split: int) -> Fit:
+    """As `result`, or the split's scores and choice alone where the run has no more."""
+    source_with(run, dataset, split)
+    cell = _cell(run.provenance, dataset, method)
+    row = list(_rows(run, cell).itertuples())[split]
+    fit = _stored_fit(run, cell, row)
+    if fit.status != "ok":
+        raise SetupError(f"Split {split} of {method} on {dataset} has no result. {fit.reason}")
+    recorded = np.array([fit.score("accuracy"), fit.costs.fit_seconds], float)
+    if not np.allclose([row.accuracy, row.fit_seconds], recorded, equal_nan=True):
+        path = run.folder / _record(cell, split)
         raise SetupError(f"{path} is not the fit that scores.csv was made from. Run the benchmark again to its end.")
     return fit
 
 
 def stored_fits(run: StoredRun, dataset: str, method: str) -> list[Fit]:
-    """A cell's splits: each from its record, or from its row of scores.csv where the run has no records."""
-    cell, fits = _cell(run.provenance, dataset, method), []
-    for row in _rows(run, cell).itertuples():
-        path = run.folder / _record(cell, row.split)
-        has_record = run.provenance.format_version > 1 and row.status == "ok" and path.is_file()
-        fits.append(read_fit(path) if has_record else fit_of(row, run.provenance.origins[cell.origins[row.split]]))
-    return fits
+    cell = _cell(run.provenance, dataset, method)
+    return [_stored_fit(run, cell, row) for row in _rows(run, cell).itertuples()]
+
+
+def _stored_fit(run: StoredRun, cell: CellInfo, row: Any) -> Fit:
+    """From its record, or from its row of scores.csv where the run has no records."""
+    path = run.folder / _record(cell, row.split)
+    has_record = run.provenance.format_version > 1 and row.status == "ok" and path.is_file()
+    return read_fit(path) if has_record else fit_of(row, run.provenance.origins[cell.origins[row.split]])
 
 
 def stored_file(run: StoredRun, name: str | Path, wanted: str) -> Path:

@@ -13,6 +13,10 @@ TEMPLATES = Path(__file__).parent / "templates"
 
 
 def write_page(path: Path, template: Path, **context: Any) -> None:
+    write_text(path, render(template, **context) + "\n")
+
+
+def render(template: Path, **context: Any) -> str:
     """Render the file `template`, which may lie in any folder. Every value is escaped.
 
     A template may use all that `reporting.text` has, `math`, and the page's `footnotes`.
@@ -26,4 +30,4 @@ def write_page(path: Path, template: Path, **context: Any) -> None:
         optimized=False,  # a page is rendered once, so folding its constants costs more than it saves
     )
     environment.globals.update(vars(text), math=math, footnotes=text.Footnotes())
-    write_text(path, environment.get_template(template.name).render(context) + "\n")
+    return environment.get_template(template.name).render(context)

@@ -27,13 +27,17 @@ from smilebench.reporting.text import tenths
 from smilebench.store.run import StoredRun
 
 
-def write_report(run: StoredRun, folder: Path) -> list[Path]:
-    """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`."""
+def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list[Path]:
+    """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`.
+
+    Without `link_to_run` the page links to nothing in the run's own folder, as for one that will not last.
+    """
     analysis = Analysis(run)
     results, panels = analysis.results, figures.cost_points(analysis.results)
     _write_numbers(analysis, folder)
     files = [folder / "table1.tex", folder / "table1.csv", *([folder / "controls.tex"] if results.controls else [])]
-    files += [run.folder / "scores.csv", folder / "statistics/focus.csv", run.folder / "run.yaml"]
+    files += [folder / "times.tex", folder / "statistics/focus.csv"]
+    files += [run.folder / "scores.csv", run.folder / "run.yaml"] if link_to_run else []
     write_page(
         folder / "report.html",
         TEMPLATES / "report.html",
@@ -42,7 +46,7 @@ def write_report(run: StoredRun, folder: Path) -> list[Path]:
         files={path.name: link for path in files if (link := _link_to(path, folder))},
         findings=findings(analysis),
         score_table=score_table,
-        splits=_splits(results, folder),
+        splits=_splits(results, folder, link_to_run),
         remedies=partial(_remedies, results),
         average_cells=average_cells(results.leading.mean),
         averages=comparable_averages(results.leading.mean).map(tenths),
@@ -64,7 +68,7 @@ def _link_to(path: Path, page_folder: Path) -> str:
     return quote(os.fsencode(os.path.relpath(path.resolve(), page_folder.resolve()))) if path.is_file() else ""
 
 
-def _splits(results: Results, page_folder: Path) -> dict[tuple[str, str], dict[int, Any]]:
+def _splits(results: Results, page_folder: Path, link_to_run: bool) -> dict[tuple[str, str], dict[int, Any]]:
     """The rows of scores.csv by cell and split, each with its `chosen` values in words, or its `traceback`."""
     splits: dict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
     for row in results.scores.sort_values("split", kind="stable").to_dict("records"):
@@ -72,7 +76,8 @@ def _splits(results: Results, page_folder: Path) -> dict[tuple[str, str], dict[i
         row["chosen"] = ", ".join(f"{name} = {shown(value)}" for name, value in chosen.items())
         if row["status"] != "ok":
             stored = results.folder / (results.cell_info[cell].folder or "")
-            row["traceback"] = _link_to(stored / f"split-{row['split']}.traceback.txt", page_folder)
+            traceback = stored / f"split-{row['split']}.traceback.txt"
+            row["traceback"] = _link_to(traceback, page_folder) if link_to_run else ""
         splits[cell][row["split"]] = row
     return splits
 

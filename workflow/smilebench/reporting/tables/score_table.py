@@ -1,13 +1,17 @@
-"""The layout of the paper's Table 1, for any metric and any choice of columns."""
+"""The layout of the paper's Table 1, for any metric and any choice of columns, and for times."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
 
+from smilebench.metrics import METRICS
 from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Results, best_in_row, comparable_averages, leaders
-from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, count, mean_and_std, points, sentence, shorten
+from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, mean_and_std, points, seconds, sentence, shorten
 from smilebench.store.provenance import CellInfo
+
+Cell = tuple[str, str]  # dataset, method
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
 NOT_COMPARABLE = "Averaged only over the datasets that have a result, so not comparable with the others."
@@ -25,6 +29,33 @@ def score_table(results: Results, methods: list[str]) -> Table:
     without_value = results.ok.loc[results.ok[results.metric].isna(), ["dataset", "method", "reason"]]
     for dataset, method, reason in without_value.drop_duplicates().itertuples(index=False):
         notes[dataset, method].append(reason)
+
+    def score(cell: Cell) -> Text:
+        return Text(mean_and_std(means.at[cell], stds.at[cell]), bold=bool(best.at[cell]))
+
+    highest = leaders(comparable_averages(means))
+    averages = [replace(cell, bold=name in highest) for name, cell in average_cells(means).items()]
+    footer = [
+        [Text(AVERAGE_ROW), *averages],
+        [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
+    ]
+    lead = "Controls. " if methods == results.controls else ""
+    caption = lead + _caption(results, f"Test {results.metric_words} (%)", "mean ± standard deviation")
+    return Table(caption, *_grid(results, methods, score, notes), footer, results.remarks())
+
+
+def time_table(results: Results, methods: list[str]) -> Table:
+    times = results.costs["fit_seconds"]
+    header, rows = _grid(results, methods, lambda cell: Text(seconds(times.at[cell])), _failure_notes(results, methods))
+    medians = [Text(seconds(median)) for median in times[methods].median(skipna=False)]
+    caption = _caption(results, "Processor seconds of the final fit (without tuning or prediction)", "mean")
+    return Table(caption, header, rows, [[Text("Median"), *medians]], results.remarks())
+
+
+def _grid(
+    results: Results, methods: list[str], value: Callable[[Cell], Text], notes: defaultdict[Cell, list[str]]
+) -> tuple[list[Text], list[list[Text]]]:
+    """The header, and a row for each dataset. What was reused is added to the `notes`."""
     reused = {
         (cell.dataset, cell.method): _reuse_note(cell, results.n_splits[cell.dataset])
         for cell in results.provenance.cells
@@ -42,21 +73,13 @@ def score_table(results: Results, methods: list[str]) -> Table:
                 notes[dataset, method] += [source] if source else []
         header.append(heading)
 
-    def score(cell: tuple[str, str]) -> Text:
-        text = mean_and_std(means.at[cell], stds.at[cell])
-        return Text(text, notes[cell], results.split_count(*cell), bold=bool(best.at[cell]))
+    def entry(cell: Cell) -> Text:
+        return replace(value(cell), notes=notes[cell], detail=results.split_count(*cell))
 
     rows = []
     for dataset in results.datasets:
-        rows.append([results.dataset_heading(dataset), *(score((dataset, method)) for method in methods)])
-    highest = leaders(comparable_averages(means))
-    averages = [replace(cell, bold=name in highest) for name, cell in average_cells(means).items()]
-    footer = [
-        [Text(AVERAGE_ROW), *averages],
-        [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
-    ]
-    lead = "Controls. " if methods == results.controls else ""
-    return Table(lead + _caption(results), header, rows, footer, results.remarks())
+        rows.append([results.dataset_heading(dataset), *(entry((dataset, method)) for method in methods)])
+    return header, rows
 
 
 def average_cells(means: pd.DataFrame) -> dict[str, Text]:
@@ -79,22 +102,29 @@ def _reuse_note(cell: CellInfo, n_splits: int) -> str:
     return f"{taken} from {cell.reused_from}, not fitted in this run."
 
 
-def _caption(results: Results) -> str:
-    protocol, lead = results.provenance.protocol, f"Test {results.metric_words} (%)"
+def _caption(results: Results, lead: str, statistic: str) -> str:
+    protocol = results.provenance.protocol
     given = [source.has_given_split for source in results.provenance.datasets]
     if all(given):
-        return f"{lead} on the given split."
-    fraction = protocol.train_fraction
-    splits = count(protocol.n_splits, f"random {100 * fraction:.4g}/{100 * (1 - fraction):.4g} split")
-    spread = ": mean ± standard deviation over" if protocol.n_splits > 1 else " on"
-    return f"{lead}{spread} {splits}{', or on the given split' if any(given) else ''}."
+        _, comma, noise = protocol.in_words().partition(", with ")
+        caption = f"{lead} on the given split{comma}{noise}."
+    else:
+        spread = f": {statistic} over" if protocol.n_splits > 1 else " on"
+        caption = f"{lead}{spread} {protocol.in_words()}{', or on the given split' if any(given) else ''}."
+    if not results.is_users_study:
+        return caption
+    parts = [] if all(given) else [f"Splits are {'' if protocol.stratify else 'not '}stratified."]
+    parts.append(f"Preprocessing: {', '.join(protocol.preprocessing) or 'none'}.")
+    if tuned := [method.settings for method in results.provenance.methods if method.settings.is_tuned]:
+        parts.append(f"Tuning: {protocol.cv_folds} folds, by {METRICS[tuned[0].tuning_metric].title}.")
+    return " ".join([caption, *parts])
 
 
-def _failure_notes(results: Results, methods: list[str]) -> defaultdict[tuple[str, str], list[str]]:
+def _failure_notes(results: Results, methods: list[str]) -> defaultdict[Cell, list[str]]:
     scores = results.scores
     failed = (scores["status"] != "ok") & scores["method"].isin(methods)
     failures = scores.loc[failed, ["dataset", "method", "status", "reason"]].drop_duplicates()
-    notes: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    notes: defaultdict[Cell, list[str]] = defaultdict(list)
     printed: set[str] = set()
     for dataset, method, status, reason in failures.itertuples(index=False):
         cell = notes[dataset, method]

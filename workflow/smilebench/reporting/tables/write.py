@@ -1,4 +1,4 @@
-"""Write Table 1 and the table of controls. Matplotlib is never imported, and SciPy only for marks, to start fast."""
+"""Write Table 1, the controls and the times. Matplotlib is never imported, and SciPy only for marks, to start fast."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -12,41 +12,48 @@ from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.tests import ALPHA
 from smilebench.reporting.tables.latex import to_latex
 from smilebench.reporting.tables.plain_formats import to_csv, to_markdown
-from smilebench.reporting.tables.score_table import score_table
+from smilebench.reporting.tables.score_table import score_table, time_table
 from smilebench.reporting.text import DATASET_HEADING, Table, Text, count
 from smilebench.store.run import StoredRun
 
-_STEMS = {"methods": "table1", "controls": "controls"}
+_FAMILIES = {"table1": "methods", "controls": "controls", "times": "methods"}  # the columns of each table
 _BEHIND, _AHEAD = "•", "◦"  # the column, against the focus
 
 
 def write_tables(run: StoredRun, folder: Path) -> list[Path]:
-    """Write table1 and controls into `folder`, each as .md, .tex and .csv."""
+    """Write table1, controls and times into `folder`, each as .md, .tex and .csv."""
     results, written = Results(run), []
-    for family, methods in results.families.items():
-        if methods:
-            table = score_table(results, methods)
-            table = replace(table, caption=f"{table.caption} The best of each row is in bold.")
-            markdown, latex = to_markdown(table), _for_a_paper(table, results, family)
+    for name, family in _FAMILIES.items():
+        if results.families[family]:
+            table = printed_table(results, name)
+            markdown, latex = to_markdown(table), for_a_paper(table, results, name, run.provenance.latex)
         else:
             table = Table(f"This run has no {family}.", [Text(DATASET_HEADING)], [])
             markdown, latex = f"{table.caption}\n", f"% {table.caption}\n"
         for suffix, text in (("md", markdown), ("tex", latex), ("csv", to_csv(table))):
-            written.append(folder / f"{_STEMS[family]}.{suffix}")
+            written.append(folder / f"{name}.{suffix}")
             write_text(written[-1], text)
     return written
 
 
-def _for_a_paper(table: Table, results: Results, family: str) -> str:
-    settings = results.provenance.latex
-    if family == "methods":
+def printed_table(results: Results, name: str) -> Table:
+    """`name` is that of its files: table1, controls or times."""
+    methods = results.families[_FAMILIES[name]]
+    if name == "times":
+        return time_table(results, methods)
+    table = score_table(results, methods)
+    return replace(table, caption=f"{table.caption} The best of each row is in bold.")
+
+
+def for_a_paper(table: Table, results: Results, name: str, settings: Latex) -> str:
+    if name == "table1":
         table, label = replace(table, caption=settings.caption or table.caption), settings.label
     else:
-        label = "tab:controls" if settings.label == Latex.label else f"{settings.label}-controls"
-    if settings.marks:
-        table = _with_marks(table, results, family)
+        label = f"tab:{name}" if settings.label == Latex.label else f"{settings.label}-{name}"
+    if settings.marks and name != "times":
+        table = _with_marks(table, results, _FAMILIES[name])
     # A departure reads "<setting>; the paper has ...", and in another paper that would be the wrong one.
-    departures = "; ".join(text.partition("; ")[0].rstrip(".") for text in results.provenance.departures)
+    departures = "; ".join(text.partition("; ")[0].rstrip(".") for text in results.departures)
     remarks = [f"Unlike in Dong et al. (2020), {departures}."] if departures else []
     return to_latex(replace(table, remarks=[*remarks, *results.run_notes()]), label, settings.footnotes)
 
