@@ -203,6 +203,14 @@ def test_a_dry_run_changes_nothing_not_even_what_is_damaged(finished):
     assert contents(finished.folder / "results") == before
 
 
+def test_without_our_list_of_names_times_that_no_seal_knows_are_the_users(finished):
+    results = finished.folder / "results"
+    shutil.rmtree(results / ".smilebench")
+    (results / "times.csv").write_text("mine")
+    with pytest.raises(SetupError, match=r"has times\.csv, which"):
+        Folder(results).check()
+
+
 def test_a_copy_without_our_list_of_names_is_still_a_run(finished):
     shutil.rmtree(finished.folder / "results/.smilebench")
     Folder(finished.folder / "results").check()

@@ -138,11 +138,18 @@ class Folder:
     def _ours(self) -> set[str]:
         with suppress(OSError, ValueError):
             return set(read_json(self._own / "names.json"))
-        # A copy, or a folder of an earlier version, has no such list. Its times.* may be the user's: 0.2 wrote none.
+        # A copy, or a folder of an earlier version, has no such list.
         if self.holds_a_run() or (self.path / "plans/lock").is_file() or any(self.path.glob("cells/*/*/split-0.json")):
-            return self._present(EVERYTHING) - set(_TIMES)
+            return self._present(EVERYTHING) - self._unsealed_times()
         has_a_report = all((self.path / name).is_file() for name in ("report.html", "statistics/focus_by_dataset.csv"))
         return self._present(VIEWS) - set(_TIMES) if has_a_report else set()
+
+    def _unsealed_times(self) -> set[str]:
+        """Version 0.2 wrote no times.*, so a run's presence does not show that these are ours."""
+        with suppress(OSError, Damaged, KeyError, TypeError):
+            hashes = read_fields(self.path / "seals/tables.json")[1]["files"]
+            return {name for name in self._present(_TIMES) if file_sha256(self.path / name) != hashes[name]}
+        return set(_TIMES)
 
 
 def files_hash(*paths: Path) -> str:
