@@ -15,6 +15,7 @@ from numerics import blobs
 from smilebench.api.definitions import method_definition
 from smilebench.datasets.dataset import Dataset
 from smilebench.evaluation.solve import solve
+from smilebench.evaluation.tuning import Search
 from smilebench.learners import RVML
 from smilebench.store.records import Sizes
 
@@ -23,6 +24,16 @@ TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
 
 def solved(estimator, task=TASK, **definition):
     return solve(settings_of(method_definition({"estimator": estimator, **definition})), task)
+
+
+def test_scoring_the_candidates_is_charged_to_tuning_and_not_to_the_final_fit(monkeypatch):
+    """On a clock that only the scoring of a candidate moves."""
+    scored, merit = [], Search._merit
+    monkeypatch.setattr(Search, "_merit", lambda *arguments: scored.append(1) or merit(*arguments))
+    monkeypatch.setattr("smilebench.evaluation.costs.time.process_time", lambda: len(scored))
+    monkeypatch.setattr("smilebench.evaluation.costs._seconds_below", lambda: 0)
+    costs = solved(LogisticRegression(), grid={"C": [0.1, 1, 10]}).costs
+    assert (costs.tune_seconds, costs.fit_seconds, costs.predict_seconds) == (3, 0, 0)
 
 
 def test_chooses_and_predicts_as_scikit_learns_grid_search_does():

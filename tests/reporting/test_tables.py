@@ -86,9 +86,10 @@ def test_many_distinct_failures_keep_the_footnotes_short(tmp_path):
 
 
 def test_every_format_shows_k_and_every_kind_of_footnote(tmp_path):
+    smile = method("smile", label="b", published="smile", neighbors=[1, 3, 7])
     run = make_run(
-        {"d": {"a": [70], "b": [60]}, "e": {"a": [70], "b": [60]}},
-        [method("a", neighbors=[5], notes=["A reconstruction."]), method("b", neighbors=[1, 3, 7])],
+        {"d": {"a": [70], "smile": [60]}, "e": {"a": [70], "smile": [60]}},
+        [method("a", neighbors=[5], notes=["A reconstruction."]), smile],
         [dataset("d", notes=["Odd label."])],
         departures=["One split."],
         notes=["Partly reused."],

@@ -1,5 +1,6 @@
 """A user's project, and the results that release 1 made of it, in tests/release1."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -22,13 +23,19 @@ def project(tmp_path):
     return Workspace(tmp_path)
 
 
+def without_protocol(table):
+    """Its focus is the user's own, so a new run has the protocol in the caption, where the old one has footnotes."""
+    text = table.read_text("utf-8").partition(r"\end{tabular}")[0]  # LaTeX's footnotes are set more tightly too
+    text = re.sub(r" Splits are not stratified\..*by accuracy\.", "", text)
+    return [line for line in text.splitlines() if line and "Departs from the paper" not in line]
+
+
 def test_the_project_gives_the_same_numbers_and_files(project):
     project.smilebench("run", "--cores", "2")
     new = project.folder / "results"
     assert [name for name in (FIXTURE / "files.txt").read_text().split() if not (new / name).is_file()] == []
     for name in ("table1.md", "table1.csv", "table1.tex", "controls.md"):
-        # LaTeX's footnotes, which follow the table, are set more tightly than they were.
-        now, then = ((run / name).read_text("utf-8").partition(r"\end{tabular}")[0] for run in (new, OLD))
+        now, then = (without_protocol(run / name) for run in (new, OLD))
         assert now == then
     was, now = (pd.read_csv(folder / "statistics/focus.csv") for folder in (OLD, new))
     pd.testing.assert_frame_equal(now.iloc[:, : was.shape[1]], was)
