@@ -34,7 +34,7 @@ def certify(base: Path, project: Path, samples: list[Json], folder: Path) -> lis
         for name, entry in now[kind].items()
         if name in then[kind] and entry["present"] != then[kind][name]["present"]
     }
-    print(f"Changed: {', '.join(sorted(changed)) or 'nothing'}.", flush=True)
+    print(f"{len(changed)} of the hashes have changed.", flush=True)
     for number, sample in enumerate(samples if changed else []):
         if sample["target"] == "theory" and not any(
             name.startswith(("theory", "smilebench", "all")) for name in changed
