@@ -77,7 +77,7 @@ class _Arrays:
 
     def _label_is_inside(self) -> bool:
         """Whether `label` is a column of the matrix. `first` and `last` may also mean an array of the file."""
-        label, lengths = folded(self.reading.label or ""), [(len(self.arrays[name]),) for name in self.unused]
+        label, lengths = folded(self.reading.label), [(len(self.arrays[name]),) for name in self.unused]
         names_array = any(self.arrays[name].shape in lengths for name in self._named("label"))
         return (label in ("first", "last") or label.isdecimal()) and not names_array and not self.reading.test_label
 

@@ -30,7 +30,7 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
     """
     at_fault = path
     try:
-        reading = Reading(label, **options)
+        reading = Reading(label=label or "", **options)
         table = read_table(path, reading)
         if reading.test:
             table = _joined(table, read_table(at_fault := Path(reading.test), reading), reading)

@@ -1,10 +1,10 @@
 """One reading of a table: what the user asks for, how much is read, and what the user is told."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from smilebench._errors import SetupError
+from smilebench.config.model import DatasetDefinition
 
 # Each is checked before the memory that it guards is taken.
 LIMITS = {
@@ -27,24 +27,10 @@ LAYOUTS = ["rows", "columns"]
 
 
 @dataclass(frozen=True)
-class Reading:
-    label: str | None = None
-    drop: Sequence[str] = ()
-    categorical: Sequence[str] = ()
-    missing: Sequence[str] = ()
-    sheet: str | None = None
-    format: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    header: bool | None = None  # None if the user has not said
-    features: str | None = None
-    examples_in: str | None = None
-    group: str | None = None
-    test: Path | None = None
-    test_label: str | None = None
-    test_features: str | None = None
-    split_column: str | None = None
+class Reading(DatasetDefinition):
+    """The options of a dataset's definition, and what is said about the table as it is read."""
+
+    header: bool | None = None  # type: ignore[assignment]  # None if the user has not said
     notes: list[str] = field(default_factory=list, init=False)
     warnings: list[str] = field(default_factory=list, init=False)
 

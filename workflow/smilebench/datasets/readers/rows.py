@@ -46,7 +46,7 @@ def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
         cells = row.filled()
         # A title may mention the label too, as in "Target:, species", but it has fewer cells.
         fuller = len(row.cells) > 1 and len(cells) > most_cells and (found is None or not any(map(is_number, cells)))
-        if fuller and folded(reading.label or "") in map(folded, cells):
+        if fuller and folded(reading.label) in map(folded, cells):
             found, most_cells = index, len(cells)
     return found
 
