@@ -6,7 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from smilebench._errors import SetupError
+from smilebench._errors import SetupError, about
 from smilebench.datasets.readers.reading import Reading, check_shape, quoted
 from smilebench.datasets.readers.table import Column, RawTable, matches, text_of
 
@@ -30,7 +30,7 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool 
     for number, line in lines:
         tokens = list(takewhile(lambda token: not token.startswith("%"), _TOKEN.findall(line)))
         keyword = tokens[0].casefold() if tokens else ""
-        try:
+        with about(f"line {number} is not valid ARFF", ValueError):
             if tokens and in_data:
                 if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
                     tokens, weighted = tokens[:-3], True
@@ -42,9 +42,7 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool 
             elif keyword in ("@input", "@inputs", "@output", "@outputs"):
                 roles[keyword.rstrip("s")] = [_unquoted(token) for token in tokens[1:]]
             elif tokens and keyword not in ("@relation", "@data"):
-                raise ValueError("expected @relation, @attribute with a name and a type, or @data")
-        except ValueError as error:
-            raise SetupError(f"line {number} is not valid ARFF: {error}.") from error
+                raise ValueError("expected @relation, @attribute with a name and a type, or @data.")
         in_data = in_data or keyword == "@data"
         check_shape(len(rows), len(columns))
 
@@ -60,9 +58,8 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool 
         if "@input" in roles and not matches(column.name, used):
             column.categorical, column.unusable = False, "it is not among the @inputs"
     outputs = roles.get("@output", [])
-    return RawTable(
-        columns, np.array(list(rows)), label=outputs[0] if len(outputs) == 1 and not reading.label else None
-    )
+    label = outputs[0] if len(outputs) == 1 and not reading.label else None
+    return RawTable(columns, np.array(list(rows)), label=label)
 
 
 def read_keel(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
@@ -77,7 +74,7 @@ def _attribute(name: str, kind: str) -> Column:
         return Column(name, [], categorical=True, declared="nominal")
     if kind == "date":
         return Column(name, [], unusable="it holds dates")
-    raise ValueError(f"attribute {quoted(name)} is of the type {quoted(kind)}, which is not read")
+    raise ValueError(f"attribute {quoted(name)} is of the type {quoted(kind)}, which is not read.")
 
 
 def _instance(tokens: list[str], width: int, allowed: dict[int, list[str]]) -> list[str]:
@@ -85,23 +82,23 @@ def _instance(tokens: list[str], width: int, allowed: dict[int, list[str]]) -> l
         row = [allowed[index][0] if allowed.get(index) else "0" for index in range(width)]
         pairs = [token for token in tokens[1:-1] if token]
         if len(pairs) % 2 or not all(index.isdecimal() and int(index) < width for index in pairs[::2]):
-            raise ValueError(f"a sparse row needs pairs of an index below {width} and a value")
+            raise ValueError(f"a sparse row needs pairs of an index below {width} and a value.")
         for position, token in zip(pairs[::2], pairs[1::2], strict=True):
             row[int(position)] = _unquoted(token)
     else:
         row = list(map(_unquoted, tokens[:-1] if tokens[width:] == [""] else tokens))  # a comma may trail
     if len(row) != width:
-        raise ValueError("it does not have one value for each attribute")
+        raise ValueError("it does not have one value for each attribute.")
     for index, values in allowed.items():
         if row[index] and row[index] not in values:
-            raise ValueError(f"attribute {index + 1} does not declare the value {quoted(row[index])}")
+            raise ValueError(f"attribute {index + 1} does not declare the value {quoted(row[index])}.")
     return row
 
 
 def _unquoted(token: str) -> str:
     """Empty for a missing value. In quotes, a question mark is a value like any other."""
     if token in ("'", '"', "{", "}"):
-        raise ValueError(f"a {token} is unclosed or misplaced")
+        raise ValueError(f"a {token} is unclosed or misplaced.")
     if token.startswith(("'", '"')):
         return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else escape[2] or " ", token[1:-1])
     return "" if token in ("?", "<null>") else token

@@ -70,9 +70,8 @@ class Cells:
 
     def under(self, mark: str) -> np.ndarray:
         """The number that each distinct value stands for; NaN for the rest."""
-        if (misfits := self.needing(MARKS[1 - MARKS.index(mark)])).any():
-            fault = f"is not a number, as the column's decimal mark is {mark!r}"
-            raise SetupError(f"{self.first(misfits)} {fault}. Fix it, or {CATEGORICAL}.")
+        misfits = self.needing(MARKS[1 - MARKS.index(mark)])
+        self.refuse(misfits, f"is not a number, as the column's decimal mark is {mark!r}. Fix it, or {CATEGORICAL}.")
         return self.readings[:, MARKS.index(mark)]
 
     def count(self, among: np.ndarray) -> int:
@@ -91,14 +90,19 @@ class Cells:
         stored, parsed = np.concatenate(parts, dtype=float)[self.rows], numbers[self.codes]
         return np.where(np.isnan(stored) | np.isnan(parsed), parsed, stored)
 
+    def refuse(self, among: np.ndarray, fault: str) -> None:
+        """If any value is marked in `among`, name the first cell that holds one."""
+        if among.any():
+            raise SetupError(f"{self.first(among)} {fault}")
+
     def refuse_errors(self) -> None:
         if (unsaved := self.where(UNSAVED_FORMULA.casefold().__eq__)).any():
             raise SetupError(
                 f"{self.first(unsaved).rpartition(':')[0]} is a formula without a saved result: it was never "
                 "calculated. Recalculate the workbook in a spreadsheet program and save it, or `drop` the column."
             )
-        if (errors := self.where(_ERROR.fullmatch)).any() and self.column.declared != "nominal":
-            raise SetupError(f"{self.first(errors)} is a spreadsheet error. Correct it, or list it in `missing`.")
+        if self.column.declared != "nominal":
+            self.refuse(self.where(_ERROR.fullmatch), "is a spreadsheet error. Correct it, or list it in `missing`.")
 
 
 def feature_cells(table: RawTable, column: Column, rows: np.ndarray, missing: Sequence[str]) -> Cells:

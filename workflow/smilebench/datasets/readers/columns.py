@@ -47,19 +47,15 @@ def _names(cells: Cells, kind: ColumnType) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _measurements(cells: Cells, kind: ColumnType) -> np.ndarray:
-    if cells.words.any():
-        raise SetupError(
-            f"{cells.first(cells.words)} is not a finite number, in a column of "
-            f"{counted(cells.count(cells.numbers), 'number')} and {counted(cells.count(cells.words), 'other cell')}. "
-            f"Correct it, list it in `missing` if it marks a missing value, or {CATEGORICAL} or `drop`."
-        )
+    tally = f"{counted(cells.count(cells.numbers), 'number')} and {counted(cells.count(cells.words), 'other cell')}"
+    advice = f"Correct it, list it in `missing` if it marks a missing value, or {CATEGORICAL} or `drop`."
+    cells.refuse(cells.words, f"is not a finite number, in a column of {tally}. {advice}")
     numbers = cells.under(kind.decimal)
     odd = cells.numbers & (numbers != 0) & (cells.units != kind.unit)  # zero is the same in every unit
     if kind.unit != "%":  # a bare 5 among prices is a price, but among percentages it could be 5% or 500%
         odd &= cells.units != ""
-    if odd.any() and cells.units.any():
-        fault = "has another unit than the rest of its column"
-        raise SetupError(f"{cells.first(odd)} {fault}. Use one unit, or {CATEGORICAL}.")
+    if cells.units.any():
+        cells.refuse(odd, f"has another unit than the rest of its column. Use one unit, or {CATEGORICAL}.")
     return cells.by_row(numbers)
 
 
@@ -246,10 +242,7 @@ def _is_identifier(kind: ColumnType, values: np.ndarray) -> bool:
 def read_groups(cells: Cells, habits: Habits, reading: Reading) -> np.ndarray:
     cells.column.categorical = True
     cells.refuse_errors()
-    if cells.missing.any():
-        raise SetupError(
-            f"{cells.first(cells.missing)} is a missing value, but {flag('group')} needs every row's group."
-        )
+    cells.refuse(cells.missing, f"is a missing value, but {flag('group')} needs every row's group.")
     kind = _category_type(cells, habits, reading)
     reading.notes.append(f"Column {quoted(kind.name)} puts the rows into {len(kind.categories):,} groups.")
     return coded(cells, kind).astype(int)
@@ -257,8 +250,8 @@ def read_groups(cells: Cells, habits: Habits, reading: Reading) -> np.ndarray:
 
 def read_sides(cells: Cells) -> np.ndarray:
     is_test = cells.where(("test", "testing").__contains__)
-    if (other := ~is_test & ~cells.where(("train", "training").__contains__)).any():
-        raise SetupError(f"{cells.first(other)} is neither train nor test, as {flag('split_column')} needs.")
+    is_train = cells.where(("train", "training").__contains__)
+    cells.refuse(~is_test & ~is_train, f"is neither train nor test, as {flag('split_column')} needs.")
     return is_test[cells.codes]
 
 

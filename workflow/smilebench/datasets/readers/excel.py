@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from smilebench._errors import SetupError, suggest
+from smilebench._errors import SetupError
 from smilebench.datasets.readers.cells import UNSAVED_FORMULA
 from smilebench.datasets.readers.reading import Reading, listed, quoted
 from smilebench.datasets.readers.rows import HEAD_ROWS, find_header, header_of, nonblank, table_of
-from smilebench.datasets.readers.table import RawTable, Row, cell_of, matches
+from smilebench.datasets.readers.table import RawTable, Row, cell_of, look_up
 
 Sheets = dict[str, tuple[bool, Callable[[], Iterator[Row]]]]  # by name: whether it is visible, and its rows
 
@@ -37,11 +37,7 @@ def read_excel(path: Path, reading: Reading) -> RawTable:
 def _chosen(sheets: Sheets, reading: Reading) -> str:
     """The sheet that is asked for, or else the one visible sheet that has the label's column."""
     if reading.sheet:
-        if found := matches(reading.sheet, list(sheets)):
-            return list(sheets)[found[0]]
-        raise SetupError(
-            f"`sheet` names {reading.sheet!r}, but there is no such sheet. {suggest(reading.sheet, sheets)}"
-        )
+        return list(sheets)[look_up(reading.sheet, list(sheets), "`sheet`", "sheet")[0]]
     heads = {name: nonblank(islice(rows(), HEAD_ROWS)) for name, (visible, rows) in sheets.items() if visible}
     labelled = [name for name, head in heads.items() if find_header(head, reading) is not None]
     candidates = labelled or [name for name, head in heads.items() if head] or list(sheets)[:1]

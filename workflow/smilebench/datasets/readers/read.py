@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from smilebench._errors import SetupError
+from smilebench._errors import SetupError, about
 from smilebench.datasets.dataset import ColumnType, Dataset
 from smilebench.datasets.readers.cells import Cells, Habits, feature_cells
 from smilebench.datasets.readers.columns import check_split, read_feature, read_groups, read_labels, read_sides
@@ -28,16 +28,14 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
     Missing values stay NaN and text becomes integer codes, since imputing and one-hot coding must see training
     rows only. Every refusal is a SetupError that names the file.
     """
-    at_fault = path
-    try:
+    with about(str(path)):
         reading = Reading(label=label or "", **options)
         table = read_table(path, reading)
-        if reading.test:
-            table = _joined(table, read_table(at_fault := Path(reading.test), reading), reading)
-            at_fault = path
+    if reading.test:
+        with about(str(Path(reading.test))):
+            table = _joined(table, read_table(Path(reading.test), reading), reading)
+    with about(str(path)):
         return _dataset(table, reading)
-    except SetupError as error:
-        raise SetupError(f"{at_fault}: {error}") from error
 
 
 def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:

@@ -63,9 +63,7 @@ class RawTable:
 
     def find(self, name: str, option: str) -> list[Column]:
         names = [column.name for column in self.columns if not column.apart or name != "last"]
-        if found := matches(name, names):
-            return [self.columns[index] for index in found]
-        raise SetupError(f"{option} names {quoted(name)}, but there is no such column. {suggest(name, names)}")
+        return [self.columns[index] for index in look_up(name, names, option, "column")]
 
 
 def cell_of(value: Any) -> RawCell:
@@ -106,3 +104,9 @@ def matches(name: str, names: Sequence[str]) -> list[int]:
     loose = exact or [index for index, other in enumerate(names) if folded(other) == wanted.casefold()]
     positions = list(range(len(names)))
     return loose or {"first": positions[:1], "last": positions[-1:]}.get(wanted.casefold(), [])
+
+
+def look_up(name: str, names: Sequence[str], option: str, noun: str) -> list[int]:
+    if found := matches(name, names):
+        return found
+    raise SetupError(f"{option} names {quoted(name)}, but there is no such {noun}. {suggest(name, names)}")
