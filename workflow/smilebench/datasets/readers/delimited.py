@@ -9,6 +9,7 @@ from contextlib import suppress
 from itertools import chain, islice, tee
 
 import numpy as np
+import pandas as pd
 
 from smilebench._errors import SetupError
 from smilebench.datasets.readers.cells import MARKS, MISSING_AMONG_NUMBERS, parse_number
@@ -40,7 +41,8 @@ def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTab
 
     def parse_waiting() -> None:
         if batch := waiting[:-FOOTER_ROWS]:  # the last lines may be a footer
-            batches.append(_parse_lines([line for _, line in batch], separator, options))
+            frame = pd.read_csv(io.BytesIO("".join(line for _, line in batch).encode()), sep=separator, **options)
+            batches.append([column.to_numpy() for _, column in frame.items()])
             bulk_numbers.extend(number for number, _ in batch)
             del waiting[:-FOOTER_ROWS]
 
@@ -154,14 +156,7 @@ def _pandas_options(first_rows: list[Row], header: Header, reading: Reading) -> 
     # While the mark is in doubt, only whole numbers may be parsed: pandas gets a mark that no number has.
     decimal = reading.decimal or (marks.pop() if len(marks) == 1 else "\x01")
     text = {index: str for index in range(len(names)) if index not in missing}  # `dtype` would slow every column
-    return {"decimal": decimal, "converters": text, "na_values": missing, "usecols": range(len(names))}
-
-
-def _parse_lines(lines: list[str], separator: str, options: dict[str, object]) -> list[np.ndarray]:
-    import pandas as pd
-
-    options = options | {"header": None, "skipinitialspace": True, "keep_default_na": False, "low_memory": False}
+    options = {"header": None, "usecols": range(len(names)), "skipinitialspace": True, "low_memory": False}
     if pd.__version__.startswith(("2.", "3.0.")):  # later versions round every number correctly unasked
         options["float_precision"] = "round_trip"
-    frame = pd.read_csv(io.BytesIO("".join(lines).encode()), sep=separator, **options)
-    return [column.to_numpy() for _, column in frame.items()]
+    return options | {"decimal": decimal, "converters": text, "na_values": missing, "keep_default_na": False}

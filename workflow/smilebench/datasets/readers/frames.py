@@ -25,7 +25,7 @@ def table_in_memory(X: Any) -> RawTable:
         raise SetupError("the rows are not equally long.") from error
     if len(shape) != 2 or 0 in shape:
         raise SetupError(f"a table of rows and columns is needed, but this has the shape {shape}.")
-    check_shape(shape[0], shape[1], "array cells")
+    check_shape(shape[0], shape[1], typed=True)
     if isinstance(X, pd.DataFrame):
         columns = [column_of(text_of(str(name)), values) for name, values in X.items()]
     elif hasattr(X, "__arrow_c_stream__"):
@@ -62,7 +62,7 @@ def read_parquet(path: Path, reading: Reading) -> RawTable:
     with arrow.parquet.ParquetFile(path, pre_buffer=False, buffer_size=_BUFFER_BYTES) as file:
         rows, groups = file.metadata.num_rows, list(map(file.metadata.row_group, range(file.num_row_groups)))
         cells = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
-        check_shape(rows, cells // max(rows, 1), "array cells")
+        check_shape(rows, cells // max(rows, 1), typed=True)
         check_limit(sum(group.total_byte_size for group in groups), "array bytes", "unpacked bytes")
         columns = _arrow_columns(file.schema_arrow, _one_by_one(file))
         table = RawTable(list(columns), np.arange(rows) + 1, "row", typed=True)

@@ -69,7 +69,7 @@ def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
 def _joined(train: RawTable, test: RawTable, reading: Reading) -> RawTable:
     """One table, so that both files are typed and coded alike. Columns are paired by name."""
     ours, theirs = _keyed(train), _keyed(test)
-    check_shape(len(train.lines) + len(test.lines), len(ours | theirs), train.limit)
+    check_shape(len(train.lines) + len(test.lines), len(ours | theirs), train.typed)
     columns, lone = [], []
     for key, column in (ours | theirs | ours).items():  # in the training file's order, and with its declarations
         used = column.named or any((part != "").any() for part in column.parts)

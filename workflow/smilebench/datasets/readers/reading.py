@@ -74,9 +74,9 @@ def check_limit(count: int, limit: str, what: str = "", advice: str = "Use a sam
         raise SetupError(f"{count:,} {what or limit} exceed the limit of {LIMITS[limit]:,}. {advice}")
 
 
-def check_shape(rows: int, columns: int, limit: str = "cells") -> None:
+def check_shape(rows: int, columns: int, typed: bool = False) -> None:
     """Refuse a table that is too large already, going by the part read so far."""
     check_limit(columns - 1, "features", "columns besides the label", "Use fewer columns.")
     if rows > LIMITS["rows"] + _OTHER_ROWS:
         check_limit(rows, "rows", "or more rows")
-    check_limit(rows * columns, limit, "or more cells (rows times columns)")
+    check_limit(rows * columns, "array cells" if typed else "cells", "or more cells (rows times columns)")

@@ -54,10 +54,6 @@ class RawTable:
     test_start: float = math.inf  # the first row of the parts that is from the test file
     typed: bool = False  # its cells were stored as values, and not as text or a sheet
 
-    @property
-    def limit(self) -> str:
-        return "array cells" if self.typed else "cells"
-
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}{' of the test file' if row >= self.test_start else ''}"
 

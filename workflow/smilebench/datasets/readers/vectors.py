@@ -50,7 +50,7 @@ def _stacked(table: RawTable, column: Column, other_columns: int) -> np.ndarray:
             continue
         vector = _vector(cell)
         if not matrix.size:
-            check_shape(len(table.lines), other_columns + len(vector), table.limit)
+            check_shape(len(table.lines), other_columns + len(vector), table.typed)
             matrix = np.full((len(table.lines), len(vector)), np.nan, vector.dtype)
         if not 0 < len(vector) == matrix.shape[1]:
             fault = f"is nested, but not equally long lists of numbers: see {table.place(row)}"
