@@ -1,15 +1,18 @@
-"""Files of named arrays: NumPy's .npz and MATLAB's .mat."""
+"""Files that hold a matrix and its labels: NumPy's .npz, MATLAB's .mat and LIBSVM's sparse text."""
 
+import io
 import math
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from smilebench._errors import SetupError
 from smilebench.datasets.readers.frames import column_of, table_in_memory
-from smilebench.datasets.readers.reading import LAYOUTS, Reading, check_limit, flag, listed, quoted
-from smilebench.datasets.readers.table import RawTable, folded, matches
+from smilebench.datasets.readers.reading import LAYOUTS, Reading, check_limit, check_shape, flag, listed, quoted
+from smilebench.datasets.readers.table import Column, RawTable, folded, matches
 
 
 def read_npz(path: Path, reading: Reading) -> RawTable:
@@ -122,3 +125,35 @@ class _Arrays:
         fault = f"{flag(option)} names {quoted(given)}, which is not" if given else f"set {flag(option)} to the name of"
         contents = listed(f"{name} {array.shape}" for name, array in self.arrays.items())
         return SetupError(f"{fault} {wanted}. The arrays are: {contents}.")
+
+
+def read_libsvm(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
+    """Columns are named by their indices in the file."""
+    records = []
+    for number, line in lines:
+        if record := line.partition("#")[0].strip():
+            records.append((number, record.encode()))
+            check_shape(len(records), record.count(":"))
+    if not records:
+        raise SetupError("there is no data in it.")
+    if reading.label:
+        reading.notes.append(f"`label` ({quoted(reading.label)}) is unused in this format.")
+    matrix, labels = _load_libsvm(records)
+    first = 0 if (matrix.indices == 0).any() else 1
+    check_shape(len(records), matrix.shape[1] - first + 1)
+    columns = [Column(str(index), [values]) for index, values in enumerate(matrix.toarray().T)][first:]
+    numbers = np.array([number for number, _ in records])
+    return RawTable([Column("label", [labels], apart=True), *columns], numbers, label="label", sparse=True)
+
+
+def _load_libsvm(records: list[tuple[int, bytes]]) -> Any:
+    from sklearn.datasets import load_svmlight_file
+
+    try:
+        return load_svmlight_file(io.BytesIO(b"\n".join(record for _, record in records)), zero_based=True)
+    except (ValueError, OverflowError) as error:
+        if half := len(records) // 2:  # scikit-learn names no line, so halve the file until one is left
+            _load_libsvm(records[:half])
+            _load_libsvm(records[half:])
+        expected = "Expected a numeric label, then index:value pairs with rising indices."
+        raise SetupError(f"line {records[0][0]} is not valid LIBSVM ({error}). {expected}") from error

@@ -14,15 +14,14 @@ from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers.arff import read_arff, read_keel
-from smilebench.datasets.readers.arrays import read_mat, read_npz
+from smilebench.datasets.readers.arrays import read_libsvm, read_mat, read_npz
+from smilebench.datasets.readers.cells import spread_vectors
 from smilebench.datasets.readers.delimited import read_delimited
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.excel import read_excel
 from smilebench.datasets.readers.frames import read_parquet
-from smilebench.datasets.readers.libsvm import read_libsvm
 from smilebench.datasets.readers.reading import Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
-from smilebench.datasets.readers.vectors import spread_vectors
 
 _TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_keel, "libsvm": read_libsvm}
 _BINARY = {"excel": read_excel, "npz": read_npz, "mat": read_mat, "parquet": read_parquet}

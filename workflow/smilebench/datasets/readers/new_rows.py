@@ -7,11 +7,10 @@ import numpy as np
 
 from smilebench._errors import SetupError
 from smilebench.datasets.dataset import ColumnType, Dataset
-from smilebench.datasets.readers.cells import Cells, feature_cells
+from smilebench.datasets.readers.cells import Cells, feature_cells, spread_vectors
 from smilebench.datasets.readers.columns import coded
 from smilebench.datasets.readers.frames import column_of, series_of, table_in_memory
 from smilebench.datasets.readers.table import Column, RawTable
-from smilebench.datasets.readers.vectors import spread_vectors
 
 
 def rows_like(dataset: Dataset, X: Any) -> np.ndarray:

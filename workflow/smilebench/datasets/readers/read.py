@@ -9,14 +9,13 @@ import numpy as np
 
 from smilebench._errors import SetupError, about
 from smilebench.datasets.dataset import ColumnType, Dataset
-from smilebench.datasets.readers.cells import Cells, Habits, feature_cells
+from smilebench.datasets.readers.cells import Cells, Habits, feature_cells, spread_vectors
 from smilebench.datasets.readers.columns import check_split, read_feature, read_groups, read_labels, read_sides
 from smilebench.datasets.readers.formats import read_table
 from smilebench.datasets.readers.frames import column_of, series_of, table_in_memory
 from smilebench.datasets.readers.leaks import leak_warnings
 from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
 from smilebench.datasets.readers.table import Column, RawTable, folded
-from smilebench.datasets.readers.vectors import spread_vectors
 
 _LABEL_AS_GROUP = "the label cannot be its own `group` (--group): no test row would have a class that was trained on."
 _LIST_OPTIONS = ("drop", "categorical", "missing")
