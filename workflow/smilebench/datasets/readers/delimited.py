@@ -156,7 +156,8 @@ def _pandas_options(first_rows: list[Row], header: Header, reading: Reading) -> 
     # While the mark is in doubt, only whole numbers may be parsed: pandas gets a mark that no number has.
     decimal = reading.decimal or (marks.pop() if len(marks) == 1 else "\x01")
     text = {index: str for index in range(len(names)) if index not in missing}  # `dtype` would slow every column
-    options = {"header": None, "usecols": range(len(names)), "skipinitialspace": True, "low_memory": False}
+    options: dict[str, object] = {"decimal": decimal, "converters": text, "na_values": missing, "low_memory": False}
+    options |= {"header": None, "usecols": range(len(names)), "skipinitialspace": True, "keep_default_na": False}
     if pd.__version__.startswith(("2.", "3.0.")):  # later versions round every number correctly unasked
         options["float_precision"] = "round_trip"
-    return options | {"decimal": decimal, "converters": text, "na_values": missing, "keep_default_na": False}
+    return options
