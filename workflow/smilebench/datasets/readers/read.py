@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from smilebench._errors import SetupError
+from smilebench._errors import SetupError, about
 from smilebench.datasets.dataset import ColumnType, Dataset
-from smilebench.datasets.readers.cells import Cells, Habits, feature_cells
+from smilebench.datasets.readers.cells import Cells, Habits, feature_cells, spread_vectors
 from smilebench.datasets.readers.columns import check_split, read_feature, read_groups, read_labels, read_sides
 from smilebench.datasets.readers.formats import read_table
 from smilebench.datasets.readers.frames import column_of, series_of, table_in_memory
 from smilebench.datasets.readers.leaks import leak_warnings
 from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
 from smilebench.datasets.readers.table import Column, RawTable, folded
-from smilebench.datasets.readers.vectors import spread_vectors
 
 _LABEL_AS_GROUP = "the label cannot be its own `group` (--group): no test row would have a class that was trained on."
 _LIST_OPTIONS = ("drop", "categorical", "missing")
@@ -28,16 +27,14 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
     Missing values stay NaN and text becomes integer codes, since imputing and one-hot coding must see training
     rows only. Every refusal is a SetupError that names the file.
     """
-    at_fault = path
-    try:
-        reading = Reading(label, **options)
+    with about(str(path)):
+        reading = Reading(label=label or "", **options)
         table = read_table(path, reading)
-        if reading.test:
-            table = _joined(table, read_table(at_fault := Path(reading.test), reading), reading)
-            at_fault = path
+    if reading.test:
+        with about(str(Path(reading.test))):
+            table = _joined(table, read_table(Path(reading.test), reading), reading)
+    with about(str(path)):
         return _dataset(table, reading)
-    except SetupError as error:
-        raise SetupError(f"{at_fault}: {error}") from error
 
 
 def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
@@ -71,7 +68,7 @@ def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
 def _joined(train: RawTable, test: RawTable, reading: Reading) -> RawTable:
     """One table, so that both files are typed and coded alike. Columns are paired by name."""
     ours, theirs = _keyed(train), _keyed(test)
-    check_shape(len(train.lines) + len(test.lines), len(ours | theirs), train.limit)
+    check_shape(len(train.lines) + len(test.lines), len(ours | theirs), train.typed)
     columns, lone = [], []
     for key, column in (ours | theirs | ours).items():  # in the training file's order, and with its declarations
         used = column.named or any((part != "").any() for part in column.parts)

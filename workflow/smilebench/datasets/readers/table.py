@@ -54,18 +54,12 @@ class RawTable:
     test_start: float = math.inf  # the first row of the parts that is from the test file
     typed: bool = False  # its cells were stored as values, and not as text or a sheet
 
-    @property
-    def limit(self) -> str:
-        return "array cells" if self.typed else "cells"
-
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}{' of the test file' if row >= self.test_start else ''}"
 
     def find(self, name: str, option: str) -> list[Column]:
         names = [column.name for column in self.columns if not column.apart or name != "last"]
-        if found := matches(name, names):
-            return [self.columns[index] for index in found]
-        raise SetupError(f"{option} names {quoted(name)}, but there is no such column. {suggest(name, names)}")
+        return [self.columns[index] for index in look_up(name, names, option, "column")]
 
 
 def cell_of(value: Any) -> RawCell:
@@ -106,3 +100,9 @@ def matches(name: str, names: Sequence[str]) -> list[int]:
     loose = exact or [index for index, other in enumerate(names) if folded(other) == wanted.casefold()]
     positions = list(range(len(names)))
     return loose or {"first": positions[:1], "last": positions[-1:]}.get(wanted.casefold(), [])
+
+
+def look_up(name: str, names: Sequence[str], option: str, noun: str) -> list[int]:
+    if found := matches(name, names):
+        return found
+    raise SetupError(f"{option} names {quoted(name)}, but there is no such {noun}. {suggest(name, names)}")
