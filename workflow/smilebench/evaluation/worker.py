@@ -51,7 +51,7 @@ class Worker(AbstractContextManager):
     def start(self) -> Failure | None:
         if self._process is not None:
             return None
-        context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
+        context: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
         self._pipe, far_end = context.Pipe()
         self._output, far_output = context.Pipe(duplex=False)
         prepare = self._prepare if CAN_FORK else cloudpickle.dumps(self._prepare)
