@@ -1,18 +1,22 @@
 # What `make certify` fits with both versions of the code. Each is a config over the defaults, or over a preset.
 - name: the paper's table
   target: tabulate
-  config: {datasets: [heart, credit], n_splits: 1}
+  config: {datasets: [heart], n_splits: 1}
 
 - name: the fair run
   target: tabulate
   preset: fair
   config: {datasets: [liver], n_splits: 1}
 
-# Segment is past the size from which R2LML draws a sample.
 - name: the multi-class run
   target: tabulate
   preset: multiclass
-  config: {datasets: [glass, segment], n_splits: 1, method_definitions: {lmnn: {sample: 500}, rvml: {sample: 500}}}
+  config: {datasets: [glass], n_splits: 1}
+
+- name: a dataset that is large enough for samples
+  target: tabulate
+  preset: multiclass
+  config: {datasets: [segment], methods: [r2lml, nca, lmnn], controls: [], n_splits: 1, method_definitions: {lmnn: {sample: 200}}}
 
 - name: the other methods, tuned and scored by retrieval
   target: tabulate

@@ -1,8 +1,8 @@
-"""The subcommands and their options."""
+"""The subcommands and their options. Each one's docstring is its help: a summary, the details and examples."""
 
 import argparse
+import inspect
 from pathlib import Path
-from typing import Any
 
 from smilebench import __version__
 from smilebench.config.layers import preset_names
@@ -35,64 +35,55 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=__version__)
     commands = top.add_subparsers(dest="command", required=True)
-    for add in (_add_run, _add_plan, _add_compare, _add_report, _add_verify, _add_list):
-        add(commands)
+    for add in (_run, _plan, _compare, _report, _verify, _list):
+        name, (summary, details, examples) = add.__name__[1:], str(inspect.getdoc(add)).split("\n\n")
+        command = commands.add_parser(
+            name,
+            help=summary[0].lower() + summary[1:-1],
+            description=f"{summary} {details}",
+            epilog="\n  ".join(["examples:", *examples.splitlines()]),
+            formatter_class=_KeepExamples,
+            allow_abbrev=name not in ("run", "plan"),  # their other options are Snakemake's
+        )
+        add(command)
     return top
 
 
-def _command(
-    commands: Any, name: str, summary: str, details: str, *examples: str, **more: Any
-) -> argparse.ArgumentParser:
-    return commands.add_parser(
-        name,
-        help=summary,
-        description=f"{summary[0].upper()}{summary[1:]}. {details}",
-        epilog="\n  smilebench ".join(["examples:", *examples]),
-        formatter_class=_KeepExamples,
-        **more,
-    )
+def _run(run: argparse.ArgumentParser) -> None:
+    """Run the benchmark in the current folder.
 
+    Settings come from the packaged defaults, then a config.yaml in this folder, the preset, each --configfile and
+    each --config. Other arguments go to Snakemake.
 
-def _add_run(commands: Any) -> None:
-    run = _command(
-        commands,
-        "run",
-        "run the benchmark in the current folder",
-        "Settings come from the packaged defaults, then a config.yaml in this folder, the preset, each --configfile "
-        "and each --config. Other arguments go to Snakemake.",
-        "run --preset demo --cores 2                  no network needed",
-        "run --cores 8                                the paper's table",
-        "run --config 'datasets=[heart]' n_splits=3   a part of it",
-        "run theory                                   the experiments on the bound",
-        "run sweep --config 'sweep={seed: [0, 1, 2]}'  one setting, varied",
-        "run --profile slurm                          on a Slurm cluster",
-        allow_abbrev=False,
-    )
+    smilebench run --preset demo --cores 2                  no network needed
+    smilebench run --cores 8                                the paper's table
+    smilebench run --config 'datasets=[heart]' n_splits=3   a part of it
+    smilebench run theory                                   the experiments on the bound
+    smilebench run sweep --config 'sweep={seed: [0, 1, 2]}'  one setting, varied
+    smilebench run --profile slurm                          on a Slurm cluster
+    """
     _add_layers(run)
     _add_verbose(run)
 
 
-def _add_plan(commands: Any) -> None:
-    plan = _command(
-        commands,
-        "plan",
-        "say what is stored, and what would be fitted and why",
-        "It takes the arguments of run, and writes nothing.",
-        "plan --config n_splits=20",
-        allow_abbrev=False,
-    )
+def _plan(plan: argparse.ArgumentParser) -> None:
+    """Say what is stored, and what would be fitted and why.
+
+    It takes the arguments of run, and writes nothing.
+
+    smilebench plan --config n_splits=20
+    """
     _add_layers(plan)
     plan.add_argument("--check", action="store_true", help="exit with 1 unless all results are of today's code")
 
 
-def _add_compare(commands: Any) -> None:
-    compare = _command(
-        commands,
-        "compare",
-        "benchmark the methods on your own table",
-        "It may be a text, Excel, ARFF, KEEL, LIBSVM, .mat, .npz or Parquet file, with two or more classes.",
-        "compare my.csv --label outcome --drop id --methods smile,lmnn --splits 5",
-    )
+def _compare(compare: argparse.ArgumentParser) -> None:
+    """Benchmark the methods on your own table.
+
+    It may be a text, Excel, ARFF, KEEL, LIBSVM, .mat, .npz or Parquet file, with two or more classes.
+
+    smilebench compare my.csv --label outcome --drop id --methods smile,lmnn --splits 5
+    """
     compare.add_argument("file", metavar="FILE", help="the table: one row per instance")
     compare.add_argument("--methods", metavar="A,B", type=_names, help="default: the paper's ten")
     compare.add_argument("--controls", metavar="A,B", type=_names, help="default: six plain classifiers; '' for none")
@@ -118,14 +109,13 @@ def _add_compare(commands: Any) -> None:
         reading.add_argument(f"--{name}", metavar="A,B", type=_names, action="extend", help=text)
 
 
-def _add_report(commands: Any) -> None:
-    report = _command(
-        commands,
-        "report",
-        "write the tables and the page of a stored run",
-        "Nothing is fitted, downloaded or imported, and the run's scores stay as they are.",
-        "report results/published --focus lmnn --methods lmnn,nca,smile --output-dir lmnn_view",
-    )
+def _report(report: argparse.ArgumentParser) -> None:
+    """Write the tables and the page of a stored run.
+
+    Nothing is fitted, downloaded or imported, and the run's scores stay as they are.
+
+    smilebench report results/published --focus lmnn --methods lmnn,nca,smile --output-dir lmnn_view
+    """
     report.add_argument("folder", metavar="FOLDER", type=Path)
     report.add_argument(
         "--output-dir", metavar="DIR", type=Path, help="default: FOLDER; for a snapshot, results/report"
@@ -136,14 +126,13 @@ def _add_report(commands: Any) -> None:
     _add_config(report, "datasets, methods, controls, focus, metrics, latex, or a definition's titles and notes")
 
 
-def _add_verify(commands: Any) -> None:
-    verify = _command(
-        commands,
-        "verify",
-        "fit a stored run again, and compare it split by split",
-        "Call it where the run was started. It fits in a temporary folder, and exits with 1 on a difference.",
-        "verify results/published --datasets heart --methods smile,gmml",
-    )
+def _verify(verify: argparse.ArgumentParser) -> None:
+    """Fit a stored run again, and compare it split by split.
+
+    Call it where the run was started. It fits in a temporary folder, and exits with 1 on a difference.
+
+    smilebench verify results/published --datasets heart --methods smile,gmml
+    """
     verify.add_argument("folder", metavar="FOLDER", type=Path)
     verify.add_argument("--datasets", metavar="A,B", type=_names, help="default: all")
     verify.add_argument("--methods", metavar="A,B", type=_names, help="default: all, and the controls")
@@ -158,9 +147,13 @@ def _add_verify(commands: Any) -> None:
     _add_verbose(verify)
 
 
-def _add_list(commands: Any) -> None:
-    details = "The definitions in this folder's config.yaml are among them."
-    listing = _command(commands, "list", "list the names that a config may use", details, "list methods")
+def _list(listing: argparse.ArgumentParser) -> None:
+    """List the names that a config may use.
+
+    The definitions in this folder's config.yaml are among them.
+
+    smilebench list methods
+    """
     listing.add_argument("kind", nargs="?", choices=["methods", "datasets", "presets", "metrics"], help="default: all")
 
 
