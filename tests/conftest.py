@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
+import warm
 from workflows import Workspace
 
 _CHEAP = {"methods": ["majority", "nearest_centroid"], "focus": "majority"}
@@ -36,6 +38,32 @@ def deprecations_fail_in_subprocesses(pytestconfig):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONWARNINGS", ",".join(filters))
         yield
+
+
+class _WithWarmPython:
+    def __getattr__(self, name):
+        return warm.python() if name == "executable" and os.name == "posix" else getattr(sys, name)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def new_processes_start_warm():
+    with pytest.MonkeyPatch.context() as patch:
+        for module in ("smilebench.pipeline.job", "certify"):
+            patch.setattr(f"{module}.sys", _WithWarmPython())
+        yield
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_downloaded_from_the_publishers(monkeypatch):
+    """A test that lacks a dataset by mistake must fail here, and not go on to the catalogue's addresses."""
+    real = socket.getaddrinfo
+
+    def only_loopback(host, *arguments, **options):
+        if host not in ("127.0.0.1", "localhost", "::1", None):
+            pytest.fail(f"The test tried to reach {host}.")
+        return real(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_loopback)
 
 
 def outside_folder(variable):

@@ -59,5 +59,5 @@ def test_an_edit_that_changes_a_result_gets_no_certificate(edited, tmp_path_fact
     (refusal,) = certify(PROJECT, edited.project, [SAMPLE], tmp_path_factory.mktemp("fits"))
     assert re.match("a small run: gmml on sklearn_wdbc, split-0 differs in .*trials", refusal)
     assert (edited.project / "data/certified.json").read_bytes() == table
-    assert refitted(edited) == ["gmml"]
+    assert refitted(edited) == ["gmml", "own", "majority"]
     assert smilebench.load("results").scores["status"].eq("ok").all()

@@ -53,7 +53,7 @@ def test_every_library_that_the_source_imports_is_declared():
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.partition(".")[0] for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
+            elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
     providers = packages_distributions()
     libraries = imported - sys.stdlib_module_names - {"smilebench"}

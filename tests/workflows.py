@@ -79,7 +79,7 @@ class Workspace:
         return [*snakemake, target, "--cores", str(cores), "--configfile", "settings.yaml", *arguments]
 
     def run(self, *arguments, succeeds=True, **options):
-        return self._call_warm(self.command(*arguments, **options), succeeds)
+        return self.call([warm.python(), *self.command(*arguments, **options)[1:]], succeeds)
 
     def call(self, command, succeeds=True):
         """The command's output and error output, in the order of printing."""
@@ -96,11 +96,6 @@ class Workspace:
         assert (finished.returncode == 0) == succeeds, finished.stdout
         return finished.stdout
 
-    def _call_warm(self, command, succeeds):
-        status, output = warm.run(list(map(str, command)), self.folder, self.environment, timeout=900)
-        assert (status == 0) == succeeds, output
-        return output
-
     def save_config(self):
         """Where the `smilebench` command finds it."""
         self.write("config.yaml", yaml.safe_dump(self.config))
@@ -110,7 +105,7 @@ class Workspace:
         return [sys.executable, "-c", "import sys; from smilebench.cli import main; sys.exit(main())", *arguments]
 
     def smilebench(self, *arguments, succeeds=True):
-        return self._call_warm(self.smilebench_command(*arguments), succeeds)
+        return self.call([warm.python(), *self.smilebench_command(*arguments)[1:]], succeeds)
 
     def follow_hint(self, output):
         """Give a shell the command that a run printed for retrying its failures."""

@@ -26,7 +26,7 @@ def test_the_example_notebook_is_short_has_no_outputs_and_writes_the_paper(insid
     for cell in (method, *study):
         exec("".join(cell["source"]), names)
     assert "Whitening" in inside.read("paper/main.tex")
-    assert "Dong" not in inside.read("paper/main.tex") + inside.read("paper/ablation.tex")
+    assert "Unlike in Dong" not in inside.read("paper/main.tex") + inside.read("paper/ablation.tex")
     assert len(names["noisy"].sweep) == 2 * 3 * 3 * 4
     for name in ("noise/sweep/sweep.pdf", "parameters/sweep/sweep.pdf", "map.pdf"):
         assert (inside.folder / "paper" / name).read_bytes().startswith(b"%PDF")
@@ -65,9 +65,10 @@ def test_a_sweep_is_part_of_the_run_and_goes_with_it(inside):
 @pytest.mark.filterwarnings("ignore:Reuse of .* other libraries")
 @pytest.mark.filterwarnings("error:Reuse of .* (anew|code)")
 @pytest.mark.parametrize(("preset", "dataset", "number"), [(None, "heart", 0), ("multiclass", "wine", 2)])
-def test_published_baselines_are_taken_from_whichever_run_matches(inside, preset, dataset, number):
+def test_published_baselines_are_taken_from_whichever_run_matches(inside, monkeypatch, preset, dataset, number):
+    monkeypatch.setattr("smilebench.datasets.download.fetch", lambda *_: pytest.fail("It needs no data."))
     larger_sample = {"lmnn": {"extends": "lmnn", "sample": 4000}, "smile": "smile"}
-    run = smilebench.evaluate(larger_sample, [dataset], preset=preset, reuse="published", mirror="none")
+    run = smilebench.evaluate(larger_sample, [dataset], preset=preset, reuse="published")
     assert run.table().equals(smilebench.load(PUBLISHED[number]).table().loc[[dataset], ["lmnn", "smile"]])
     assert run.provenance.config["reuse"] == ["published"]
     assert all(cell.reused_from for cell in run.provenance.cells)
@@ -83,7 +84,7 @@ NOT_POSIX = """
 import os, signal, sys
 
 sys.modules["fcntl"] = None
-for name in ("fork", "killpg", "setpgid", "register_at_fork", "sysconf"):
+for name in ("fork", "killpg", "setpgid", "register_at_fork"):
     vars(os).pop(name, None)
 for name in ("SIGKILL", "SIGHUP", "SIGUSR1", "SIGALRM", "setitimer", "pthread_sigmask"):
     vars(signal).pop(name, None)

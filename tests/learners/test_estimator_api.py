@@ -80,7 +80,7 @@ def test_a_subclass_has_the_parameters_of_its_own_constructor():
             super().__init__(t)
             self.label = label
 
-    assert GMML().get_params().keys() == {"t", "n_pairs", "random_state"}
+    assert GMML().get_params().keys() == {"t", "n_components", "n_pairs", "random_state"}
     assert next(Labelled().fit_grid(*blobs(), [{"t": 0.2}])).get_params() == {"t": 0.2, "label": "mine"}
 
 

@@ -18,7 +18,7 @@ from smilebench import SMILE
 from smilebench._errors import SetupError
 from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
-from smilebench.pipeline.plan import make_plan
+from smilebench.pipeline.plan import Targets, make_plan
 from smilebench.pipeline.theory import theory_datasets
 from smilebench.theory import experiments
 from smilebench.theory._fits import Inputs
@@ -113,7 +113,7 @@ def test_open_settings_follow_the_other_experiments_and_need_no_further_data():
 def test_a_setting_changes_the_keys_of_the_experiments_that_read_it(tmp_path):
     def keys(**theory):
         small = {"datasets": ["heart"], "methods": ["smile"], "controls": [], "output_dir": str(tmp_path)}
-        plan = make_plan(config(**small, theory={"diagnostics": {"methods": ["knn1"]}} | theory), with_theory=True)
+        plan = make_plan(config(**small, theory={"diagnostics": {"methods": ["knn1"]}} | theory), Targets(theory=True))
         return {(part.name, part.key) for part in plan.theory.experiments}
 
     def changed(**theory):

@@ -1,8 +1,11 @@
+import gc
 import re
 import shlex
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+
+gc.set_threshold(100_000)  # the libraries make many lasting objects as they load
 
 # A checkout runs its own package, whatever is installed.
 sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))

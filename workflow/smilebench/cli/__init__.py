@@ -1,5 +1,6 @@
 """The `smilebench` command. Each subcommand is the module of its name, imported only when it is called."""
 
+import gc
 import importlib
 import os
 import sys
@@ -9,6 +10,7 @@ from smilebench.cli.arguments import parser
 
 
 def main(arguments: list[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # the libraries make many lasting objects as they load
     print_any_text()
     words = [str(word) for word in (sys.argv[1:] if arguments is None else arguments)]
     end = words.index("--") if "--" in words else len(words)

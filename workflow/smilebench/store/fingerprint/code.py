@@ -80,7 +80,9 @@ def method_code(
     ours = {path for module in theirs.ends for path in own_imports(module).files.values()}
     paths = {path.resolve() for path in (*theirs.files.values(), *loaded)} - ours
     earliest = [earliest_module(module) for module in theirs.ends]
-    named = named_hashes(paths) + [file.rpartition("/")[2].split() for file in set().union(*(f for f, _ in earliest))]
+    named = named_hashes(paths) + [
+        file.rpartition("/")[2].rsplit(" ", 1) for file in set().union(*(f for f, _ in earliest))
+    ]
     versions = versions_of(theirs.libraries.union(set(packages) - _ONLY_FOR_DISPLAY, *(names for _, names in earliest)))
     hashes = {str(path): (file_sha256(path), code_hash(path)) for path in (*paths, *ours, *shared_files(settings))}
     old_name = "" if theirs.ends else format1_source(theirs, is_rule=bool(settings.rule))
@@ -100,7 +102,8 @@ def earliest_module(module: str) -> tuple[list[str], list[str]]:
     if entry and entry["present"] == digest(named_hashes(imports.files.values())):
         return [table["files"][number] for number in entry["files"]], entry["libraries"]
     paths = set(imports.files.values()) - _LISTS_OF_NAMES
-    return [f"{path.relative_to(PACKAGE).as_posix()} {code_hash(path)}" for path in paths], sorted(imports.libraries)
+    files = [f"{path.as_posix()} {code_hash(path)}".removeprefix(f"{PACKAGE.as_posix()}/") for path in paths]
+    return files, sorted(imports.libraries)
 
 
 def shared_files(settings: Settings | None = None) -> list[Path]:
