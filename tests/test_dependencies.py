@@ -56,7 +56,7 @@ def test_every_library_that_the_source_imports_is_declared():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
     providers = packages_distributions()
-    libraries = imported - sys.stdlib_module_names - {"smilebench"}
+    libraries = imported - sys.stdlib_module_names - {"smilebench", "pydantic_core"}  # which pydantic pins
     distributions = {canonicalize_name(providers.get(name, [name])[0]) for name in libraries}
     assert distributions <= {each.name for each in (*NEEDED, *OPTIONAL)}
 
