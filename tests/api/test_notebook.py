@@ -115,3 +115,27 @@ def test_the_python_api_needs_no_posix_and_the_workflow_says_that_it_does(worksp
     assert "running endless" in printed
     assert "ok timeout 1" in printed
     assert "`run` needs WSL" in printed
+
+
+def test_a_later_call_in_the_same_folder_neither_gets_nor_changes_the_sweep(inside):
+    def evaluated(**settings):
+        return smilebench.evaluate(["majority"], IRIS, n_splits=1, output_dir="study", **settings)
+
+    first = evaluated(sweep={"label_noise": np.linspace(0, 0.2, 2)})
+    evaluated(sweep={"seed": [0]})
+    first.save("copy")
+    assert (list(first.sweep["label_noise"]), smilebench.load("copy").sweep) == ([0, 0.2], None)
+    assert evaluated().sweep is smilebench.load("study").sweep is None
+
+
+def test_labels_that_are_text_stay_apart_though_they_spell_one_number():
+    X, y = IRIS["iris"]
+    run = smilebench.evaluate(["knn1"], {"d": (X, np.array(["1.1", "1.10", "1.2"])[y])}, n_splits=1)
+    assert set(run.predictions("d", "knn1")["label"]) == {"1.1", "1.10", "1.2"}
+
+
+def test_a_split_that_is_not_stored_is_made_again(inside):
+    run = smilebench.evaluate(["majority"], ["sklearn_wdbc"], n_splits=1, output_dir="study")
+    stored = run.split("sklearn_wdbc").test
+    next(inside.folder.glob("study/splits/*")).unlink()
+    assert list(run.split("sklearn_wdbc").test) == list(stored)

@@ -4,6 +4,7 @@ import importlib.metadata
 import json
 import os
 import re
+import shutil
 import sys
 
 import numpy as np
@@ -217,3 +218,17 @@ def test_of_the_files_that_an_earlier_reader_stored_only_the_misread_are_fitted_
     assert due(stored) == due(stored, reuse="results", output_dir="other") == expected
     run_stages(stored)
     assert due(stored) == {}
+    assert smilebench.load("results").model("three", "plain").classes_.tolist() == [0, 1]
+    folders = [cell.folder for cell in plan_of(stored).cells]
+    shutil.rmtree("results/datasets")
+    assert [cell.folder for cell in plan_of(stored).cells] == folders
+
+
+def test_a_misread_file_is_known_by_its_shape_once_the_stored_copy_is_lost(stored):
+    shutil.rmtree("results/datasets")
+    provenance = json.loads(stored.read("results/provenance.json"))
+    for source in provenance["datasets"]:
+        del source["summary"]["has_text"]
+        source["summary"]["columns"] = 3
+    stored.write("results/provenance.json", json.dumps(provenance))
+    assert due(stored) == {"tuned@four": BOTH, "plain@four": BOTH}

@@ -217,3 +217,26 @@ def test_a_copy_without_our_list_of_names_is_still_a_run(finished):
     assert {path.name for path in (finished.folder / "results").iterdir()} <= {
         Path(name).parts[0] for name in EVERYTHING
     }
+
+
+def test_a_run_without_a_list_of_names_vouches_for_no_table_or_figure(inside):
+    evaluated(output_dir="study")
+    shutil.rmtree("study/.smilebench")
+    inside.write("study/table1.tex", "mine")
+    inside.write("study/figures/critical_difference.pdf", "mine")
+    with pytest.raises(SetupError, match=r"has figures, table1\.tex,"):
+        evaluated("knn1", output_dir="study")
+
+
+def test_an_emptied_folder_is_no_longer_ours(inside):
+    evaluated(output_dir="study")
+    inside.call(["sh", "-c", "rm -r study/*"])
+    inside.write("study/requirements.txt", "mine")
+    with pytest.raises(SetupError, match=r"has requirements\.txt"):
+        evaluated(output_dir="study")
+
+
+def test_a_figure_that_the_run_did_not_draw_is_the_users(finished, inside):
+    inside.write("results/figures/reproduction.png", "mine")
+    with pytest.raises(SetupError, match=r"has figures/reproduction\.png"):
+        smilebench.load("results").report("results")

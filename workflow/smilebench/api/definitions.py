@@ -18,7 +18,7 @@ def method_definition(method: Any) -> dict[str, Any]:
     grid = definition.get("grid") or {}
     grids = [grid] if isinstance(grid, Mapping) else list(grid)
     if grid:
-        definition["grid"] = [{name: _listed(values) for name, values in part.items()} for part in grids]
+        definition["grid"] = [{name: listed(values) for name, values in part.items()} for part in grids]
     if estimator is None:
         return written(definition)
     if isinstance(estimator, str):
@@ -49,7 +49,7 @@ def written(value: Any) -> Any:
     return live
 
 
-def _listed(values: Any) -> Any:
+def listed(values: Any) -> Any:
     return list(values) if isinstance(values, np.ndarray | tuple) else values
 
 

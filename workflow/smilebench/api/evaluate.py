@@ -16,8 +16,8 @@ import numpy as np
 import smilebench
 from smilebench._errors import SetupError, about
 from smilebench._files import use_working_folder
-from smilebench.api.definitions import method_definition, written
-from smilebench.api.run import Run
+from smilebench.api.definitions import listed, method_definition, written
+from smilebench.api.run import Run, read_sweep
 from smilebench.config.layers import Layer, preset_file, read_layer
 from smilebench.config.model import Config, make_config
 from smilebench.config.sources import Source, resolve_source
@@ -30,7 +30,7 @@ from smilebench.pipeline.job import in_new_processes
 from smilebench.pipeline.plan import Plan, Targets, make_plan
 from smilebench.pipeline.session import Progress, holding, refuse_edited_downloads
 from smilebench.store.fingerprint.code import reached
-from smilebench.store.folder import Folder
+from smilebench.store.folder import SWEEP, Folder
 from smilebench.store.run import write_run
 
 
@@ -70,6 +70,8 @@ def evaluate(
         raise SetupError(f"cores must be a whole number from 1, not {cores!r}.")
     use_working_folder()
     temporary = None if settings.get("output_dir") else tempfile.TemporaryDirectory(prefix="smilebench-")
+    if isinstance(settings.get("sweep"), Mapping):
+        settings["sweep"] = {key: listed(values) for key, values in settings["sweep"].items()}
     settings |= {"output_dir": temporary.name} if temporary else {}
     with as_in_a_job():
         in_memory, data_layer = _datasets(datasets)
@@ -87,9 +89,10 @@ def evaluate(
                 _fit(plan, cores)
             stored = collect(plan)
             write_run(stored, Folder(plan.output))
+            Folder(plan.output).clear_views(SWEEP)
             if plan.sweep:
                 stages.sweep(plan)
-    run = Run(stored.scores, stored.provenance, plan.output.absolute(), temporary)
+    run = Run(stored.scores, stored.provenance, plan.output.absolute(), temporary, read_sweep(plan.output))
     for remark in (*run.provenance.warnings, *_failures(run)):
         warnings.warn(remark, stacklevel=2)
     return run
@@ -120,7 +123,7 @@ def _prepare(plan: Plan, arrays: dict[str, Dataset]) -> Iterator[str]:
 
 def _fit(plan: Plan, cores: int) -> None:
     """In the caller's process; but in new ones for more cores or a time limit, and where it may hold older code."""
-    elsewhere = []
+    here, elsewhere = [], []
     for batch in plan.all_batches():
         names, log = {cell.method for cell in batch.cells}, plan.output / "logs" / "fit" / f"{batch.name}.log"
         is_stale = _changed_since_import({Path(file) for name in names for file in plan.code[name].files})
@@ -128,8 +131,10 @@ def _fit(plan: Plan, cores: int) -> None:
         if cores > 1 or is_stale or any(each.is_imported or each.time_limit for each in settings):
             elsewhere.append(partial(stages.fit, _with_only(plan, names), batch, log))
         else:
-            stages.fit(plan, batch, log, in_this_process=True)
-    in_new_processes(elsewhere, sys.path, cores)
+            here.append((batch, log))
+    in_new_processes(elsewhere, sys.path, cores)  # first, since it may refuse an object
+    for batch, log in here:
+        stages.fit(plan, batch, log, in_this_process=True)
 
 
 def _changed_since_import(files: Iterable[Path]) -> bool:

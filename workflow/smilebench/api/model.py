@@ -16,6 +16,7 @@ from smilebench._files import use_working_folder
 from smilebench.api.dataset import classes_of, read_source
 from smilebench.config.methods import Settings
 from smilebench.config.model import Protocol
+from smilebench.config.sources import Source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
 from smilebench.datasets.readers.new_rows import labels_like, rows_like
@@ -155,22 +156,17 @@ class SplitModel(ClassifierMixin, BaseEstimator):
 
 
 def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Literal["all"]) -> SplitModel:
-    """A run that holds scores only has its data read, and its splits made, again."""
     settings = store.named(method, run.provenance.methods, "method").settings
     if settings.rule:
         raise SetupError(f"{method} is a program, which leaves predictions but no model.")
     source = store.source_with(run, dataset, 0 if split == "all" else split)
     use_working_folder()
-    if (run.folder / source.file).is_file() or source.kind in ("", "arrays"):  # those cannot be read again
-        data = Dataset.load(store.stored_file(run, source.file, "data"), source.options.get("missing", ()))
-    else:
-        data = read_source(source, run.provenance.config.get("mirror"))
+    data = _data_of(run, source)
     if split == "all":
         rows = make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), source.protocol, 0)
         model = SplitModel(settings, Choice(candidates(settings)[0], settings.ks[0]), data, source.protocol, 0)
         return model._fit(data, rows.train, rows.folds if settings.is_tuned else None)
-    fit, splits = store.result_or_scores(run, dataset, method, split), run.folder / source.splits_file
-    rows = Splits.load(splits).each[split] if splits.is_file() else make_split(data, source.protocol, split)
+    fit, rows = store.result_or_scores(run, dataset, method, split), split_of(run, source, split)
     model = SplitModel(settings, fit.choice, data, source.protocol, split)._fit(data, rows.train)
     if difference := _difference(model, rows, fit):
         warnings.warn(
@@ -179,6 +175,19 @@ def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Liter
             stacklevel=3,
         )
     return model
+
+
+def split_of(run: store.StoredRun, source: Source, number: int) -> Split:
+    if (file := run.folder / source.splits_file).is_file():
+        return Splits.load(file).each[number]
+    return make_split(_data_of(run, source), source.protocol, number)
+
+
+def _data_of(run: store.StoredRun, source: Source) -> Dataset:
+    """A run that holds scores only has its data read again."""
+    if (run.folder / source.file).is_file() or source.kind in ("", "arrays"):  # those cannot be
+        return Dataset.load(store.stored_file(run, source.file, "data"), source.options.get("missing", ()))
+    return read_source(source, run.provenance.config.get("mirror"))
 
 
 def _difference(model: SplitModel, rows: Split, fit: Fit) -> str:

@@ -1,6 +1,7 @@
 """A finished run, as Python programs see it."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -30,9 +31,12 @@ class Run(store.StoredRun):
     ----------
     scores : DataFrame
         scores.csv: one row per dataset, method and split.
+    sweep : DataFrame or None
+        sweep.csv: the same columns, and the swept keys.
     """
 
     _temporary: Any = None  # the folder of a run from `evaluate` lasts as long as this
+    sweep: pd.DataFrame | None = None
 
     def table(self, metric: str = "accuracy") -> pd.DataFrame:
         """Datasets x methods: the mean over the splits that have a result.
@@ -43,14 +47,6 @@ class Run(store.StoredRun):
         means = scores.groupby(["dataset", "method"])[metric].mean().unstack()
         datasets = [source.name for source in self.provenance.datasets]
         return means.reindex(index=datasets, columns=[method.name for method in self.provenance.methods])
-
-    @property
-    def sweep(self) -> pd.DataFrame | None:
-        """sweep.csv: the columns of `scores` and the swept keys. None if the run has no sweep."""
-        if not (file := self.folder / SWEEP[0]).is_file():
-            return None
-        text = dict.fromkeys(("dataset", "method", "reason", "params", "warnings"), unguard)
-        return pd.read_csv(file, converters=text, keep_default_na=False, na_values=[""]).rename(columns=unguard)
 
     def predictions(self, dataset: str, method: str, split: int = 0) -> pd.DataFrame:
         """The columns `row` (from 0, in the dataset), `label` and `predicted`, for each test row."""
@@ -75,10 +71,9 @@ class Run(store.StoredRun):
 
     def split(self, dataset: str, split: int = 0) -> "Split":
         """The row numbers `train` and `test`, and `folds`: each training row's fold."""
-        from smilebench.datasets.splits import Splits
+        from smilebench.api.model import split_of
 
-        source = store.source_with(self, dataset, split)
-        return Splits.load(store.stored_file(self, source.splits_file, "splits")).each[split]
+        return split_of(self, store.source_with(self, dataset, split), split)
 
     def model(self, dataset: str, method: str, split: int | Literal["all"] = 0) -> "SplitModel":
         """A scikit-learn classifier of raw rows.
@@ -123,7 +118,8 @@ class Run(store.StoredRun):
         """Write the run where `smilebench.load` and `smilebench report` can read it, in place of any run there."""
         target = Folder(Path(folder))
         with target.held():
-            store.write_run(self, target)
+            has_sweep = self.sweep is not None and self.sweep.equals(read_sweep(self.folder))  # and no later run's
+            store.write_run(self, target, SWEEP if has_sweep else ())
 
     def _repr_html_(self) -> str:
         from smilebench.reporting.page.render import TEMPLATES, render
@@ -140,4 +136,14 @@ class Run(store.StoredRun):
 
 def load(folder: str | os.PathLike[str]) -> Run:
     """Open a stored run of any released format. No method is imported."""
-    return Run(**vars(store.read_run(Path(folder))))
+    stored = store.read_run(Path(folder))
+    return Run(**vars(stored), sweep=read_sweep(stored.folder))
+
+
+def read_sweep(folder: Path) -> pd.DataFrame | None:
+    text = dict.fromkeys(("dataset", "method", "reason", "params", "warnings"), unguard)
+    with suppress(FileNotFoundError, ValueError):  # a damaged one does not keep the scores from loading
+        return pd.read_csv(folder / SWEEP[0], converters=text, keep_default_na=False, na_values=[""]).rename(
+            columns=unguard
+        )
+    return None

@@ -117,9 +117,7 @@ def _report(report: argparse.ArgumentParser) -> None:
     smilebench report results/published --focus lmnn --methods lmnn,nca,smile --output-dir lmnn_view
     """
     report.add_argument("folder", metavar="FOLDER", type=Path)
-    report.add_argument(
-        "--output-dir", metavar="DIR", type=Path, help="default: FOLDER; for a snapshot, results/report"
-    )
+    report.add_argument("--output-dir", metavar="DIR", type=Path, help="default: FOLDER, or results/report")
     report.add_argument("--focus", metavar="NAME", help="the method that the statistics compare with the rest")
     report.add_argument("--methods", metavar="A,B", type=_names, help="the columns of Table 1")
     report.add_argument("--metric", metavar="NAME", help="what leads the tables and the statistics")
@@ -137,12 +135,7 @@ def _verify(verify: argparse.ArgumentParser) -> None:
     verify.add_argument("--datasets", metavar="A,B", type=_names, help="default: all")
     verify.add_argument("--methods", metavar="A,B", type=_names, help="default: all, and the controls")
     verify.add_argument("--splits", metavar="N", type=int, help="only the first N random splits")
-    verify.add_argument(
-        "--tolerance",
-        metavar="POINTS",
-        type=float,
-        help="pass if each cell's mean is within this many percentage points",
-    )
+    verify.add_argument("--tolerance", metavar="POINTS", type=float, help="how far a cell's mean, in %, may move")
     verify.add_argument("--cores", metavar="N", default="all", help="default: %(default)s")
     _add_verbose(verify)
 

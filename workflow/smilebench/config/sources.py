@@ -56,7 +56,11 @@ class Summary:
     notes: list[str]
     warnings: list[str]
     class_values: list[Any] = field(default_factory=list)  # from Python, classes need not be text
-    has_text: bool = False
+    has_text: bool | None = None  # earlier readers did not say
+
+    @property
+    def shape(self) -> tuple[int, int, list[int]]:
+        return self.rows, self.columns, list(self.classes.values())
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from smilebench._errors import Damaged
 from smilebench._files import replacing, stored_arrays
 from smilebench.config.sources import Summary
 
@@ -94,8 +96,9 @@ class Dataset:
 
 
 def is_of_an_earlier_reader(path: Path) -> bool:
-    with stored_arrays(path) as stored:
+    with suppress(FileNotFoundError, Damaged), stored_arrays(path) as stored:
         return "types" not in json.loads(stored["details"].item())
+    return False
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """The first stage: from a Source to a Dataset. Each kind imports only its own reader, which jobs pay for."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from smilebench._errors import Damaged, SetupError
+from smilebench._errors import SetupError
 from smilebench._files import RAW_DATA
 from smilebench.config.sources import Source, file_identity
 from smilebench.datasets.catalogue import generate
@@ -36,12 +36,24 @@ def read_file(source: Source) -> Dataset:
     return dataset
 
 
-def corrected(source: Source, stored: Iterable[Path]) -> Source:
-    """A user's file gets a new identity only if an earlier reader has stored other values at one of these paths."""
-    for path in stored if source.kind == "file" else ():
-        with suppress(FileNotFoundError, Damaged):
-            if is_of_an_earlier_reader(path) and not _have_equal_values(Dataset.load(path), read_file(source)):
-                return replace(source, identity=source.identity | {"reading": "corrected"})
+def corrected(source: Source, stored: Iterable[Path], earlier: Iterable[Source]) -> Source:
+    """A user's file gets a new identity only if an earlier reader made other values of it.
+
+    `stored` are where its values may lie, and `earlier` the datasets of earlier runs, which may have lost those.
+    """
+    if source.kind != "file":
+        return source
+    mended, today = (
+        replace(source, identity=source.identity | {"reading": "corrected"}),
+        cache(partial(read_file, source)),
+    )
+    for other in earlier:
+        old = other.summary if other.identity == source.identity else None
+        if other.identity == mended.identity or (old and old.has_text is None and old.shape != today().summary().shape):
+            return mended
+    for path in filter(is_of_an_earlier_reader, stored):
+        if not _have_equal_values(Dataset.load(path), today()):
+            return mended
     return source
 
 

@@ -48,6 +48,10 @@ class CellPlanner:
         self.reuses_other_code = False
         self._evaluation_code = evaluation_code()
 
+    def earlier_sources(self) -> list[Source]:
+        runs = [self._previous, *(run.provenance for run in self._earlier.values())]
+        return [source for run in runs if run for source in run.datasets]
+
     def plan(self, source: Source, method: Method, code: Code, in_table: bool = True) -> Cell:
         folder = f"cells/{slug(source.name)}/{slug(method.name)}-{cell_key(source, method.settings, code)}"
         cell, splits = Cell(source.name, method.name, folder), range(source.protocol.n_splits)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from smilebench._errors import SetupError
 from smilebench.config.methods import Method
-from smilebench.config.sources import Source, Summary
+from smilebench.config.sources import Source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Splits
 from smilebench.pipeline.cautions import cautions
@@ -123,16 +123,12 @@ def _with_summary(plan: Plan, source: Source, earlier: dict[str, StoredRun]) -> 
         return replace(source, summary=other.summary, file=file, splits_file=splits_file)
     summary = Dataset.load(plan.output / source.file).summary()
     for name, other in theirs.items():
-        if other.summary and _shape(other.summary) != _shape(summary):
+        if other.summary and other.summary.shape != summary.shape:
             raise SetupError(
                 f"{name} read other rows or classes from the file of {source.name}. Remove it from `reuse`."
             )
     warnings = Splits.load(plan.output / source.splits_file).warnings
     return replace(source, summary=replace(summary, warnings=[*summary.warnings, *warnings]))
-
-
-def _shape(summary: Summary) -> tuple[int, int, dict[str, int]]:
-    return summary.rows, summary.columns, summary.classes
 
 
 def _with_sample_note(method: Method, datasets: list[str]) -> Method:

@@ -92,7 +92,7 @@ def in_new_processes(calls: Sequence[Callable[[], Any]], search_path: Sequence[s
             raise result
         return result
 
-    with about("A method cannot be handed to another process", Exception):
+    with about("An estimator cannot be sent to the new process that `cores` or its time_limit needs", Exception):
         requests = list(map(cloudpickle.dumps, calls))  # which takes a class that a notebook defines
     with ThreadPoolExecutor(cores) as pool:
         futures = [pool.submit(answer, request) for request in requests]

@@ -107,7 +107,9 @@ def make_plan(
         require_defined(name, config)
     given = {source.name: source for source in in_memory}
     dataset_names = [*config.datasets, *(theory_datasets(config) if targets.theory else [])]
-    sources = {name: _located(given.get(name) or resolve_source(name, config), config) for name in dataset_names}
+    planner, run_id = CellPlanner(config), uuid.uuid4().hex[:12]
+    plain = {name: given.get(name) or resolve_source(name, config) for name in dataset_names}
+    sources = {name: _located(source, config, planner.earlier_sources()) for name, source in plain.items()}
     columns = config.columns
     method_names = [*columns, *(config.theory.diagnostics.methods if targets.theory else [])]
     methods = {name: resolve_method(name, config) for name in method_names}
@@ -116,7 +118,6 @@ def make_plan(
     output.check(inputs=map(Path, [*inputs, *(file for each in code.values() for file in each.files)]))
     methods = {name: replace(method, source=code[name].source) for name, method in methods.items()}
 
-    planner, run_id = CellPlanner(config), uuid.uuid4().hex[:12]
     cells = [planner.plan(sources[data], methods[name], code[name]) for data in config.datasets for name in columns]
     versions = all_versions({library: version for name in columns for library, version in code[name].versions.items()})
     reuse_hashes = reused_hashes(config.reused_folders)
@@ -152,6 +153,6 @@ def make_plan(
     )
 
 
-def _located(source: Source, config: Config) -> Source:
-    folders = [Path(folder).expanduser() for folder in (config.output_dir, *config.reuse)]
-    return with_files(corrected(source, (folder / with_files(source).file for folder in folders)))
+def _located(source: Source, config: Config, earlier: list[Source]) -> Source:
+    files = (Path(folder).expanduser() / with_files(source).file for folder in (config.output_dir, *config.reuse))
+    return with_files(corrected(source, files, earlier))

@@ -11,10 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self, TextIO
 
-from tqdm import tqdm
-
 from smilebench._errors import Damaged, print_any_text, say
 from smilebench._files import RAW_DATA, file_sha256, guard, stored_arrays
+from smilebench.datasets.dataset import is_of_an_earlier_reader
 from smilebench.pipeline.cells import expected_seconds
 from smilebench.pipeline.plan import Plan
 from smilebench.store.folder import Folder
@@ -23,19 +22,17 @@ _POLL_SECONDS = 0.2
 _TRUSTED_SHARE = 0.1  # of the expected work, after which this machine's pace is known
 _SECONDS_BETWEEN_LINES = 20  # where there is no bar; a tenth of the time so far, once that is more
 
-# From Python 3.14 on, tqdm's own lock starts a helper process, which complains when an interrupt ends it.
-tqdm.set_lock(threading.RLock())
-
 
 @contextmanager
 def holding(plan: Plan) -> Iterator[None]:
-    """Every stage runs within this. Damaged data is cleared away, so that it is made again."""
+    """Every stage runs within this. Data that is damaged, or lacks its columns' types, is cleared to be made again."""
     own = plan.folder.absolute()
     with Folder(plan.output).held():
         for left_behind in own.parent.glob("*"):
             if re.fullmatch("[0-9a-f]{12}", left_behind.name) and (left_behind / "progress").exists():
                 shutil.rmtree(left_behind, ignore_errors=True)
-        for path in damaged_files(plan):
+        users = {plan.data_file(name) for name, source in plan.sources.items() if source.kind == "file"}
+        for path in {*damaged_files(plan), *filter(is_of_an_earlier_reader, users)}:
             path.unlink()
         own.mkdir(parents=True, exist_ok=True)
         try:
@@ -83,6 +80,10 @@ class Progress:
     """One display of the cells done, the failures and what is running. Jobs report to it through a file."""
 
     def __init__(self, plan: Plan, stream: TextIO, as_bar: bool) -> None:
+        from tqdm import tqdm  # here, or it would count as a library of each method whose module imports `evaluate`
+
+        # From Python 3.14 on, its own lock starts a helper process, which complains when an interrupt ends it.
+        tqdm.set_lock(threading.RLock())
         self._cells = {cell.folder: cell for cell in plan.all_cells() if cell.due}
         self._due = Counter({folder: len(cell.due) for folder, cell in self._cells.items()})
         self._due.update(part.file for part in (plan.theory.due() if plan.theory else ()))
@@ -128,12 +129,12 @@ class Progress:
         parts = [
             f"{n_done} of {len(self._due)} cells ({done.total()} of {self._due.total()} splits) done",
             f"{n_failed} with failures",
-            f"{tqdm.format_interval(elapsed)} so far",
+            f"{self._bar.format_interval(elapsed)} so far",
         ]
         if self._expected and share < 1:
             share = sum((self._cells[cell].seconds or 0) * count for cell, count in done.items()) / self._expected
             if share > _TRUSTED_SHARE:
-                parts.append(f"about {tqdm.format_interval(elapsed * (1 - share) / share)} left")
+                parts.append(f"about {self._bar.format_interval(elapsed * (1 - share) / share)} left")
         running = dict.fromkeys(self._cells[cell].method for cell in started - done if cell in self._cells)
         parts += [f"running {', '.join(running)}"] if running else []
         return share, ", ".join(parts)

@@ -13,19 +13,21 @@ from smilebench.store.records import read_fields, write_record
 
 _STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "pairs", "ranks")
 _FIGURES = ("accuracy_cost", "critical_difference", "reproduction")
-_TIMES = ("times.md", "times.tex", "times.csv")
-
-# What is made from a run's scores, and what the run itself consists of
-VIEWS = (
-    *_TIMES,
-    *(f"{table}.{suffix}" for table in ("table1", "controls") for suffix in ("md", "tex", "csv")),
-    *("report.html", "reproduction.csv"),
-    *(f"statistics/{name}.csv" for name in _STATISTICS),
+_TIMES, _TABLE, _CONTROLS = (
+    tuple(f"{name}.{suffix}" for suffix in ("md", "tex", "csv")) for name in ("times", "table1", "controls")
+)
+_PAGE = (
+    *("report.html", "reproduction.csv", *(f"statistics/{name}.csv" for name in _STATISTICS)),
     *(f"figures/{name}.{suffix}" for name in _FIGURES for suffix in ("pdf", "png")),
 )
+VIEWS = (*_TIMES, *_TABLE, *_CONTROLS, *_PAGE)  # what is made from a run's scores
 SWEEP = ("sweep/sweep.csv", "sweep/sweep.pdf", "sweep/sweep.png")
 RUN_FILES = ("scores.csv", "run.yaml", "requirements.txt", "provenance.json")
-EVERYTHING = (*VIEWS, *RUN_FILES, "cells", "datasets", "splits", "logs", "plans", "seals", "theory", *SWEEP)
+_RUN = (*RUN_FILES, "cells", "datasets", "splits", "logs", "plans", "seals", "theory")
+EVERYTHING = (*VIEWS, *_RUN, *SWEEP)
+
+# A copy, or a folder of an earlier version, has no list of our names. There, these files vouch for those.
+_MARKS = {_TIMES: _TIMES, _CONTROLS: (*_TABLE, *_CONTROLS), ("statistics/focus_by_dataset.csv",): _PAGE, SWEEP: SWEEP}
 
 # Between stored splits and what is written from them
 REPORTING_CODE = [PACKAGE / name for name in ("reporting", "store", "metrics.py", "pipeline/collect.py")]
@@ -55,9 +57,10 @@ class Folder:
         for file in filter(Path.is_file, (self.path, *self.path.parents)):
             raise SetupError(f"{self._shown} cannot be a folder, since {file} is a file.")
         self.holds_a_run()  # which refuses a newer format
-        if theirs := sorted(self._present(names) - self._ours()):
+        if theirs := self._present(names) - self._ours():
+            named = sorted(name for name in theirs if "/" not in name or name.partition("/")[0] not in theirs)
             raise SetupError(
-                f"{self._shown} has {', '.join(theirs)}, which smilebench did not write and would replace. "
+                f"{self._shown} has {', '.join(named)}, which smilebench did not write and would replace. "
                 "Choose another output folder, or move them."
             )
         outputs = {(self.path / name).resolve() for name in names}
@@ -75,7 +78,7 @@ class Folder:
                 raise SetupError(f"Another run is writing to {self._shown}.") from error
             except PermissionError as error:
                 raise SetupError(f"{self._shown} cannot be written: {error.strerror}.") from error
-            claimed = self._ours() | _top_level(names)
+            claimed = self._ours() | _with_folders(names)
             write_json(self._own / "names.json", sorted(claimed))
             try:
                 yield
@@ -103,10 +106,8 @@ class Folder:
             shutil.rmtree(staged, ignore_errors=True)
 
     def clear_views(self, names: Iterable[str] = VIEWS) -> None:
-        ours = self._ours()
-        for name in names:
-            if Path(name).parts[0] in ours:
-                (self.path / name).unlink(missing_ok=True)
+        for name in self._ours().intersection(names):
+            (self.path / name).unlink(missing_ok=True)
 
     def copy_in(self, origin: Path, names: Iterable[str | None], staged: Path | None = None) -> None:
         """Those of another run's files and folders that exist, and lie where a run keeps such things."""
@@ -134,25 +135,22 @@ class Folder:
         return False
 
     def _present(self, names: Iterable[str]) -> set[str]:
-        """An empty folder is nobody's."""
-        paths = (self.path / name for name in _top_level(names))
-        return {path.name for path in paths if (any(path.iterdir()) if path.is_dir() else os.path.lexists(path))}
+        """Those that exist, and the folders that they lie in. An empty folder is nobody's."""
+        paths = {name: self.path / name for name in _with_folders(names)}
+        return {
+            name for name, path in paths.items() if (any(path.iterdir()) if path.is_dir() else os.path.lexists(path))
+        }
 
     def _ours(self) -> set[str]:
+        """The list does not outlast a folder that was emptied of all but hidden files."""
         with suppress(OSError, ValueError):
-            return set(read_json(self._own / "names.json"))
-        # A copy, or a folder of an earlier version, has no such list.
-        if self.holds_a_run() or (self.path / "plans/lock").is_file() or any(self.path.glob("cells/*/*/split-0.json")):
-            return self._present(EVERYTHING) - self._unsealed_times()
-        has_a_report = all((self.path / name).is_file() for name in ("report.html", "statistics/focus_by_dataset.csv"))
-        return self._present(VIEWS) - set(_TIMES) if has_a_report else set()
-
-    def _unsealed_times(self) -> set[str]:
-        """Version 0.2 wrote no times.*, so a run's presence does not show that these are ours."""
-        with suppress(OSError, Damaged, KeyError, TypeError):
-            hashes = read_fields(self.path / "seals/tables.json")[1]["files"]
-            return {name for name in self._present(_TIMES) if file_sha256(self.path / name) != hashes[name]}
-        return set(_TIMES)
+            if any((self.path / name).exists() for name in ("plans", "cells", "provenance.json", "controls.csv")):
+                return set(read_json(self._own / "names.json"))
+        has_run = (
+            self.holds_a_run() or (self.path / "plans/lock").is_file() or any(self.path.glob("cells/*/*/split-0.json"))
+        )
+        marked = [name for marks, names in _MARKS.items() if self._present(marks) >= set(marks) for name in names]
+        return self._present([*marked, *(_RUN if has_run else ())])
 
 
 def files_hash(*paths: Path) -> str:
@@ -161,5 +159,5 @@ def files_hash(*paths: Path) -> str:
     return digest(sorted(map(file_sha256, [*inner, *filter(Path.is_file, paths)])))
 
 
-def _top_level(names: Iterable[str]) -> set[str]:
-    return {name.partition("/")[0] for name in names}
+def _with_folders(names: Iterable[str]) -> set[str]:
+    return {part for name in names for part in (name, name.partition("/")[0])}

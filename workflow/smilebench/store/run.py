@@ -1,6 +1,7 @@
 """A stored run: its scores and provenance, and a way into the records of its splits."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,12 +38,12 @@ def read_run(folder: Path) -> StoredRun:
         raise SetupError(f"{folder} does not hold a readable run: {error}") from error
 
 
-def write_run(run: StoredRun, target: Folder) -> None:
+def write_run(run: StoredRun, target: Folder, sweep: Sequence[str] = ()) -> None:
     """In place of any run there. The caller, or the run that it is a job of, holds the folder."""
     with target.replacing_run() as staged:
         if not target.is_at(run.folder):
             files = [name for source in run.provenance.datasets for name in (source.file, source.splits_file)]
-            target.copy_in(run.folder, [*files, *SWEEP, *(cell.folder for cell in run.provenance.cells)], staged)
+            target.copy_in(run.folder, [*files, *sweep, *(cell.folder for cell in run.provenance.cells)], staged)
         write_scores(staged / "scores.csv", run.scores)
         run.provenance.save(staged)
         target.clear_views([] if target.is_at(run.folder) else SWEEP)

@@ -79,6 +79,9 @@ def _mark_of_categories(cells: Cells, habits: Habits) -> str:
     """The decimal mark if all are plain numbers, so that 1 and 1.0 are one category and 2 sorts before 10."""
     if not cells.all_numbers or cells.units.any() or (np.abs(cells.readings) >= _EXACT_INTEGERS).any():
         return ""
+    texts = cells.numbers & [isinstance(value, str) for value in cells.values]
+    if cells.table.typed and len(set(np.fmax(*cells.readings[texts].T))) < texts.sum():
+        return ""  # stored as text, "1.1" and "1.10" are two values
     if not cells.column.categorical:
         return habits.mark(cells)
     for mark, numbers in zip(MARKS, cells.readings.T, strict=True):
