@@ -10,18 +10,20 @@ controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
 
 # A change to these is a departure from the paper, and becomes a footnote.
 n_splits: 10
-splitting: random  # or folds: n_splits-fold cross-validation, which does not read train_fraction
+splitting: random  # or folds: n_splits-fold cross-validation; or classes: no class is on both sides
 train_fraction: 0.6
 cv_folds: 10
 seed: 0
 stratify: false
 preprocessing: [standardize, unit_norm]
+distance: euclidean  # or cosine: between mapped rows, for the k-NN vote and the retrieval metrics
 label_noise: 0  # this share of the training labels goes to another class
 noise_features: 0  # this many standard normal columns are added before preprocessing
 neighbors: null  # a k, or a list to tune, in place of every k-NN method's own
-tuning_metric: accuracy  # what cross-validation maximises
+tuning_metric: null  # what cross-validation maximises; null is accuracy or, for unseen classes, the leading metric
 
-metrics: [accuracy, balanced_accuracy]  # the first leads the table and the statistics; see `smilebench list metrics`
+# The first leads the table and the statistics; see `smilebench list metrics`.
+metrics: null  # [accuracy, balanced_accuracy] or, for unseen classes, [map_at_r, r_precision, recall_at_1]
 focus: smile  # the method that the statistics compare with the rest
 latex: {caption: null, label: "tab:table1", footnotes: true, marks: false}  # table1.tex; see docs/report.md
 notice: null  # a line for the top of the page

@@ -3,7 +3,9 @@
 #   sha256     of the publisher's file, not of an archive around it
 #   addresses  the publisher's, then public copies at fixed commits
 #   layout     blanks separate cells unless it names a separator, and the label is last unless it has label_first;
-#              header_lines does not count blank lines
+#              header_lines does not count blank lines. Other formats: quoted_text, a CSV of texts and labels with a
+#              header; json_lists, of such pairs; matrices, of a .mat file, side by side
+#   encoder    turns the texts into vectors: a model of sentence-transformers, @ its revision
 #   published  true if it is a row of the paper's Table 1
 #   same_cases_as     another dataset with the same cases, so that the two are not independent
 #   signal_in_length  true if scaling rows to unit length is known to cost much accuracy; see docs/results.md
@@ -492,6 +494,80 @@ letter:
   rows: 20000
   notes:
     - 1,332 rows repeat an earlier one, so a test row may have a copy in training.
+
+# Embeddings and images, with many classes.
+banking77:
+  title: Banking77
+  credit: Casanueva, Temčinas, Gerz, Henderson and Vulić (2020), PolyAI, CC BY 4.0
+  sha256: 5e3937dac9c3792a65f02fa6173d68e9de437bf8c53363ca03bf4e3b7ab5908c
+  values: 3a32a1b8f31bf6e5ff7288a34a19e6aec62227f2d66e1fffb2799a3350f0143e
+  parts:
+    - file: train.csv
+      sha256: b06e26ac675513959a63135f11b94ea7786ed02da65db93a5650d8838cbc664b
+      values: c20a299b67e834b4ab93fc15402d0c10f466e92ce184e0f0f0bcd37eb136cacc
+      addresses:
+        - https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv
+    - file: test.csv
+      sha256: d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d
+      values: cc9815ae0282187d2abbb57b195ae6541f29bb8c229681ed76d37b234ae33f6d
+      addresses:
+        - https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv
+  layout: {quoted_text: true}
+  encoder: &encoder sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  rows: 13083
+  notes:
+    - Texts encoded by all-MiniLM-L6-v2. The publisher's training and test files are pooled and split anew.
+
+clinc150:
+  title: CLINC150
+  credit: Larson et al. (2019), Clinc, CC BY 3.0
+  file: data_full.json
+  sha256: 36923c3705a59e08fe9c3883d8bc2dd966ef93e22cb78ac41171782a698d56e0
+  values: 28afd5c7d9acad7f5b571b9e5a459596805f849da94bbd54554a2b567e8b7bd1
+  addresses:
+    - https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/data_full.json
+  layout: {json_lists: [train, val, test]}
+  encoder: *encoder
+  rows: 22500
+  notes:
+    - Texts encoded by all-MiniLM-L6-v2. The publisher's three parts are pooled and split anew, without the out-of-scope queries.
+
+orl:
+  title: ORL
+  credit: AT&T Laboratories Cambridge; Samaria and Harter (1994). The copy of scikit-feature
+  file: ORL.mat
+  sha256: e257ec36002e48688ed7f3b9fda13f479f2fd98864fa0672d1353eda1912b189
+  values: d7198bbd3393a8e791d24dddfe582f5058956ca107be6fa90170d6c2b1e20bc2
+  addresses:
+    - https://raw.githubusercontent.com/jundongl/scikit-feature/48cffad4e88ff4b9d2f1c7baffb314d1b3303792/skfeature/data/ORL.mat
+  layout: &matlab {matrices: [X, Y]}
+  rows: 400
+
+coil20:
+  title: COIL-20
+  credit: Nene, Nayar and Murase (1996). The copy of scikit-feature
+  file: COIL20.mat
+  sha256: 4595ebdda07f47b0eb014fcfaddc22b452f9aed9c1d9261a0d5bc336c1ee1344
+  values: 02e1ba23d0a5c1659f2f9900f389d3358552e782e3b24fce371638452862aa01
+  addresses:
+    - https://raw.githubusercontent.com/jundongl/scikit-feature/48cffad4e88ff4b9d2f1c7baffb314d1b3303792/skfeature/data/COIL20.mat
+  layout: *matlab
+  rows: 1440
+  notes:
+    - Its rows are views of an object five degrees apart, so a test row of a seen class has near-copies in training.
+
+isolet:
+  title: Isolet
+  credit: Fanty and Cole (1990). The copy of scikit-feature
+  file: Isolet.mat
+  sha256: ea73c69b1342a7def8199458e53a70307a83d557eceb2579863dda57c3ccd2b1
+  values: dab7e320a8928e1bd108952b4b25386ce87e5b04bcc2447d55c301b39df19d48
+  addresses:
+    - https://raw.githubusercontent.com/jundongl/scikit-feature/48cffad4e88ff4b9d2f1c7baffb314d1b3303792/skfeature/data/Isolet.mat
+  layout: *matlab
+  rows: 1560
+  notes:
+    - A fifth of UCI's ISOLET.
 
 # For the demo: no download, and not the paper's data.
 sklearn_wdbc:

@@ -47,8 +47,12 @@ def running_environment(wildcards):
     return None
 
 
+def kind_of(source):
+    return "text" if source.kind == "download" and source.built_in.encoder else source.kind
+
+
 def datasets_of(*kinds):
-    return one_of(slug(name) for name, source in PLAN.sources.items() if source.kind in kinds)
+    return one_of(slug(name) for name, source in PLAN.sources.items() if kind_of(source) in kinds)
 
 
 def data_file(name):

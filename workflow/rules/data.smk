@@ -16,6 +16,24 @@ rule download:
         jobs.run("read", log, source_of(wildcards))
 
 
+rule encode:
+    """Fetch a dataset of texts, and make vectors of them. Local, because the encoder is downloaded too."""
+    output:
+        data=DATA,
+    log:
+        OUT / "logs" / "read" / "{dataset}-{key}.log",
+    wildcard_constraints:
+        dataset=datasets_of("text"),
+    priority: 100
+    localrule: True
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=30,
+    run:
+        jobs.run("read", log, source_of(wildcards))
+
+
 rule read:
     """Read a user's table, or generate one for the demo."""
     output:

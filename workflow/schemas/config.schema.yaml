@@ -232,6 +232,10 @@ properties:
     items: {minLength: 1, type: string}
     minItems: 1
     type: array
+  distance:
+    enum: [euclidean, cosine]
+    minLength: 1
+    type: string
   focus: {minLength: 1, type: string}
   label_noise: {exclusiveMaximum: 1, minimum: 0, type: number}
   latex: {$ref: '#/$defs/Latex'}
@@ -243,12 +247,12 @@ properties:
     minItems: 1
     type: array
   metrics:
-    items:
-      enum: [accuracy, balanced_accuracy, macro_f1, recall_at_1, r_precision, map_at_r]
-      minLength: 1
-      type: string
-    minItems: 1
-    type: array
+    anyOf:
+    - items: {minLength: 1, pattern: '^(accuracy|balanced_accuracy|macro_f1|recall_at_1|r_precision|map_at_r|nmi|recall_at_[1-9][0-9]*)$',
+        type: string}
+      minItems: 1
+      type: array
+    - {type: 'null'}
   mirror:
     anyOf:
     - {type: string}
@@ -281,7 +285,7 @@ properties:
     - {type: 'null'}
   seed: {minimum: 0, type: integer}
   splitting:
-    enum: [random, folds]
+    enum: [random, folds, classes]
     minLength: 1
     type: string
   stop_on_failure: {type: boolean}
@@ -295,7 +299,8 @@ properties:
   theory: {$ref: '#/$defs/Theory'}
   train_fraction: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
   tuning_metric:
-    enum: [accuracy, balanced_accuracy, macro_f1, recall_at_1, r_precision, map_at_r]
-    minLength: 1
-    type: string
+    anyOf:
+    - {minLength: 1, pattern: '^(accuracy|balanced_accuracy|macro_f1|recall_at_1|r_precision|map_at_r|nmi|recall_at_[1-9][0-9]*)$',
+      type: string}
+    - {type: 'null'}
 type: object

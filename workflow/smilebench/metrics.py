@@ -1,5 +1,6 @@
 """The one scorer that grades every method. A metric is an entry of METRICS, and runs from 0 to 1."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,41 +8,85 @@ from typing import Any
 
 import numpy as np
 
-_BLOCK = 1 << 20  # distances held at a time
+RECALL = r"recall_at_[1-9][0-9]*"
+
+_BLOCK = 1 << 21  # distances held at a time
+_USUAL_DEPTH = 16  # one search serves recall at any k up to this
 
 
 @dataclass(frozen=True)
 class Space:
-    """Held-out rows as a method has mapped them."""
+    """Held-out rows as a method has mapped them. Each row that is not alone in its class is a query."""
 
     rows: np.ndarray
     labels: np.ndarray
+    seed: int = 0
 
     @cached_property
     def retrieval(self) -> np.ndarray:
-        """Recall@1, R-precision and MAP@R x queries. Each row that is not alone in its class is a query."""
-        from scipy.spatial.distance import cdist
+        return self._search(_USUAL_DEPTH)
 
-        rows, labels = self.rows, self.labels
+    def recall(self, k: int) -> np.ndarray:
+        return (self.retrieval if k <= _USUAL_DEPTH else self._search(k))[0] <= k
+
+    def _search(self, depth: int) -> np.ndarray:
+        """The rank of the first hit, if it is within `depth`; R-precision; and MAP@R. Each has a value per query."""
+        labels, search = self.labels, _Search(self.rows)
         n_relevant = np.bincount(labels)[labels] - 1
         queries = np.flatnonzero(n_relevant)
         values = np.empty((3, len(queries)))
         size = max(1, _BLOCK // len(labels))
         for first in range(0, len(queries), size):
             block = queries[first : first + size]
-            distances = cdist(rows[block], rows, "sqeuclidean")
-            distances[np.arange(len(block)), block] = np.nan  # sorts last, even after an overflow
-            nearest = np.argsort(distances, axis=1, kind="stable")[:, : n_relevant[block].max()]
+            nearest = search.nearest(block, min(max(depth, n_relevant[block].max()), len(labels) - 1))
             values[:, first : first + size] = _of_hits(labels[nearest] == labels[block, None], n_relevant[block])
         return values
 
 
+class _Search:
+    """A matrix product ranks the rows. Where its rounding could decide an order, their differences do."""
+
+    @np.errstate(all="ignore")
+    def __init__(self, rows: np.ndarray) -> None:
+        self._rows, self._centred = rows, rows - rows.mean(axis=0, dtype=np.float64)
+        self._halves = np.einsum("ij,ij->i", self._centred, self._centred) / 2
+        rounding = 16 * (rows.shape[1] + 4) * np.finfo(float).eps
+        self._doubt = rounding * (self._halves + self._halves.max() + 1e-290)  # the last term is for underflow
+
+    @np.errstate(all="ignore")
+    def nearest(self, queries: np.ndarray, k: int) -> np.ndarray:
+        """For each of these row numbers, the k nearest other rows. The earlier of equally near rows comes first."""
+        from scipy.spatial.distance import cdist
+
+        rough = self._centred[queries] @ self._centred.T
+        np.subtract(self._halves, rough, out=rough)  # half the squared distance, less a constant for each query
+        rough[np.arange(len(queries)), queries] = np.inf
+        nearest = np.argpartition(rough, k, axis=1)[:, : k + 1]
+        nearest = np.take_along_axis(nearest, np.take_along_axis(rough, nearest, 1).argsort(axis=1), 1)
+        ascending, doubt = np.take_along_axis(rough, nearest, 1), self._doubt[queries]
+        for place in np.flatnonzero(~(np.diff(ascending) > doubt[:, None]).all(axis=1)):  # NaN is doubtful too
+            close = np.flatnonzero(~(rough[place] > ascending[place, k - 1] + doubt[place]))
+            close = close[close != queries[place]]
+            distances = cdist(self._rows[queries[place], None], self._rows[close], "sqeuclidean")[0]
+            nearest[place, :k] = close[distances.argsort(kind="stable")[:k]]
+        return nearest[:, :k]
+
+
 def _of_hits(same_class: np.ndarray, n_relevant: np.ndarray) -> list[np.ndarray]:
-    """`same_class` is queries x ranks. Only a query's first R ranks count."""
-    ranks = np.arange(1, same_class.shape[1] + 1)
-    hits = same_class & (ranks <= n_relevant[:, None])
+    """`same_class` is queries x ranks. Only a query's first R ranks count for the two precisions."""
+    first_hit = np.where(same_class.any(axis=1), same_class.argmax(axis=1) + 1, np.inf)
+    ranks = np.arange(1, n_relevant.max() + 1)
+    hits = same_class[:, : len(ranks)] & (ranks <= n_relevant[:, None])
     precisions = hits.cumsum(axis=1) / ranks
-    return [hits[:, 0], hits.sum(axis=1) / n_relevant, (precisions * hits).sum(axis=1) / n_relevant]
+    return [first_hit, hits.sum(axis=1) / n_relevant, (precisions * hits).sum(axis=1) / n_relevant]
+
+
+def _nmi(space: Space) -> Any:
+    from sklearn.cluster import KMeans
+    from sklearn.metrics import normalized_mutual_info_score
+
+    clusters = KMeans(len(np.unique(space.labels)), n_init=1, random_state=space.seed).fit_predict(space.rows)
+    return min(normalized_mutual_info_score(space.labels, clusters), 1.0)
 
 
 # In NumPy, since importing scikit-learn would take longer than all of a table's scoring.
@@ -72,26 +117,39 @@ class Metric:
         return self.title[0].upper() + self.title[1:]
 
 
-METRICS = {
-    "accuracy": Metric(
-        "accuracy", "The share of test rows that are right", lambda labels, predicted: np.mean(labels == predicted)
-    ),
-    "balanced_accuracy": Metric(
+class _Metrics(dict[str, Metric]):
+    """Recall at any k is known, though only recall@1 is listed."""
+
+    def __missing__(self, name: str) -> Metric:
+        if name not in self:
+            raise KeyError(name)
+        k = int(name.removeprefix("recall_at_"))
+        meaning = f"The share of test rows with one of their class among their {k} nearest test rows"
+        return Metric(f"recall@{k}", meaning, of_map=lambda space: space.recall(k))
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(name) or bool(re.fullmatch(RECALL, str(name)))
+
+
+METRICS = _Metrics(
+    accuracy=Metric("accuracy", "The share of test rows that are right", lambda true, said: np.mean(true == said)),
+    balanced_accuracy=Metric(
         "balanced accuracy", "The mean recall of the classes among the test rows", _balanced_accuracy
     ),
-    "macro_f1": Metric("macro-F1", "The mean F1 score of the classes, true or predicted", _macro_f1),
-    "recall_at_1": Metric(
+    macro_f1=Metric("macro-F1", "The mean F1 score of the classes, true or predicted", _macro_f1),
+    recall_at_1=Metric(
         "recall@1",
         "The share of test rows whose nearest test row is of their class",
-        of_map=lambda space: space.retrieval[0],
+        of_map=lambda space: space.recall(1),
     ),
-    "r_precision": Metric(
+    r_precision=Metric(
         "R-precision",
         "That share among the R nearest, where R others are of the class",
         of_map=lambda space: space.retrieval[1],
     ),
-    "map_at_r": Metric("MAP@R", "Mean average precision over the R nearest", of_map=lambda space: space.retrieval[2]),
-}
+    map_at_r=Metric("MAP@R", "Mean average precision over the R nearest", of_map=lambda space: space.retrieval[2]),
+    nmi=Metric("NMI", "Normalised mutual information between the classes and as many k-means clusters", of_map=_nmi),
+)
 ALWAYS_SCORED = ["accuracy", "balanced_accuracy"]
 RETRIEVAL = ["recall_at_1", "r_precision", "map_at_r"]  # one search gives all three
 
@@ -101,7 +159,9 @@ def scored(metrics: Iterable[str]) -> list[str]:
     wanted = {*ALWAYS_SCORED, *metrics}
     if wanted.intersection(RETRIEVAL):
         wanted.update(RETRIEVAL)
-    return [name for name in METRICS if name in wanted]
+    return [name for name in METRICS if name in wanted] + sorted(
+        wanted - {*METRICS}, key=lambda name: (len(name), name)
+    )
 
 
 def of_maps(metrics: Iterable[str]) -> list[str]:

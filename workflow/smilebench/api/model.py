@@ -17,15 +17,17 @@ from smilebench.api.dataset import classes_of, read_source
 from smilebench.config.methods import Settings
 from smilebench.config.model import Protocol
 from smilebench.config.sources import Source
+from smilebench.datasets import splits
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
 from smilebench.datasets.readers.new_rows import labels_like, rows_like
-from smilebench.datasets.splits import Split, Splits, Task, make_split, noisy_training, with_noise_columns
+from smilebench.datasets.splits import Purpose, Split, Splits, Task, derive_seed
 from smilebench.evaluation.estimators import candidates
 from smilebench.evaluation.model import Model
 from smilebench.evaluation.solve import final_model, seed_global_generators
 from smilebench.evaluation.tuning import Search
 from smilebench.evaluation.worker import as_in_a_job
+from smilebench.metrics import Space, map_scores
 from smilebench.store import run as store
 from smilebench.store.records import Choice, Fit
 
@@ -67,7 +69,7 @@ class SplitModel(ClassifierMixin, BaseEstimator):
 
     def _fit(self, data: Dataset, train: np.ndarray, folds: np.ndarray | None = None) -> Self:
         """On the rows `train`, as `make_task` prepares them. Given their `folds`, the choice is made anew."""
-        features, labels = noisy_training(data.features[train], data.labels[train], self.protocol, self.split)
+        features, labels = splits.noisy_training(data.features[train], data.labels[train], self.protocol, self.split)
         self.preprocessor_ = Preprocessor(self.protocol.preprocessing, data.text_columns)
         with as_in_a_job():
             rows = self.preprocessor_.fit_transform(features)
@@ -118,9 +120,10 @@ class SplitModel(ClassifierMixin, BaseEstimator):
             raise SetupError(f"n_neighbors must be an integer from 1 to {len(self._train)}, not {k!r}.")
         rows, model = self._preprocessed(rows_like(self.dataset, X)), self._model
         if model.has_map:
-            voter: Any = model if model.references is not None else Model(model.estimator, model.training, votes=True)
+            voter: Any = Model(model.estimator, model.training, True, self.settings.distance)
             nearest = voter.nearest(rows, k)
-            distances = np.linalg.norm(model.embed(rows)[:, None] - voter.references[nearest], axis=2)
+            distances = np.linalg.norm(voter.place(rows)[:, None] - voter.references[nearest], axis=2)
+            distances = distances**2 / 2 if voter.is_cosine else distances
         else:
             distances, among_shown = self.estimator_.kneighbors(rows, n_neighbors=k)
             nearest = model.training.shown[among_shown]
@@ -139,9 +142,10 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         return images @ images.T
 
     def _preprocessed(self, features: np.ndarray) -> np.ndarray:
-        return self.preprocessor_.transform(with_noise_columns(features, self.protocol, self.split))
+        return self.preprocessor_.transform(splits.with_noise_columns(features, self.protocol, self.split))
 
     def _predict_coded(self, features: np.ndarray) -> np.ndarray:
+        self.protocol.require_scorable("accuracy")
         ks = [self.choice.neighbors] if self.choice.neighbors else []
         with as_in_a_job():
             return self._model.predict(self._preprocessed(features), ks)[0]
@@ -163,7 +167,7 @@ def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Liter
     use_working_folder()
     data = _data_of(run, source)
     if split == "all":
-        rows = make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), source.protocol, 0)
+        rows = splits.make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), source.protocol, 0)
         model = SplitModel(settings, Choice(candidates(settings)[0], settings.ks[0]), data, source.protocol, 0)
         return model._fit(data, rows.train, rows.folds if settings.is_tuned else None)
     fit, rows = store.result_or_scores(run, dataset, method, split), split_of(run, source, split)
@@ -180,7 +184,7 @@ def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Liter
 def split_of(run: store.StoredRun, source: Source, number: int) -> Split:
     if (file := run.folder / source.splits_file).is_file():
         return Splits.load(file).each[number]
-    return make_split(_data_of(run, source), source.protocol, number)
+    return splits.make_split(_data_of(run, source), source.protocol, number)
 
 
 def _data_of(run: store.StoredRun, source: Source) -> Dataset:
@@ -191,13 +195,18 @@ def _data_of(run: store.StoredRun, source: Source) -> Dataset:
 
 
 def _difference(model: SplitModel, rows: Split, fit: Fit) -> str:
-    """From the stored predictions, or the stored accuracy where there are none."""
-    predicted = model._predict_coded(model.dataset.features[rows.test])
+    """From the stored predictions, or a stored score where there are none."""
+    X, labels = model.dataset.features[rows.test], model.dataset.labels[rows.test]
     if fit.predictions:
-        n_other = (predicted != fit.predictions.predicted).sum()
-        return f"predicts {n_other} of {len(predicted)} test rows otherwise than the stored one did" if n_other else ""
-    now, stored = np.mean(predicted == model.dataset.labels[rows.test]), fit.score("accuracy")
-    return "" if np.isclose(now, stored) else f"has the test accuracy {now:.4f}, and the stored one had {stored:.4f}"
+        n_other = (model._predict_coded(X) != fit.predictions.predicted).sum()
+        return f"predicts {n_other} of {len(X)} test rows otherwise than the stored one did" if n_other else ""
+    if model.settings.predicts:
+        metric, now = "accuracy", np.mean(model._predict_coded(X) == labels)
+    else:
+        metric, seed = fit.map_metrics[0], derive_seed(model.protocol.seed, model.split, Purpose.CLUSTERS)
+        now = map_scores(Space(model._model.place(model._preprocessed(X)), labels, seed), [metric])[metric]
+    stored = fit.score(metric)
+    return "" if np.isclose(now, stored) else f"has the test {metric} {now:.4f}, and the stored one had {stored:.4f}"
 
 
 def _parameters(settings: Settings, choice: Choice) -> dict[str, Any]:

@@ -38,11 +38,16 @@ class Run(store.StoredRun):
     _temporary: Any = None  # the folder of a run from `evaluate` lasts as long as this
     sweep: pd.DataFrame | None = None
 
-    def table(self, metric: str = "accuracy") -> pd.DataFrame:
+    def table(self, metric: str | None = None) -> pd.DataFrame:
         """Datasets x methods: the mean over the splits that have a result.
 
-        Of a metric, from 0 to 1; or of tune_seconds, fit_seconds, predict_seconds or model_size.
+        Of a metric, from 0 to 1; or of tune_seconds, fit_seconds, predict_seconds or model_size. The default is
+        accuracy or, for unseen classes, the leading metric.
         """
+        protocol = self.provenance.protocol
+        metric = metric or ("accuracy" if protocol.predicts else self.provenance.metrics[0])
+        if metric in METRICS:
+            protocol.require_scorable(metric)
         scores = self.scores if metric in COST_COLUMNS else store.scores_with(self, metric)
         means = scores.groupby(["dataset", "method"])[metric].mean().unstack()
         datasets = [source.name for source in self.provenance.datasets]
@@ -50,6 +55,7 @@ class Run(store.StoredRun):
 
     def predictions(self, dataset: str, method: str, split: int = 0) -> pd.DataFrame:
         """The columns `row` (from 0, in the dataset), `label` and `predicted`, for each test row."""
+        self.provenance.protocol.require_scorable("accuracy")
         stored = store.result(self, dataset, method, split, "predictions").predictions
         summary = store.named(dataset, self.provenance.datasets, "dataset").summary
         assert stored

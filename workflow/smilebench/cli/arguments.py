@@ -85,10 +85,13 @@ def _compare(compare: argparse.ArgumentParser) -> None:
     smilebench compare my.csv --label outcome --drop id --methods smile,lmnn --splits 5
     """
     compare.add_argument("file", metavar="FILE", help="the table: one row per instance")
-    compare.add_argument("--methods", metavar="A,B", type=_names, help="default: the paper's ten")
+    compare.add_argument("--methods", metavar="A,B", type=_names, help="default: the paper's ten; others on wide data")
     compare.add_argument("--controls", metavar="A,B", type=_names, help="default: six plain classifiers; '' for none")
     compare.add_argument("--splits", metavar="N", type=int, help="random 60/40 splits, or folds (default: 10)")
-    compare.add_argument("--splitting", metavar="HOW", help="random (the default), or folds for cross-validation")
+    compare.add_argument(
+        "--splitting", metavar="HOW", help="random (the default), folds, or classes for unseen classes"
+    )
+    compare.add_argument("--distance", metavar="NAME", help="between mapped rows: euclidean (the default) or cosine")
     compare.add_argument("--label-noise", metavar="SHARE", type=float, help="of the training labels, to make wrong")
     compare.add_argument("--noise-features", metavar="N", type=int, help="standard normal columns to add")
     compare.add_argument("--preprocessing", metavar="A,B", type=_names, help="default: standardize,unit_scale")

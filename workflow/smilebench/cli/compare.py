@@ -11,7 +11,16 @@ from smilebench.cli.run import carry_out, request
 from smilebench.config.layers import Layer, own_config, parse_override, read_layer
 from smilebench.config.model import EXTENSIONS, Config, Protocol, make_config
 from smilebench.config.sources import resolve_source
+from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.read import read_file
+
+_MOST_COLUMNS, _MOST_CLASSES = 200, 40  # that all of the paper's methods take
+_FOR_WIDE_DATA = {
+    "methods": ["adapter", "kissme", "lda", "gmml"],
+    "controls": ["unlearned"],
+    "cv_folds": 3,
+    "neighbors": 1,
+}
 
 
 def main(options: Namespace) -> int:
@@ -21,27 +30,45 @@ def main(options: Namespace) -> int:
     dataset = read_file(resolve_source(config.datasets[0], config))  # here, so that a refusal comes at once and alone
 
     own = [read_layer(file) for file in own_config() if not file.samefile(DEFAULTS)]
-    chosen = [*own, layer, *overrides]
-    was_chosen = any("preprocessing" in given for given in chosen)
-    if not was_chosen and config.preprocessing == Protocol().preprocessing:
-        layer["preprocessing"] = ["standardize", "unit_scale"]
-        say("Preprocessing is standardize,unit_scale. For the paper's, add --preprocessing standardize,unit_norm.")
+    chosen = {key for given in (*own, layer, *overrides) for key in given}
+    layer = _suited(dataset, config, chosen) | layer
     if options.metric:
         layer["metrics"] = list(dict.fromkeys([options.metric, *config.metrics]))
-    if len(dataset.classes) > 2 and "smile_softmax" not in config.columns:
-        weakness = "With more than two classes SMILE learns little at the paper's settings"
-        if not any("methods" in given for given in chosen):
-            layer["methods"] = [*config.methods, "smile_softmax"]
-            config = make_config([*map(read_layer, files), layer, *overrides])
-            say(f"{weakness}, so our extension smile_softmax runs too.")
-        elif "smile" in config.methods:
-            say(f"{weakness}: try --methods smile_softmax.")
-    if config.focus not in config.columns and not any("focus" in given for given in chosen):
+    config = make_config([*map(read_layer, files), layer, *overrides])
+    if config.focus not in config.columns and "focus" not in chosen:
         layer["focus"] = config.methods[0]
     if options.time_limit is not None:  # last, since a whole definition in --config would replace it
         overrides.append({"method_definitions": _time_limits(config, options.time_limit)})
     asked = request(options, ["--cores", options.cores], files, [layer, *overrides])
     return carry_out(asked, options, ["--retry-failed"])
+
+
+def _suited(dataset: Dataset, config: Config, chosen: set[str]) -> Layer:
+    """Settings that suit the data better than the paper's, among those that the user has not `chosen`."""
+    layer: Layer = {}
+    if "preprocessing" not in chosen and config.preprocessing == Protocol().preprocessing:
+        steps = "center" if config.distance == "cosine" else "standardize,unit_scale"
+        layer["preprocessing"] = steps.split(",")
+        say(f"Preprocessing is {steps}. For the paper's, add --preprocessing standardize,unit_norm.")
+    width, n_classes = sum(len(kind.categories) or 1 for kind in dataset.column_types), len(dataset.classes)
+    weakness = "With more than two classes SMILE learns little at the paper's settings"
+    if "methods" not in chosen and (width > _MOST_COLUMNS or n_classes > _MOST_CLASSES):
+        layer |= {key: value for key, value in _FOR_WIDE_DATA.items() if key not in chosen}
+        left_out = [
+            name for name in config.columns if name not in layer["methods"] + layer.get("controls", config.controls)
+        ]
+        say(
+            f"With more than {_MOST_COLUMNS} columns or {_MOST_CLASSES} classes, the quick methods "
+            f"{', '.join(layer['methods'])} run, tuned on {layer.get('cv_folds', config.cv_folds)} folds.\n"
+            f"Left out: {', '.join(left_out)}. To ask for any, name it in --methods or --controls."
+        )
+    elif n_classes > 2 and "smile_softmax" not in config.columns:
+        if "methods" not in chosen:
+            layer["methods"] = [*config.methods, "smile_softmax"]
+            say(f"{weakness}, so our extension smile_softmax runs too.")
+        elif "smile" in config.methods:
+            say(f"{weakness}: try --methods smile_softmax.")
+    return layer
 
 
 def _layer(options: Namespace) -> Layer:

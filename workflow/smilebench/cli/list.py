@@ -47,3 +47,4 @@ def _presets(_: Config) -> Iterator[list[str]]:
 def _metrics(_: Config) -> Iterator[list[str]]:
     yield ["metric", "meaning"]
     yield from ([name, metric.meaning] for name, metric in METRICS.items())
+    yield ["recall_at_<k>", METRICS["recall_at_2"].meaning.replace("2", "k")]

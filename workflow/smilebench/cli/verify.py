@@ -12,7 +12,7 @@ import numpy as np
 from smilebench._errors import SetupError
 from smilebench.cli.run import carry_out, request
 from smilebench.config.layers import Layer
-from smilebench.metrics import METRICS
+from smilebench.metrics import METRICS, scored
 from smilebench.pipeline.plan import Plan
 from smilebench.store.records import Fit
 from smilebench.store.reuse import method_difference, origin_differences, source_difference
@@ -82,7 +82,7 @@ def _differences(stored: StoredRun, again: StoredRun) -> Iterator[str]:
 def _in_rows(old: Any, new: Any) -> str:
     if old.status != new.status:
         return f"the status was {old.status} and is {new.status}. {new.reason}"
-    for name in (*METRICS, "neighbors"):
+    for name in (name for name in new._fields if name in METRICS or name == "neighbors"):
         was, now = getattr(old, name, np.nan), getattr(new, name, np.nan)
         if not np.isclose(was, now, rtol=0, atol=_ROUNDING, equal_nan=True):
             return f"{name} was {was:.6g} and is {now:.6g}"
@@ -100,7 +100,7 @@ def _beyond(tolerance: float, stored: StoredRun, again: StoredRun) -> Iterator[s
     """A line for each cell whose mean of a metric, on the same splits, has moved further, or whose failures differ."""
     both = again.scores.merge(stored.scores, on=["dataset", "method", "split"], suffixes=("", " then"))
     for (dataset, method), cell in both.groupby(["dataset", "method"], sort=False):
-        means = {name: 100 * cell[[f"{name} then", name]].mean() for name in METRICS if f"{name} then" in cell}
+        means = {name: 100 * cell[[f"{name} then", name]].mean() for name in scored(again.provenance.metrics)}
         moved = [
             f"the mean {name} was {was:.3f}% and is {now:.3f}%"
             for name, (was, now) in means.items()

@@ -13,12 +13,12 @@ from pydantic_core import PydanticCustomError
 from smilebench._errors import suggest
 from smilebench.config.layers import Unquoted
 from smilebench.config.values import LivePath, LiveValue, spelled
-from smilebench.metrics import METRICS
+from smilebench.metrics import METRICS, RECALL
 
 Item = TypeVar("Item")
 Check = Callable[[Any], Any]
 
-_STEPS = ("standardize", "unit_norm", "unit_scale", "minmax", "pca_<n>")
+_STEPS = ("standardize", "center", "unit_norm", "unit_scale", "minmax", "pca_<n>")
 _TYPES = {"int": "integer", "float": "number", "bool": "boolean", "string": "string", "list": "array", "dict": "object"}
 _FAULTS = {
     "greater_than_equal": "is less than the minimum of {ge:g}",
@@ -160,8 +160,11 @@ def number(**bounds: Any) -> GetPydanticSchema:
     return checked_as(Annotated[float, Field(strict=True, **bounds), WrapValidator(_as_number)])
 
 
-def one_of(valid: Collection[str]) -> GetPydanticSchema:
-    listed = Field(json_schema_extra={"enum": [*valid]})
+def one_of(valid: Collection[str], pattern: str = "") -> GetPydanticSchema:
+    """`pattern` tells editors of the names that `valid` contains without listing them."""
+    listed = Field(
+        json_schema_extra={"pattern": f"^({'|'.join([*valid, pattern])})$"} if pattern else {"enum": [*valid]}
+    )
     return checked_as(Annotated[Text, listed, AfterValidator(partial(_one_of, valid))])
 
 
@@ -179,6 +182,6 @@ Fraction = Annotated[float, number(gt=0, lt=1)]
 Share = Annotated[float, number(ge=0, lt=1)]
 Positive = Annotated[float, number(gt=0)]
 Weight = Annotated[float, number(ge=0)]
-MetricName = Annotated[str, one_of(METRICS)]
+MetricName = Annotated[str, one_of(METRICS, RECALL)]
 Steps = Annotated[tuple[str, ...], checked_as(List[Text]), AfterValidator(distinct), AfterValidator(_known_steps)]
 Neighbors = Maybe[Annotated[int | list[int], one_or_more(Count)]]

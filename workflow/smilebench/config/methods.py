@@ -34,6 +34,8 @@ class Settings:
     sample: int | None = None
     tuning_metric: str = "accuracy"  # the config's, if there is anything to tune
     map_metrics: list[str] = field(default_factory=list)  # those to compute from the mapped test rows
+    distance: str = "euclidean"  # the protocol's, like `predicts`
+    predicts: bool = True
 
     @property
     def grids(self) -> list[Grid]:
@@ -105,7 +107,8 @@ def resolve_method(name: str, config: Config) -> Method:
         published = _gives_the_same(settings, _settings(name, built_in, None))
         if not _gives_the_same(settings, _settings(name, built_in, config.neighbors)):
             notes.append(f"Not the paper's settings: {_described(settings)}.")
-    ks = settings.neighbors
+    ks = settings.neighbors if config.predicts else []
+    settings = replace(settings, neighbors=ks, distance=config.distance, predicts=config.predicts)
     return Method(
         name=name,
         label=definition.get("title", "").replace("{k}", str(ks[0]) if len(ks) == 1 else "k") or name,

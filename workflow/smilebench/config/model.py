@@ -14,8 +14,9 @@ from smilebench._files import DEFAULTS, PUBLISHED
 from smilebench.config import fields as kinds
 from smilebench.config.fields import ByName, Count, Flag, List, Maybe, Section, Some, Text, Value, at_least, checked_as
 from smilebench.config.layers import Layer, merge, read_layer
+from smilebench.metrics import ALWAYS_SCORED, METRICS, RETRIEVAL
 
-EXTENSIONS = ("splitting", "label_noise", "noise_features")  # of the paper's protocol
+EXTENSIONS = ("splitting", "distance", "label_noise", "noise_features")  # of the paper's protocol
 _SWEPT = ("train_fraction", "seed", "label_noise", "noise_features", "n_components")  # besides <method>.<parameter>
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
 
@@ -42,13 +43,26 @@ class Protocol(Section):
     seed: _Natural = 0
     stratify: Flag = False
     preprocessing: kinds.Steps = ("standardize", "unit_norm")
-    splitting: Annotated[str, kinds.one_of(("random", "folds"))] = "random"
+    splitting: Annotated[str, kinds.one_of(("random", "folds", "classes"))] = "random"
+    distance: Annotated[str, kinds.one_of(("euclidean", "cosine"))] = "euclidean"
     label_noise: kinds.Share = 0
     noise_features: _Natural = 0
 
     @property
     def training_share(self) -> float:
         return 1 - 1 / self.n_splits if self.splitting == "folds" else self.train_fraction
+
+    @property
+    def predicts(self) -> bool:
+        """No label of an unseen class can be predicted."""
+        return self.splitting != "classes"
+
+    def require_scorable(self, metric: str) -> None:
+        if not (self.predicts or METRICS[metric].needs_map):
+            raise SetupError(
+                f"With splitting: classes no label can be predicted, so there is no {metric}. "
+                "In `metrics` and `tuning_metric`, name those of retrieval, such as map_at_r."
+            )
 
     def extensions_in_use(self) -> list[str]:
         return [key for key in EXTENSIONS if getattr(self, key) != getattr(Protocol, key)]
@@ -63,10 +77,14 @@ class Protocol(Section):
         splits = f"{self.n_splits:,} random {shares} split{'s' * (self.n_splits > 1)}"
         if self.splitting == "folds":
             splits = f"{self.n_splits}-fold cross-validation"
-        noise = [f"{100 * self.label_noise:.4g}% label noise"] if self.label_noise else []
+        elif self.splitting == "classes":
+            splits += " of the classes"
+        extras = ["cosine distance"] if self.distance == "cosine" else []
+        if self.label_noise:
+            extras.append(f"{100 * self.label_noise:.4g}% label noise")
         if self.noise_features:
-            noise.append(f"{self.noise_features:,} noise feature{'s' * (self.noise_features > 1)}")
-        return f"{splits}, with {' and '.join(noise)}" if noise else splits
+            extras.append(f"{self.noise_features:,} noise feature{'s' * (self.noise_features > 1)}")
+        return f"{splits}, with {' and '.join(extras)}" if extras else splits
 
 
 @dataclass(frozen=True)
@@ -241,8 +259,8 @@ class Config(Protocol):
     methods: Annotated[Some[Text], _Once]
     controls: Annotated[List[Text], _Once]
     neighbors: kinds.Neighbors
-    tuning_metric: kinds.MetricName
-    metrics: Annotated[Some[kinds.MetricName], _Once]
+    tuning_metric: Annotated[str, checked_as(Maybe[kinds.MetricName])]  # null follows `splitting`, like `metrics`
+    metrics: Annotated[list[str], checked_as(Maybe[Annotated[Some[kinds.MetricName], _Once]])]
     focus: Text
     latex: Latex
     notice: Maybe[kinds.AnyText]
@@ -295,6 +313,7 @@ class Config(Protocol):
             "stratify": "the paper has unstratified splits",
             "preprocessing": "the paper has standardised features and rows of unit length",
             "splitting": "the paper has random splits",
+            "distance": "the paper has Euclidean distance",
             "label_noise": "the paper changes no labels",
             "noise_features": "the paper adds no features",
             "neighbors": "the paper has one fixed k per method",
@@ -326,4 +345,10 @@ def make_config(layers: Iterable[Layer]) -> Config:
         raise SetupError(f"The config holds a value that is not text, a number or a list: {error}") from error
     if config.splitting == "folds" and config.n_splits < 2:
         raise SetupError("With splitting: folds, n_splits is the number of folds and must be 2 or more.")
-    return replace(config, theory=config.theory.completed(config.datasets))
+    metrics = config.metrics or list(ALWAYS_SCORED if config.predicts else reversed(RETRIEVAL))
+    tuning_metric = config.tuning_metric or ("accuracy" if config.predicts else metrics[0])
+    for name in (*metrics, tuning_metric):
+        config.require_scorable(name)
+    return replace(
+        config, metrics=metrics, tuning_metric=tuning_metric, theory=config.theory.completed(config.datasets)
+    )

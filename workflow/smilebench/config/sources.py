@@ -33,6 +33,7 @@ class BuiltIn:
     same_cases_as: str | None = None
     signal_in_length: bool = False
     generator: str | None = None
+    encoder: str = ""
     file: str = ""
     sha256: str = ""
     values: str = ""
@@ -148,6 +149,8 @@ def _built_in_source(name: str, original: str, protocol: Protocol, config: Confi
         identity = {"generator": entry.generator, "reader": READER_VERSION}
         return Source(name, label, False, identity, entry.notes, protocol, "generated", options)
     identity = {"sha256": entry.sha256, "values": entry.values}
+    if entry.encoder:  # the vectors round otherwise on another machine
+        identity = {"texts": entry.values, "encoder": entry.encoder}
     published = entry.published and name == original
     return Source(name, label, published, identity, entry.notes, protocol, "download", options)
 
@@ -158,6 +161,6 @@ def _users_source(name: str, options: dict[str, Any], protocol: Protocol, kind: 
         notes.append(f"Rows that share a value of {options['group']} stay on one side of every split and fold.")
     if options.keys() & _GIVING_A_SPLIT:
         notes.append(_ONE_SPLIT)
-        protocol = replace(protocol, n_splits=1, splitting="random")
+        protocol = replace(protocol, n_splits=1, splitting="random" if protocol.predicts else "classes")
     identity = file_identity(name, options) if kind == "file" else {}
     return Source(name, name, False, identity, notes, protocol, kind, options)

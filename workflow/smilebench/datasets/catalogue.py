@@ -1,10 +1,11 @@
 """The built-in datasets: generated, or parsed as their publishers wrote them and checked against the catalogue."""
 
+import csv
 import gzip
 import hashlib
+import io
 import json
 import re
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ def pinned(content: bytes, entry: BuiltIn) -> Dataset | None:
     """The dataset, if `content` holds exactly the catalogue's values."""
     try:
         dataset, values = parse(content, entry.layout)
-    except (ValueError, IndexError, OSError, EOFError, zlib.error):
+    except Exception:  # each format's library has errors of its own, and all mean that it is another file
         return None
     return dataset if values == entry.values else None
 
@@ -40,11 +41,14 @@ def read_raw_file(path: Path, entry: BuiltIn) -> Dataset:
 
 def pooled(folder: Path, entry: BuiltIn) -> Dataset:
     """The rows of all the dataset's files, with the classes coded over all of them."""
-    cells = [row for part in entry.files for row in _cells((folder / part.file).read_bytes(), entry.layout)]
-    dataset, values = _from_cells(cells, entry.layout)
+    dataset, values = _from_cells(all_cells(folder, entry), entry.layout)
     if values != entry.values:
         raise SetupError(f"The files in {folder} do not add up to the catalogue's values; they give {values}.")
     return dataset
+
+
+def all_cells(folder: Path, entry: BuiltIn) -> list[list[_Value]]:
+    return [row for part in entry.files for row in _cells((folder / part.file).read_bytes(), entry.layout)]
 
 
 def parse(content: bytes, layout: dict[str, Any]) -> tuple[Dataset, str]:
@@ -70,8 +74,18 @@ def _from_cells(cells: list[list[_Value]], layout: dict[str, Any]) -> tuple[Data
     return Dataset(features, labels, names, notes=tuple(notes)), hashlib.sha256(b"".join(parts)).hexdigest()
 
 
-def _cells(content: bytes, layout: dict[str, Any]) -> list[list[_Value]]:
-    text = (gzip.decompress(content) if content.startswith(GZIP_MARK) else content).decode("utf-8-sig")
+def _cells(content: bytes, layout: dict[str, Any]) -> list[list[Any]]:
+    content = gzip.decompress(content) if content.startswith(GZIP_MARK) else content
+    if "matrices" in layout:
+        from scipy.io import loadmat
+
+        arrays = loadmat(io.BytesIO(content))
+        return np.hstack([arrays[name] for name in layout["matrices"]], dtype=float).tolist()
+    text = content.decode("utf-8-sig")
+    if "json_lists" in layout:
+        return [row for name in layout["json_lists"] for row in json.loads(text)[name]]
+    if layout.get("quoted_text"):
+        return [row for row in csv.reader(io.StringIO(text, newline=None)) if row][1:]
     lines = [line for line in text.splitlines() if not re.match(r"\s*([%@]|$)", line)]  # ARFF's comments and header
     first = layout.get("header_lines", 0)
     return [[_value(cell.strip()) for cell in line.split(layout.get("separator"))] for line in lines[first:]]

@@ -86,6 +86,8 @@ def _fit_step(name: str, train: np.ndarray) -> Step:
         spread = train.std(axis=0, ddof=1)  # as the authors have it; StandardScaler divides by n
         spread[np.ptp(train, axis=0) == 0] = 0  # rounding can give a constant a tiny spread
         return partial(_scaled, centre=train.mean(axis=0), scale=spread)
+    if name == "center":
+        return partial(_scaled, centre=train.mean(axis=0), scale=np.float64(1))
     if name == "unit_norm":
         return _unit_norm
     if name == "unit_scale":
@@ -102,7 +104,7 @@ def _fit_step(name: str, train: np.ndarray) -> Step:
     return PCA(n_components, random_state=0).fit(train).transform
 
 
-def _scaled(rows: np.ndarray, centre: np.ndarray | float, scale: np.ndarray) -> np.ndarray:
+def _scaled(rows: np.ndarray, centre: np.ndarray | float, scale: np.ndarray | np.float64) -> np.ndarray:
     """What has no scale becomes 0: nothing can be learned of a column that is constant in training."""
     return np.divide(rows - centre, scale, out=np.zeros_like(rows), where=scale > 0)
 

@@ -13,13 +13,16 @@ from smilebench._files import RAW_DATA
 from smilebench.config.sources import Source, file_identity
 from smilebench.datasets.catalogue import generate
 from smilebench.datasets.dataset import Dataset, is_of_an_earlier_reader
+from smilebench.datasets.encode import encoded
 
 
 def read(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
     if source.kind == "download":
         from smilebench.datasets.download import fetch
 
-        return fetch(source.options["built_in"], source.built_in, RAW_DATA, mirror, hosts_folder)
+        name, entry = source.options["built_in"], source.built_in
+        dataset = fetch(name, entry, RAW_DATA, mirror, hosts_folder)
+        return encoded(dataset, RAW_DATA / name, entry) if entry.encoder else dataset
     if source.kind == "generated":
         return generate(source.identity["generator"])
     return read_file(source)

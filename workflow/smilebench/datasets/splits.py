@@ -31,6 +31,7 @@ class Purpose(IntEnum):
     LABEL_NOISE = 7
     TRAINING_NOISE = 8
     TEST_NOISE = 9
+    CLUSTERS = 10
 
 
 def derive_seed(seed: int, split: int, purpose: Purpose, *more: int) -> int:
@@ -62,7 +63,9 @@ class Task:
 
 
 def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
-    """What is dealt is units: the groups where there are any, and else the rows."""
+    """What is dealt is units: the classes or the groups where the protocol has any, and else the rows."""
+    if not protocol.predicts:
+        dataset, protocol = replace(dataset, groups=dataset.labels), replace(protocol, stratify=False)
     units, unit_labels = _units(dataset)
     seed = derive_seed(protocol.seed, number, Purpose.SPLIT)
     is_test = dataset.is_test
@@ -83,7 +86,8 @@ def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
         raise SetupError("The given split leaves too few rows or groups to train on.")
     fold_of_unit = np.full(len(unit_labels), -1)
     seed = derive_seed(protocol.seed, number, Purpose.FOLDS)
-    fold_of_unit[train_units] = _deal_folds(unit_labels[train_units], protocol.cv_folds, seed)
+    most_folds = len(train_units) if protocol.predicts else max(2, len(train_units) // 2)  # retrieval needs two classes
+    fold_of_unit[train_units] = _deal_folds(unit_labels[train_units], min(protocol.cv_folds, most_folds), seed)
     return Split(number, train, test, fold_of_unit[units[train]])
 
 
@@ -198,7 +202,6 @@ def _exchanged(in_training: np.ndarray, holds: sparse.csr_array, lacking: np.nda
 
 
 def _deal_folds(labels: np.ndarray, count: int, seed: int) -> np.ndarray:
-    count = min(count, len(labels))
     kind = StratifiedKFold if np.bincount(labels).max() >= count else KFold
     folds = np.empty(len(labels), dtype=np.int64)
     with warnings.catch_warnings():
@@ -226,12 +229,29 @@ class Splits:
 
 
 def split(dataset: Dataset, protocol: Protocol) -> Splits:
+    if not protocol.predicts:
+        _require_separable_classes(dataset, protocol)
     each = [make_split(dataset, protocol, number) for number in range(protocol.n_splits)]
+    if not protocol.predicts and any(np.bincount(dataset.labels[split.test]).max() < 2 for split in each):
+        raise SetupError("A split has no two test rows of one class, so there is nothing to retrieve.")
     return Splits(each, [*_one_sided_classes(dataset, protocol, each), *_lost_to_unit_norm(dataset, protocol, each[0])])
 
 
+def _require_separable_classes(dataset: Dataset, protocol: Protocol) -> None:
+    labels, is_test, n_classes = dataset.labels, dataset.is_test, len(dataset.classes)
+    n_train = round(protocol.train_fraction * n_classes) if is_test is None else len(set(labels[~is_test]))
+    if is_test is not None and (shared := len(np.intersect1d(labels[is_test], labels[~is_test]))):
+        raise SetupError(f"splitting is classes, but the given split has {shared} of the classes on both sides.")
+    if min(n_train, n_classes - n_train) < 2:
+        raise SetupError(
+            f"splitting: classes needs two classes on each side, but {n_train} of {n_classes} would train."
+        )
+    if dataset.groups is not None and len(set(zip(dataset.groups, labels, strict=True))) > len(set(dataset.groups)):
+        raise SetupError("A group holds several classes, so splitting: classes would part it. Remove `group`.")
+
+
 def _one_sided_classes(dataset: Dataset, protocol: Protocol, each: list[Split]) -> list[str]:
-    if not protocol.stratify or dataset.groups is None or dataset.is_test is not None:
+    if not (protocol.stratify and protocol.predicts) or dataset.groups is None or dataset.is_test is not None:
         return []
     lone = [np.setxor1d(dataset.labels[split.train], dataset.labels[split.test]) for split in each]
     names = [repr(dataset.classes[code]) for code in np.unique(np.concatenate(lone))]

@@ -83,7 +83,7 @@ def _check_role(path: str, estimator: Any, settings: Settings) -> None:
     searchable = hasattr(estimator, "transform") or hasattr(estimator, "kneighbors")
     if settings.neighbors and not searchable:
         raise SetupError(f"{path} has no transform for k-NN to follow; remove `neighbors`.")
-    if not settings.neighbors and not hasattr(estimator, "predict"):
+    if settings.predicts and not settings.neighbors and not hasattr(estimator, "predict"):
         raise SetupError(f"{path} has no predict. If it is a transformer, add `neighbors: 1` or another k.")
 
 

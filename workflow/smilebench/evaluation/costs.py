@@ -53,7 +53,7 @@ def model_size(model: Model, keeps: list[str] | None) -> int | None:
     if own is None:
         return None
     if model.references is not None:
-        return int(own + model.references.size + len(model.references))
+        return int(own + model.references.size + (0 if model.is_cosine else len(model.references)))  # see `place`
     return int(own) or None
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from smilebench.config.methods import Settings
 from smilebench.config.model import Protocol
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.splits import Split, Task, make_task
+from smilebench.datasets.splits import Purpose, Split, Task, make_task
 from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.worker import InProcess, Worker
 from smilebench.metrics import Space, map_scores
-from smilebench.store.records import Fit, Predictions, Sizes
+from smilebench.store.records import NEEDS_MAP, Fit, Predictions, Sizes
 
 Runner = Worker | InProcess
 
@@ -29,6 +29,8 @@ def fit(dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, 
     sizes = sizes_of(task, dataset)
     if reason := sizes.beyond(settings.limits):
         return Fit(split.number, "skipped", reason, sizes=sizes), ""
+    if settings.rule and not settings.predicts:
+        return Fit(split.number, "skipped", NEEDS_MAP, sizes=sizes), ""
     failure = runner.start()
     started = time.monotonic()
     outcome = failure or runner.call(task, settings.time_limit)
@@ -39,12 +41,12 @@ def fit(dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, 
         is_methods_own = outcome.status == "failed" and not outcome.is_passing
         reason = outcome.reason + (_rare_class(dataset, task) if is_methods_own else "")
         failed = record(outcome.status, reason, is_passing=outcome.is_passing, loaded=outcome.loaded)
-        return failed, f"{reason}\n\n{outcome.traceback}"
-    labels = dataset.labels[split.test]
+        return failed, "" if outcome.status == "skipped" else f"{reason}\n\n{outcome.traceback}"
+    labels, said, seed = dataset.labels[split.test], outcome.predictions, task.seed_for(Purpose.CLUSTERS)
     result = record(
         "ok",
-        predictions=Predictions(split.test.tolist(), labels.tolist(), outcome.predictions.tolist()),
-        scores={} if outcome.mapped is None else map_scores(Space(outcome.mapped, labels), settings.map_metrics),
+        predictions=None if said is None else Predictions(split.test.tolist(), labels.tolist(), said.tolist()),
+        scores={} if outcome.mapped is None else map_scores(Space(outcome.mapped, labels, seed), settings.map_metrics),
         map_metrics=settings.map_metrics,
         choice=outcome.choice,
         trials=outcome.trials,

@@ -45,10 +45,10 @@ def fit_estimator(settings: Settings, seed: int, training: Training, params: dic
 
 
 class Model:
-    def __init__(self, estimator: Any, training: Training, votes: bool) -> None:
-        self.estimator, self.training = estimator, training
+    def __init__(self, estimator: Any, training: Training, votes: bool, distance: str) -> None:
+        self.estimator, self.training, self.is_cosine = estimator, training, distance == "cosine"
         self.has_map = hasattr(estimator, "transform")
-        self.references = self.embed(training.X) if votes and self.has_map else None
+        self.references = self.place(training.X) if votes and self.has_map else None
 
     def predict(self, X: np.ndarray, ks: list[int]) -> list[np.ndarray]:
         """The labels for each k, from one search; or a classifier's own labels, once, if there is no k."""
@@ -66,7 +66,19 @@ class Model:
 
         if self.references is None:
             return self.training.shown[self.estimator.kneighbors(X.copy(), n_neighbors=k, return_distance=False)]
-        return nearest_rows(self.embed(X), self.references, k)
+        return nearest_rows(self.place(X), self.references, k)
+
+    def place(self, X: np.ndarray) -> np.ndarray:
+        """The mapped rows, such that Euclidean distance orders them as the protocol's distance does.
+
+        For the cosine they get unit length, and one more column puts a row of zeros at right angles to the rest.
+        """
+        mapped = self.embed(X)
+        if not self.is_cosine:
+            return mapped
+        rows = np.column_stack([mapped, ~mapped.any(axis=1)])
+        rows /= np.abs(rows).max(axis=1, keepdims=True)  # so that no square overflows
+        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
     def embed(self, X: np.ndarray) -> np.ndarray:
         mapped = self.estimator.transform(X.copy())

@@ -55,7 +55,11 @@ class Search:
         self._take_constants()
         for fold in np.unique(task.folds).tolist():
             self._run_fold(fold)
-        if self._metric.needs_map and not any(candidate.retrieved for candidate in self.candidates):
+        if (
+            settings.predicts
+            and self._metric.needs_map
+            and not any(candidate.retrieved for candidate in self.candidates)
+        ):
             self._remarks.append(f"Tuned by accuracy: {settings.tuning_metric} needs a map, and two rows of a class.")
         choices = [(candidate, k) for candidate in self._standing() for k in candidate.ks or (None,)]
         # Ties go to the earlier candidate, then the smaller k.
@@ -93,6 +97,8 @@ class Search:
         """Over the held-out rows of all folds together. A map scores alike at every k, so accuracy comes second."""
         if not self._held_labels:
             return ()
+        if not self._settings.predicts:
+            return (float(np.mean(candidate.retrieved or 0)),)
         scorer: Any = self._metric.of_labels or METRICS["accuracy"].of_labels
         of_labels = float(scorer(np.concatenate(self._held_labels), np.concatenate(candidate.predicted[k])))
         return (float(np.mean(candidate.retrieved)), of_labels) if candidate.retrieved else (of_labels,)
@@ -127,17 +133,19 @@ class Search:
         for candidate, estimator in zip(standing, fitted, strict=True):
             if not candidate.failure:
                 with candidate.losing_on_failure():
-                    self._try(candidate, Model(estimator, training, votes=bool(candidate.ks)), held)
+                    self._try(candidate, Model(estimator, training, bool(candidate.ks), self._settings.distance), held)
             if candidate.failure:
                 candidate.failure.add_note(f"(In cross-validation, on {len(training.y)} rows.)")
         self._held_labels.append(task.y_train[held])
 
     def _try(self, candidate: Candidate, model: Model, held: np.ndarray) -> None:
         X, y = self._task.X_train[held], self._task.y_train[held]
-        for k, predicted in zip(candidate.ks or (None,), model.predict(X, candidate.ks), strict=True):
-            candidate.predicted.setdefault(k, []).append(predicted)
+        if self._settings.predicts:
+            for k, predicted in zip(candidate.ks or (None,), model.predict(X, candidate.ks), strict=True):
+                candidate.predicted.setdefault(k, []).append(predicted)
         if self._metric.of_map and model.has_map:
-            candidate.retrieved += np.ravel(self._metric.of_map(Space(model.embed(X), y))).tolist()
+            space = Space(model.place(X), y, self._task.seed_for(Purpose.CLUSTERS))
+            candidate.retrieved += np.ravel(self._metric.of_map(space)).tolist()
 
     def _drop_large_ks(self, n_rows: int) -> None:
         """The smallest k stays in any case, to fail with its own message."""

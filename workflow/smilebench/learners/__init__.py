@@ -8,6 +8,8 @@ if TYPE_CHECKING:
     from smilebench.learners._dmpl import DMPL
     from smilebench.learners._gmml import GMML
     from smilebench.learners._itml import ITML
+    from smilebench.learners._kissme import KISSME
+    from smilebench.learners._linearadapter import LinearAdapter
     from smilebench.learners._lmnn import LMNN
     from smilebench.learners._nca import NCA
     from smilebench.learners._protonn import ProtoNN
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from smilebench.learners._softmaxsmile import SoftmaxSMILE
 
 __all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN", "SoftmaxSMILE"]
+__all__ += ["KISSME", "LinearAdapter"]  # for embeddings
 
 
 def __getattr__(name: str) -> Any:

@@ -4,12 +4,15 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular, svd
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, gen_batches
 
 from smilebench.learners._shared.base import Count, LinearMap, Seed, Share, leading_part
+from smilebench.learners._shared.centred import within_classes
 
 _SINGULAR_CONDITION = 1e9
 _RIDGE = 1e-6
+_MOST_CLASSES_DRAWN = 40
+_CELLS_AT_ONCE = 1 << 22
 
 
 @dataclass(eq=False, repr=False)
@@ -23,7 +26,8 @@ class GMML(LinearMap):
     t : float, default=0.5
         The position on the geodesic, from 0 (S⁻¹) to 1 (D).
     n_pairs : int, default=None
-        Pairs drawn in all; None is 40 c (c - 1) for c classes.
+        Pairs drawn in all; None is 40 c (c - 1) for c classes. Above 40 classes None draws none, and takes the
+        scatters that such a draw has on average, which is our extension.
     n_components : int, default=None
         Keep this many leading eigenvectors of the metric; None keeps the whole metric.
     random_state : int, RandomState instance or None, default=None
@@ -53,17 +57,31 @@ class GMML(LinearMap):
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         count = self.n_pairs or 40 * len(self.classes_) * (len(self.classes_) - 1)
-        first, second = check_random_state(self.random_state).randint(len(X), size=(2, count))
-        return geodesic(X[first] - X[second], codes[first] == codes[second])
+        if self.n_pairs is None and len(self.classes_) > _MOST_CLASSES_DRAWN:
+            return geodesic(*(2 * count / len(X) ** 2 * scatter for scatter in scatters_of_all_pairs(X, codes)))
+        pairs = check_random_state(self.random_state).randint(len(X), size=(2, count))
+        S, D = np.zeros((2, X.shape[1], X.shape[1]))
+        for batch in gen_batches(count, max(_CELLS_AT_ONCE // X.shape[1], X.shape[1])):
+            first, second = pairs[:, batch]
+            differences, same_class = X[first] - X[second], codes[first] == codes[second]
+            for scatter, part in ((S, differences[same_class]), (D, differences[~same_class])):
+                scatter += part.T @ part
+        return geodesic(S, D)
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple[np.ndarray, np.ndarray]) -> None:
         basis, scales = prepared
         self.components_ = leading_part((basis * scales**self.t).T, self.n_components)
 
 
-def geodesic(differences: np.ndarray, same_class: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def scatters_of_all_pairs(X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """S and D. The pairs among n rows have n times the scatter of those rows about their mean."""
+    weighted, centred = within_classes(X, codes) * np.sqrt(np.bincount(codes))[codes, None], X - X.mean(axis=0)
+    S = weighted.T @ weighted
+    return S, len(X) * (centred.T @ centred) - S
+
+
+def geodesic(S: np.ndarray, D: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """F and σ such that the metric at t is F diag(σ^2t) Fᵀ. Cholesky factors avoid matrix roots and inverses."""
-    S, D = (part.T @ part for part in (differences[same_class], differences[~same_class]))
     if not all(np.linalg.cond(scatter, 1) <= _SINGULAR_CONDITION for scatter in (S, D)):  # NaN is singular
         S, D = (scatter + _RIDGE * np.eye(len(S)) for scatter in (S, D))
     try:

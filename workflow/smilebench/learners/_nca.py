@@ -5,9 +5,13 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
+from sklearn.utils import gen_batches
 
 from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Seed, initial_map
 from smilebench.learners.kernels.nca import Objective
+
+_WIDE = 150  # columns, from which BLAS is faster than the kernel
+_ROWS_AT_ONCE = 256
 
 
 @dataclass(eq=False, repr=False)
@@ -52,13 +56,41 @@ class NCA(LinearMap):
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         start = initial_map(X, codes, self._output_size(self.n_components), self.random_state)
+        objective = (WideObjective if X.shape[1] >= _WIDE else Objective)(X, codes)
         options = {"maxiter": self.max_iter}
-        result = minimize(Objective(X, codes), start.ravel(), (), "L-BFGS-B", True, tol=self.tol, options=options)
+        result = minimize(objective, start.ravel(), (), "L-BFGS-B", True, tol=self.tol, options=options)
         self.components_, self.n_iter_ = result.x.reshape(start.shape), result.nit
 
 
+class WideObjective:
+    """`objective_plainly` as a function of the flattened map, by matrix products on blocks of rows."""
+
+    def __init__(self, X: np.ndarray, codes: np.ndarray) -> None:
+        order = np.argsort(codes, kind="stable")  # so that a block's own classes lie in a few columns
+        self._X, self._codes = X[order] - X.mean(axis=0), codes[order]
+
+    def __call__(self, flat_map: np.ndarray) -> tuple[float, np.ndarray]:
+        X, codes, L = self._X, self._codes, flat_map.reshape(-1, self._X.shape[1])
+        Z = X @ L.T
+        others = np.column_stack([2 * Z, -np.einsum("ij,ij->i", Z, Z)])
+        right, received, sums = 0.0, np.zeros(len(X)), np.empty_like(X)
+        for block in gen_batches(len(X), _ROWS_AT_ONCE):
+            tile = np.insert(Z[block], len(L), 1, axis=1) @ others.T  # -D_ij, up to a constant per i
+            np.fill_diagonal(tile[:, block], -np.inf)
+            tile -= tile.max(axis=1, keepdims=True)
+            np.exp(np.maximum(tile, -200, out=tile), out=tile)  # subnormal numbers would slow all that follows
+            totals = tile.sum(axis=1, keepdims=True)
+            near = slice(*np.searchsorted(codes, [codes[block.start], codes[block.stop - 1] + 1]))
+            own = tile[:, near] * (codes[block, None] == codes[near]) / totals
+            tile *= -own.sum(axis=1, keepdims=True) / totals
+            tile[:, near] += own  # now w_ij = p_ij ([same class] - p_i)
+            right, received, sums[block] = right + own.sum(), received + tile.sum(axis=0), tile @ X
+        cross = X.T @ (sums - received[:, None] / 2 * X)
+        return -right, -2 * (L @ (cross + cross.T)).ravel()
+
+
 def objective_plainly(L: np.ndarray, X: np.ndarray, codes: np.ndarray) -> tuple[float, np.ndarray]:
-    """-Σ_i p_i and its gradient in L. `Objective` is its fast twin.
+    """-Σ_i p_i and its gradient in L. `Objective` and `WideObjective` are its fast twins.
 
     p_i sums p_ij = softmax_j(-|L x_i - L x_j|²) over the other rows of i's class.
     """

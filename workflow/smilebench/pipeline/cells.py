@@ -15,7 +15,7 @@ from smilebench.metrics import METRICS
 from smilebench.store.fingerprint.code import Code, cell_key, evaluation_code
 from smilebench.store.fingerprint.code_text import code_hash
 from smilebench.store.provenance import Provenance
-from smilebench.store.records import Fit, fit_path, read_fit
+from smilebench.store.records import NEEDS_MAP, Fit, fit_path, read_fit
 from smilebench.store.reuse import OTHER_CODE, method_difference, origin_differences, source_difference
 
 if TYPE_CHECKING:
@@ -171,7 +171,7 @@ def _why_again(fit: Fit, settings: Settings, config: Config) -> str:
     """Empty if the stored split stands."""
     if fit.sizes and fit.sizes.beyond(settings.limits):
         return ""
-    if fit.status == "skipped":
+    if fit.status == "skipped" and fit.reason != NEEDS_MAP:
         return "it is now within its limits"
     if fit.status == "timeout" and fit.time_limit != settings.time_limit:
         return "it timed out under another time_limit"

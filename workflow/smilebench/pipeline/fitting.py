@@ -15,6 +15,7 @@ from smilebench.config.methods import Settings
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Splits, Task
 from smilebench.evaluation.estimators import build
+from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.fit import Runner, fit
 from smilebench.evaluation.solve import Answer, solve
 from smilebench.evaluation.worker import CAN_FORK, InProcess, Worker
@@ -27,7 +28,7 @@ from smilebench.store.fingerprint.imports import Watch
 from smilebench.store.provenance import hardware
 from smilebench.store.records import Origin, fit_path, read_fit, write_record
 
-Solver = Callable[[Task], Answer]
+Solver = Callable[[Task], Answer | Failure]
 
 
 def fit_cell(plan: Plan, cell: Cell, runner: Runner) -> None:
@@ -116,7 +117,7 @@ def _watched_solver(settings: Settings, code: Code) -> Solver:
             os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path): code_hash(path) for path in users
         }
 
-    def solve_and_note(task: Task) -> Answer:
+    def solve_and_note(task: Task) -> Answer | Failure:
         try:
             return replace(solver(task), loaded=loaded_late())
         except Exception as error:

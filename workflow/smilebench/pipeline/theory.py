@@ -77,7 +77,9 @@ def plan_theory(
     config: Config, sources: dict[str, Source], methods: dict[str, Method], code: dict[str, Code]
 ) -> TheoryPlan:
     if unfit := config.extensions_in_use():
-        raise SetupError(f"The theory experiments need random splits without noise. Remove {' and '.join(unfit)}.")
+        raise SetupError(
+            f"The theory experiments need random splits, Euclidean distance and no noise. Remove {' and '.join(unfit)}."
+        )
     theory, diagnostics = config.theory, config.theory.diagnostics
     smile = Settings("smilebench.learners.SMILE", params=theory.smile)
     (smile_code,) = inspect_methods({"theory.smile": smile}).values()

@@ -20,7 +20,7 @@ def source_difference(ours: Source, earlier: Provenance) -> str | None:
     theirs = next((source for source in earlier.datasets if source.name == ours.name), None)
     if theirs is None:
         return None
-    ignored = {"n_splits"} if ours.protocol.splitting == "random" else set()  # only folds depend on their number
+    ignored = {"n_splits"} if ours.protocol.splitting != "folds" else set()  # only folds depend on their number
     deciding = {*ours.protocol.for_key(), *theirs.protocol.for_key()} - ignored
     if mismatch := _mismatch(vars(ours.protocol), vars(theirs.protocol), deciding):
         return f"the protocol differs ({mismatch})"

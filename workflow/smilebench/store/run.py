@@ -55,6 +55,7 @@ def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:
         raise SetupError(f"Unknown metric {metric!r}. {suggest(metric, METRICS)}")
     if metric in run.scores:
         return run.scores
+    run.provenance.protocol.require_scorable(metric)
     if METRICS[metric].needs_map:
         raise SetupError(
             f"{metric} is computed as a fit ends, and this run lacks it. Add it to `metrics`, and run again."
@@ -69,7 +70,7 @@ def result(run: StoredRun, dataset: str, method: str, split: int, wanted: str) -
     """The record of a split that has predictions. `wanted` says what for."""
     fit, cell = result_or_scores(run, dataset, method, split), _cell(run.provenance, dataset, method)
     stored_file(run, _record(cell, split), wanted)
-    if not fit.predictions:
+    if run.provenance.protocol.predicts and not fit.predictions:
         raise SetupError(f"{method} on {dataset} was taken from {cell.reused_from}, which holds no {wanted}.")
     return fit
 
@@ -140,7 +141,8 @@ def _scores(folder: Path, provenance: Provenance) -> pd.DataFrame:
             raise
         warnings.warn(f"{damage} The scores are taken from the cells.", stacklevel=4)
         fits = ((cell, read_fit(path).under(settings[cell.method])) for cell, path in paths)
-        return score_table((row_of(cell.dataset, cell.method, fit) for cell, fit in fits), provenance.metrics)
+        rows = (row_of(cell.dataset, cell.method, fit, provenance.metrics) for cell, fit in fits)
+        return score_table(rows, provenance.metrics)
 
 
 def _cell(provenance: Provenance, dataset: str, method: str) -> CellInfo:

@@ -42,7 +42,7 @@ def score_table(rows: Iterable[dict[str, Any]], metrics: Iterable[str] = ()) -> 
     return table
 
 
-def row_of(dataset: str, method: str, fit: Fit, metrics: Iterable[str] = tuple(METRICS)) -> dict[str, Any]:
+def row_of(dataset: str, method: str, fit: Fit, metrics: Iterable[str]) -> dict[str, Any]:
     return {
         "dataset": dataset,
         "method": method,
@@ -63,13 +63,14 @@ def fit_of(row: Any, origin: Origin) -> Fit:
     def known(value: float, kind: type = float) -> Any:
         return None if pd.isna(value) else kind(value)
 
+    metrics = [name for name in row._fields if name in METRICS]
     seconds = map(known, (row.tune_seconds, row.fit_seconds, row.predict_seconds))
     return Fit(
         row.split,
         row.status,
         "" if row.status == "ok" else row.reason,
-        scores={name: getattr(row, name) for name in METRICS if pd.notna(getattr(row, name, None))},
-        map_metrics=[name for name in of_maps(METRICS) if hasattr(row, name)],
+        scores={name: getattr(row, name) for name in metrics if pd.notna(getattr(row, name))},
+        map_metrics=of_maps(metrics),
         choice=Choice(json.loads(row.params or "{}"), known(row.neighbors, int)),
         costs=Costs(*seconds, known(row.model_size, int)),  # type: ignore[call-arg]
         warnings=row.warnings,
@@ -112,7 +113,9 @@ def _check(scores: pd.DataFrame, provenance: Provenance) -> None:
         raise ValueError(f"it has the unknown status {min(unknown)!r}")
     results = scores[scores["status"] == "ok"]
     for name in scored(provenance.metrics):
-        values = results[name].dropna() if METRICS[name].needs_map else results[name]
+        values = (
+            results[name].dropna() if METRICS[name].needs_map or not provenance.protocol.predicts else results[name]
+        )
         if not values.between(0, 1).all():
             raise ValueError(f"{name} must lie between 0 and 1")
     n_splits = {source.name: source.protocol.n_splits for source in provenance.datasets}

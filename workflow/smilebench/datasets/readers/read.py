@@ -17,7 +17,7 @@ from smilebench.datasets.readers.leaks import leak_warnings
 from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
 from smilebench.datasets.readers.table import Column, RawTable, folded
 
-_LABEL_AS_GROUP = "the label cannot be its own `group` (--group): no test row would have a class that was trained on."
+_LABEL_AS_GROUP = "the label cannot be its own `group`. For unseen classes set `splitting` (--splitting) to classes."
 _LIST_OPTIONS = ("drop", "categorical", "missing")
 
 
