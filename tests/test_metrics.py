@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris, make_classification
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
@@ -85,7 +86,7 @@ def test_retrieval_agrees_with_scikit_learn_in_blocks_of_any_size(labels, block)
 
 def test_every_metric_is_a_column_and_a_method_without_a_map_says_why(tmp_path):
     methods = {"pca": {"estimator": PCA(1), "neighbors": 1}, "majority": "majority"}
-    smilebench.evaluate(methods, {"iris": (X, Y)}, metrics=list(METRICS)[::-1], focus="pca", **RAW).save(tmp_path)
+    smilebench.evaluate(methods, {"iris": (X, Y)}, metrics=["map_at_r", *METRICS], focus="pca", **RAW).save(tmp_path)
     run = smilebench.load(tmp_path)
     pca, majority = run.scores.itertuples()
     rows, stored = run.split("iris"), run.predictions("iris", "pca")
@@ -150,3 +151,23 @@ def test_what_a_change_of_metric_fits(inside):
     elsewhere = {"reuse": "results", "output_dir": "other"}
     assert due(inside, metrics=["map_at_r"], **elsewhere) == {}
     assert len(due(inside, metrics=["macro_f1"], **elsewhere)) == 2
+
+
+@given(st.integers(0, 10**6), st.sampled_from([1e-170, 0.1, 1, 1e160]), st.sampled_from([0, 1e8]), st.integers(1, 40))
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_ties_and_near_ties_fall_as_in_a_plain_search_by_differences(seed, scale, offset, k):
+    random = np.random.RandomState(seed)
+    labels = random.randint(random.randint(1, 12), size=60)
+    rows = (random.randint(4, size=(60, 3)) + random.choice([0, 1e-15, 0.3]) * random.rand(60, 3)) * scale + offset
+    distances = cdist(rows, rows, "sqeuclidean")
+    np.fill_diagonal(distances, np.nan)
+    same_class = labels[distances.argsort(axis=1, kind="stable")[:, :-1]] == labels[:, None]
+    expected = []
+    for hits in same_class[same_class.any(axis=1)]:
+        ranks = np.flatnonzero(hits[: hits.sum()]) + 1
+        expected.append(
+            [hits[:k].any(), len(ranks) / hits.sum(), sum(np.arange(1, len(ranks) + 1) / ranks) / hits.sum()]
+        )
+    space = metrics.Space(rows, labels)
+    found = [METRICS[name].of_map(space) for name in (f"recall_at_{k}", "r_precision", "map_at_r")]
+    np.testing.assert_allclose(np.transpose(found), expected, rtol=1e-12)

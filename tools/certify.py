@@ -40,6 +40,8 @@ def certify(base: Path, project: Path, samples: list[Json], folder: Path) -> lis
             name.startswith(("theory", "smilebench", "all")) for name in changed
         ):
             continue
+        if not (base / "workflow" / "presets" / f"{sample.get('preset', 'demo')}.yaml").is_file():
+            continue  # a new preset has no earlier results to keep
         if "methods" in sample["config"]:  # a new method has no earlier results to keep
             new = method_names(project) - method_names(base)
             methods = [name for name in sample["config"]["methods"] if name not in new]

@@ -13,6 +13,16 @@
   preset: multiclass
   config: {datasets: [glass], n_splits: 1}
 
+- name: the run on embeddings, with noise to make the rows wide
+  target: tabulate
+  preset: embeddings
+  config: {datasets: [glass], n_splits: 1, noise_features: 150}
+
+- name: the run on unseen classes
+  target: tabulate
+  preset: unseen_classes
+  config: {datasets: [vowel], n_splits: 1}
+
 - name: a dataset that is large enough for samples
   target: tabulate
   preset: multiclass

@@ -112,3 +112,18 @@ def test_without_smile_the_first_method_is_the_focus(config_of):
 def test_folds_and_noise_are_options(config_of):
     config = config_of("--splitting", "folds", "--splits", "4", "--label-noise", "0.1", "--noise-features", "3")
     assert config.protocol.in_words() == "4-fold cross-validation, with 10% label noise and 3 noise features"
+
+
+@pytest.mark.parametrize(("width", "n_classes"), [(201, 2), (5, 41)])
+def test_wide_data_gets_quick_methods_and_the_unlearned_rows(config_of, capsys, width, n_classes):
+    np.savez("v.npz", X=np.random.RandomState(0).normal(size=(410, width)), y=np.arange(410) % n_classes)
+    config = config_of(file="v.npz")
+    assert (config.columns, config.cv_folds) == (["adapter", "kissme", "lda", "gmml", "unlearned"], 3)
+    assert config.focus == "adapter"
+    message = capsys.readouterr().err
+    assert "Left out: nca, lmnn, itml," in message
+    assert "--methods" in message
+    config = config_of("--distance", "cosine", "--controls", "svm", "--config", "cv_folds=5", file="v.npz")
+    assert (config.controls, config.cv_folds, config.preprocessing) == (["svm"], 5, ("center",))
+    config = config_of("--methods", "nca", file="v.npz")
+    assert (config.methods, config.cv_folds) == (["nca"], 10)

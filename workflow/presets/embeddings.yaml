@@ -5,7 +5,7 @@ methods: [adapter, kissme, lda, gmml, nca, lmnn, smile_softmax]
 controls: [unlearned]
 n_splits: 3
 train_fraction: 0.5
-cv_folds: 3
+cv_folds: 2  # ORL trains on five rows of a class, and a held-out fold needs two
 stratify: true
 preprocessing: [center, unit_scale]
 distance: cosine
