@@ -4,11 +4,12 @@ CORES ?= all
 BIN := .venv/bin
 RUN := $(BIN)/smilebench run --cores $(CORES)
 PUBLISHED := results/published
+PRESETS := fair multiclass embeddings unseen_classes
 SNAPSHOT := table1.* controls.* times.* scores.csv provenance.json run.yaml requirements.txt statistics figures
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo table fair multiclass theory smoke test lint newest oldest benchmark publish check-published certify schema
+.PHONY: demo table fair multiclass embeddings unseen_classes theory smoke test lint newest oldest benchmark publish check-published certify schema
 
 demo: .venv/installed
 	$(RUN) --preset demo --quiet rules host
@@ -17,6 +18,9 @@ table: .venv/installed
 	$(RUN)
 
 fair multiclass smoke: .venv/installed
+	$(RUN) --preset $@
+
+embeddings unseen_classes: .venv/installed-embeddings
 	$(RUN) --preset $@
 
 theory: .venv/installed
@@ -66,25 +70,26 @@ benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/softmax.py
 	$(BIN)/python benchmarks/peers.py $(PENDIGITS)
+	$(BIN)/python benchmarks/embeddings.py
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/cores.py
 	$(BIN)/python benchmarks/workflows.py
 
-# The four runs come first, so that the snapshot is of this code. Finished cells are not fitted again.
-publish: table fair multiclass theory
+# The runs come first, so that the snapshot is of this code. Finished cells are not fitted again.
+publish: table $(PRESETS) theory
 	rm -rf $(PUBLISHED)
-	mkdir -p $(PUBLISHED)/fair $(PUBLISHED)/multiclass $(PUBLISHED)/theory
+	mkdir -p $(addprefix $(PUBLISHED)/,$(PRESETS) theory)
 	cd results && cp -R $(SNAPSHOT) reproduction.csv published
-	cd results/fair && cp -R $(SNAPSHOT) ../published/fair
-	cd results/multiclass && cp -R $(SNAPSHOT) ../published/multiclass
+	for name in $(PRESETS); do (cd results/$$name && cp -R $(SNAPSHOT) ../published/$$name) || exit 1; done
 	cd results/theory && cp *.csv *.png *.pdf provenance.json ../published/theory
 
 # Fails if the snapshot is not of this code and config. The output folder is one that holds no stored results.
 check-published: .venv/installed
 	$(BIN)/smilebench plan --check --config reuse=$(PUBLISHED) output_dir=build/$@
-	$(BIN)/smilebench plan --check --preset fair --config reuse=$(PUBLISHED)/fair output_dir=build/$@
-	$(BIN)/smilebench plan --check --preset multiclass --config reuse=$(PUBLISHED)/multiclass output_dir=build/$@
+	for name in $(PRESETS); do \
+		$(BIN)/smilebench plan --check --preset $$name --config reuse=$(PUBLISHED)/$$name output_dir=build/$@ || exit 1; \
+	done
 	$(BIN)/python tools/check_theory.py $(PUBLISHED)/theory
 
 # Vouch that changed code gives the results of BASE, so that stored results stay valid. See docs/development.md.
@@ -101,6 +106,10 @@ $(BIN)/python:
 .venv/installed: envs/requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/python $(INSTALL) -r envs/requirements.txt
 	$(BIN)/python $(INSTALL) --no-deps --editable .
+	touch $@
+
+.venv/installed-embeddings: .venv/installed
+	$(BIN)/python $(INSTALL) -r envs/requirements.txt --editable '.[embeddings]'
 	touch $@
 
 .venv/installed-dev: envs/requirements-dev.txt .venv/installed

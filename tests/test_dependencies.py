@@ -58,7 +58,8 @@ def test_every_library_that_the_source_imports_is_declared():
     providers = packages_distributions()
     libraries = imported - sys.stdlib_module_names - {"smilebench", "pydantic_core"}  # which pydantic pins
     distributions = {canonicalize_name(providers.get(name, [name])[0]) for name in libraries}
-    assert distributions <= {each.name for each in (*NEEDED, *OPTIONAL)}
+    declared = (*NEEDED, *OPTIONAL, *map(Requirement, EXTRAS["embeddings"]))
+    assert distributions <= {each.name for each in declared}
 
 
 @pytest.mark.parametrize("category", [DeprecationWarning, FutureWarning])
