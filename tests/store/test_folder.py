@@ -203,9 +203,11 @@ def test_a_dry_run_changes_nothing_not_even_what_is_damaged(finished):
     assert contents(finished.folder / "results") == before
 
 
-def test_without_our_list_of_names_times_that_no_seal_knows_are_the_users(finished):
+def test_in_a_folder_of_an_earlier_version_a_table_of_times_is_the_users(finished):
     results = finished.folder / "results"
     shutil.rmtree(results / ".smilebench")
+    for file in results.glob("times.*"):
+        file.unlink()
     (results / "times.csv").write_text("mine")
     with pytest.raises(SetupError, match=r"has times\.csv, which"):
         Folder(results).check()

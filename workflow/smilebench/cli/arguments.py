@@ -138,7 +138,7 @@ def _verify(verify: argparse.ArgumentParser) -> None:
     verify.add_argument("--datasets", metavar="A,B", type=_names, help="default: all")
     verify.add_argument("--methods", metavar="A,B", type=_names, help="default: all, and the controls")
     verify.add_argument("--splits", metavar="N", type=int, help="only the first N random splits")
-    verify.add_argument("--tolerance", metavar="POINTS", type=float, help="how far a cell's mean, in %, may move")
+    verify.add_argument("--tolerance", metavar="POINTS", type=float, help="how far a cell's mean may move")
     verify.add_argument("--cores", metavar="N", default="all", help="default: %(default)s")
     _add_verbose(verify)
 
