@@ -1,5 +1,6 @@
 """A run's scores summarised by cell, with the labels and footnotes that go with them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -45,8 +46,9 @@ class Results:
         self.cell_info = {(cell.dataset, cell.method): cell for cell in run.provenance.cells}
         self.dataset_label = _distinct_labels(run.provenance.datasets, taken=(AVERAGE_ROW, BEST_ROW))
         self.method_label = _distinct_labels(run.provenance.methods, taken=(DATASET_HEADING,))
-        self.n_ok = self.by_cell("accuracy", "count").fillna(0).astype(int)
+        self.n_ok = self.by_cell("split", "count").fillna(0).astype(int)
         self.leading = self.summary(self.metric)
+        self.scored_datasets = list(self.leading.mean.dropna(how="all").index)
         self.incomplete = self.n_ok.lt(pd.Series(self.n_splits), axis=0)
 
     def by_cell(self, column: str, statistic: str) -> pd.DataFrame:
@@ -90,8 +92,11 @@ class Results:
         return [] if self.is_users_study else self.provenance.departures
 
     def lacks_map(self, method: str) -> bool:
-        """Whether it has results, but no value of this metric in any."""
-        return bool(self.n_ok[method].any() and not self.leading.mean[method].count())
+        """Whether it has results, but no value in any of this metric, which judges a map."""
+        return METRICS[self.metric].needs_map and self.n_ok[method].any() and not self.leading.mean[method].count()
+
+    def focus_first(self, methods: Iterable[str]) -> list[str]:
+        return sorted(methods, key=lambda method: method != self.provenance.focus)
 
     def name_methods(self, methods: Iterable[str]) -> str:
         return listing(self.method_label[method] for method in methods)
@@ -109,6 +114,10 @@ class Results:
                 text = note.replace("Not the paper's settings: ", "") if self.is_users_study else note
                 notes.append(_headed(self.name_methods(owners), text))
         return notes
+
+    def disclosures(self, *methods: str) -> list[str]:
+        """Those footnotes that limit a ranking: they say that something was chosen with scores "in view"."""
+        return [note for note in dict.fromkeys(self.method_notes(*methods)) if re.search(r"\bin view[.,;]", note)]
 
     def method_heading(self, method: str) -> Text:
         """The label with its k and its footnotes."""
@@ -142,21 +151,6 @@ class Results:
 
     def run_notes(self) -> list[str]:
         return [sentence(text) for text in self.provenance.notes]
-
-
-class Namer:
-    """Names methods in a paragraph, which then carries their footnotes."""
-
-    def __init__(self, results: Results) -> None:
-        self._results = results
-        self._named: list[str] = []
-
-    def __call__(self, *methods: str) -> str:
-        self._named += methods
-        return self._results.name_methods(methods)
-
-    def notes(self) -> list[str]:
-        return self._results.method_notes(*self._named)
 
 
 def best_in_row(means: pd.DataFrame) -> pd.DataFrame:

@@ -2,11 +2,13 @@
 
 import math
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 NA = "NA"
 DATASET_HEADING = "Dataset"
+SIGNS = {"better": "▲", "worse": "▼"}  # of a verdict
 
 # "- [x]" would be a ticked box in Markdown.
 _LETTERS = "abcdefghijklmnopqrstuvwyz"
@@ -39,6 +41,12 @@ class Footnotes:
 
     def __init__(self) -> None:
         self.mark_by_text: dict[str, str] = {}
+        self.uses: Counter[str] = Counter()
+
+    def use(self, mark: str) -> str:
+        """A name for one more place where the letter stands, to which its footnote can lead back."""
+        self.uses[mark] += 1
+        return f"{mark}-{self.uses[mark]}"
 
     def marks(self, notes: Iterable[str]) -> list[str]:
         marks = {self.mark_by_text.setdefault(note, _mark(len(self.mark_by_text))) for note in notes}

@@ -12,7 +12,7 @@ from smilebench._files import PACKAGE, digest, file_sha256, locked, read_json, w
 from smilebench.store.records import read_fields, write_record
 
 _STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "pairs", "ranks")
-_FIGURES = ("accuracy_cost", "critical_difference", "reproduction")
+_FIGURES = ("accuracy_cost", "critical_difference", "ranking", "reproduction")
 _TIMES, _TABLE, _CONTROLS = (
     tuple(f"{name}.{suffix}" for suffix in ("md", "tex", "csv")) for name in ("times", "table1", "controls")
 )

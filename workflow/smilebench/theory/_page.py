@@ -20,7 +20,7 @@ from smilebench.store.records import read_fields, write_record
 from smilebench.theory import experiments
 from smilebench.theory._axes import Canvas
 from smilebench.theory._fits import Frames, Measured
-from smilebench.theory._verdicts import Finding
+from smilebench.theory._verdicts import Finding, Verdict
 from smilebench.theory.experiments import (
     capacity,
     concentration,
@@ -63,6 +63,7 @@ def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, prov
         provenance=provenance,
         tables=tables,
         findings=findings,
+        Verdict=Verdict,
         images=images,
         datasets=datasets,
         methods=methods,
@@ -91,7 +92,8 @@ def _stored_rows(parts: OnDatasets, diagnostics: OfMethods, diagnosed: str) -> F
 
 def _findings(raw: Frames, tables: Frames, labels: dict[str, str], config: Config) -> pd.DataFrame:
     """In the page's order, each with its source and the CSV file that has its numbers."""
-    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting)
+    decay = raw["smoothness"].query("path == 'concentration'")["regularization"].iloc[0]
+    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting, decay)
     groups: list[tuple[str, str, Iterable[Finding]]] = [
         ("paper", "overfitting", gaps),
         ("paper", "bound", concentration.bound_findings(tables["bound"])),

@@ -1,14 +1,18 @@
 """From draws to summaries, verdicts and their shared wording. Nothing here knows what was measured."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from smilebench.reporting.page.render import load_template
 from smilebench.reporting.statistics.tests import ALPHA, mean_with_interval
 from smilebench.reporting.text import listing
 
@@ -34,6 +38,17 @@ class Finding:
     verdict: Verdict
     evidence: str
 
+    @classmethod
+    def worded(cls, macro: str, verdict: Verdict, **values: Any) -> Self:
+        """By that macro of templates/findings.html, as plain text. Its first line is the statement."""
+        statement, evidence = getattr(_wording(), macro)(verdict, **values).split("\n", 1)
+        return cls(statement.striptags(), verdict, evidence.striptags())
+
+
+@functools.cache
+def _wording() -> Any:
+    return load_template(Path(__file__).parent / "templates" / "findings.html").module
+
 
 @dataclass(frozen=True)
 class Interval:
@@ -49,8 +64,15 @@ class Interval:
         return Verdict.NOT_BORNE_OUT if self.high < -_ROUNDING else Verdict.CANNOT_TELL
 
     def text(self, form: str, scale: float = 1) -> str:
-        mean, low, high = (f"{scale * value:{form}}" for value in (self.mean, self.low, self.high))
+        mean = f"{scale * self.mean:{form}}"
+        low, high = (_keeping_its_side(scale * end, form) for end in (self.low, self.high))
         return f"{mean} (no interval)" if np.isnan(self.low) else f"{mean} [{low}, {high}]"
+
+
+def _keeping_its_side(end: float, form: str) -> str:
+    """The verdict rests on the end's side of 0, which rounding must not hide."""
+    text = f"{end:{form}}"
+    return f"{end:.1g}" if float(text) == 0 and abs(end) > _ROUNDING else text
 
 
 def interval(draws: ArrayLike, comparisons: int = 1) -> Interval:
@@ -93,15 +115,28 @@ def rises(draws: pd.DataFrame) -> Verdict:
     return Verdict.PARTLY if overall == Verdict.BORNE_OUT and turns_back else overall
 
 
-def peaks(draws: pd.DataFrame, column: float) -> Verdict:
-    """Whether that column's mean is the highest."""
+class Peak(NamedTuple):
+    """Whether one column's mean is the highest, with the comparison that decides it."""
+
+    verdict: Verdict
+    rival: float = np.nan
+    lead: Interval | None = None  # over the rival
+    comparisons: int = 1  # for which that interval is widened
+
+
+def peaks(draws: pd.DataFrame, column: float) -> Peak:
+    """A peak must beat every other column. Any one may refute it, so those intervals are widened for their number."""
     if column not in draws.columns or len(draws.columns) < 2:
-        return Verdict.NOT_TESTED
-    leads = [draws[column] - draws[other] for other in draws.columns if other != column]
-    if any(interval(lead, len(leads)).verdict == Verdict.NOT_BORNE_OUT for lead in leads):
-        return Verdict.NOT_BORNE_OUT
-    beats_all = all(interval(lead).verdict == Verdict.BORNE_OUT for lead in leads)
-    return Verdict.BORNE_OUT if beats_all else Verdict.CANNOT_TELL
+        return Peak(Verdict.NOT_TESTED)
+    leads = draws.drop(columns=column).rsub(draws[column], axis=0)
+    if higher := [other for other in leads if leads[other].mean() < 0]:
+        comparisons = len(leads.columns)
+        found = {other: interval(leads[other], comparisons) for other in higher}
+        rival = min(found, key=lambda other: np.nan_to_num(found[other].high, nan=np.inf))
+        return Peak(found[rival].verdict, rival, found[rival], comparisons)
+    found = {other: interval(leads[other]) for other in leads}
+    rival = min(found, key=lambda other: np.nan_to_num(found[other].low, nan=-np.inf))
+    return Peak(found[rival].verdict, rival, found[rival])
 
 
 def combined(verdicts: Iterable[Verdict]) -> Verdict:

@@ -1,6 +1,6 @@
-"""The report's three figures."""
+"""The report's figures. All but the heat map give each method a row, so that no label needs placing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,26 +9,18 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
-from matplotlib.transforms import Bbox
 
 from smilebench.reporting.figures.style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION, fit_label
-from smilebench.reporting.results import Results, comparable_averages
+from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.ranking import Ranking
 from smilebench.reporting.statistics.reproduction import Reproduction
 from smilebench.reporting.statistics.tests import ALPHA
-from smilebench.reporting.text import count, points, signed
+from smilebench.reporting.text import SIGNS, count, points, seconds, signed, whole
 
 _COLOUR_LIMIT = 5  # points; fixed, so that a close reproduction looks pale
 _DIVERGING = LinearSegmentedColormap.from_list("difference", ["#E8873F", "white", "#5AA7D6"])
-_MARKER_KEY = {"o": "● method", "s": "□ control"}
-_COST_AXES = {
-    "total_seconds": "Processor seconds a split, with tuning (median)",
-    "model_size": "Numbers the fitted model keeps (median)",
-}
-_POINT_FONT_SIZE = 6.5
-_MARKER_RADIUS = 3  # points, like the distances
-_DISTANCES = (4, 9, 15, 22, 30, 40, 55)
-_ANGLES = np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
+COSTS = {"total_seconds": "Time\n(s)", "model_size": "Model\nsize"}
+_COST_KEY = "Time: processor seconds a split, with tuning. Size: numbers kept. Medians."
 
 
 def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
@@ -65,87 +57,119 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
 
 
 def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
-    """Each method has a row and each bar a lane, so a bar's members are plain even when ranks tie."""
+    """Each group has a lane, with a dot for each member, so it can skip a method."""
     ranks, groups = ranking.ranks, ranking.groups()
-    n_methods, n_lanes = len(ranks), max(len(groups), 1)
-    figure = Figure(figsize=(COLUMN_WIDTH, 0.95 + 0.18 * n_methods))
-    axes, lanes = figure.subplots(1, 2, sharey=True, width_ratios=[max(18, 2 * n_lanes), n_lanes + 1])
-    for row, (method, rank) in enumerate(ranks.items()):
-        colour, marker = _look(results, method)
-        axes.plot(rank, row, marker, color=colour, clip_on=False)
-        offset, side = (-5, "right") if rank > (n_methods + 1) / 2 else (5, "left")
-        label = axes.annotate(f"{rank:.2f}", (rank, row), (offset, 0), textcoords="offset points", ha=side, va="center")
-        label.set_bbox({"fc": "white", "ec": "none", "pad": 0.5})
+    key = ["No pair is tested: there are too few datasets for any to differ."]
+    if ranking.can_reject:
+        key = [
+            "Two methods have dots on one line exactly when Wilcoxon's test finds no",
+            f"difference (p ≥ {ALPHA}, with Holm's correction over all {count(len(ranking.pairs), 'pair')}).",
+            "That does not show that they are equal.",
+        ]
+    figure, (axes, numbers, lanes) = _rows(results, ranks.index, [14, 3, len(groups) + 1], key)
+    _draw_dots(axes, results, ranks)
+    axes.set(xlim=(0.7, len(ranks) + 0.3), title=f"Mean rank on {len(ranking.datasets)} datasets\n(1 is best)")
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    _write_column(numbers, "", (f"{rank:.2f}" for rank in ranks))
     for lane, group in enumerate(groups):
-        lanes.plot([lane] * len(group), group, "o-", color=INK, lw=1.6, ms=3)
-
-    axes.set_yticks(range(n_methods), [_method_label(results, method) for method in ranks.index])
-    axes.set(xlim=(1 - n_methods / 30, n_methods * 31 / 30), ylim=(n_methods - 0.5, -0.5))
-    axes.set_xlabel(f"Mean rank on {len(ranking.datasets)} datasets (1 is best)")
-    axes.xaxis.set(major_locator=MaxNLocator(integer=True), label_position="top", ticks_position="top")
-    axes.spines["top"].set_visible(True)
-    lanes.set(xlim=(-1, n_lanes), xticks=[])
+        lanes.plot([lane] * len(group), group, "o-", color=GREY, lw=0.6, mfc=INK, mec=INK, ms=3.5)
+    lanes.set(xlim=(-1, len(groups)), xticks=[])
     lanes.spines[:].set_visible(False)
-    for panel in (axes, lanes):
-        panel.spines[["left", "bottom"]].set_visible(False)
-        panel.tick_params(axis="y", length=0)
-        panel.grid(axis="y")
-    key = [
-        "A bar joins methods among which Wilcoxon tests find no difference",
-        f"(p < {ALPHA}, with Holm's correction over all {count(len(ranking.pairs), 'pair')}).",
-    ]
-    if not ranking.can_reject:
-        key.append("There are too few datasets for any pair to differ.")
+    return figure
+
+
+def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
+    """The page's first table. It plots the differences from the focus, or the averages where there are none."""
+    focus, is_compared = results.provenance.focus, standings["difference"].notna().any()
+    key = [_COST_KEY]
+    if standings["verdict"].isin(SIGNS).any():
+        key.insert(0, f"▲ ▼ Significantly better, worse than the focus (p < {ALPHA}, Holm's correction).")
+    figure, (axes, *columns) = _rows(results, standings.index, [4.2, 1.3, 1.2, 1.4], key)
+    if is_compared:
+        axes.axvline(0, color=VERMILION, lw=0.6)
+        axes.set_title(f"Points from the focus\n{'(95% interval)' if standings['low'].count() else ''}".strip())
+        differences = standings["difference"].mask(standings.index == focus, 0)
+        _draw_scores(axes, results, differences, standings[["low", "high"]])
+    else:
+        _draw_scores(axes, results, standings["average"])
+    averages = (f"{SIGNS.get(row.verdict, '')}{points(row.average)}" for row in standings.itertuples())
+    _write_column(columns[0], "Mean\n(%)", averages)
+    for column, (cost, heading), spell in zip(columns[1:], COSTS.items(), (seconds, whole), strict=True):
+        _write_column(column, heading, map(spell, standings[cost]))
+    figure.suptitle(f"Test {results.metric_words} on {count(len(results.scored_datasets), 'dataset')}", weight="bold")
+    return figure
+
+
+def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
+    costs = {cost: standings[cost].where(standings[cost] > 0) for cost in COSTS if (standings[cost] > 0).any()}
+    figure, (scores, numbers, *panels) = _rows(results, standings.index, [3, 1, *[3] * len(costs)], [_COST_KEY])
+    _draw_scores(scores, results, standings["average"])
+    scores.set_title(f"Mean {results.metric_words}\n(%)")
+    _write_column(numbers, "", map(points, standings["average"]))
+    for axes, (cost, values) in zip(panels, costs.items(), strict=True):
+        _draw_dots(axes, results, values)
+        # Always a power of ten to tick
+        axes.set(xscale="log", xlim=(values.min() / 4, values.max() * 4), title=COSTS[cost])
+        axes.xaxis.set(major_locator=LogLocator(numticks=4), minor_locator=NullLocator())
+        axes.grid(axis="x")
+    return figure
+
+
+def _rows(results: Results, methods: pd.Index, widths: Sequence[float], key: list[str]) -> tuple[Figure, list[Axes]]:
+    """Panels side by side, with a row for each method. A sign on its label says what limits the comparison."""
+    n_datasets, n_all = results.leading.mean.count(), len(results.scored_datasets)
+    flags = {
+        "*": ("Settings were chosen with test scores in view.", [*filter(results.disclosures, methods)]),
+        "†": ("Lacks datasets: its mean is not comparable with the others.", methods[n_datasets[methods] < n_all]),
+    }
+    key = [*key, *(f"{sign} {meaning}" for sign, (meaning, flagged) in flags.items() if len(flagged))]
+    kinds = {_look(results, method)[2] for method in methods}
+    key.insert(0, "    ".join(sorted(kinds, reverse=True)))
+    figure = Figure(figsize=(COLUMN_WIDTH, 0.85 + 0.11 * len(key) + 0.16 * len(methods)))
+    panels = figure.subplots(1, len(widths), sharey=True, width_ratios=widths)
+    signs = ("".join(sign for sign, (_, flagged) in flags.items() if method in flagged) for method in methods)
+    labels = [_method_label(results, method) + sign for method, sign in zip(methods, signs, strict=True)]
+    panels[0].set(yticks=range(len(methods)), yticklabels=labels, ylim=(len(methods) - 0.5, -0.5))
+    for axes in panels:
+        axes.spines["left"].set_visible(False)
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="y")
     _write_key(figure, key)
-    return figure
+    return figure, list(panels)
 
 
-def cost_points(results: Results) -> dict[str, pd.DataFrame]:
-    """For each cost that some method has: (cost, accuracy) by method, where the average is comparable."""
-    table = results.median_costs().assign(accuracy=comparable_averages(results.leading.mean))
-    panels = {cost: table.loc[table[cost] > 0, [cost, "accuracy"]].dropna() for cost in _COST_AXES}
-    return {cost: panel for cost, panel in panels.items() if not panel.empty}
+def _draw_scores(axes: Axes, results: Results, values: pd.Series, ends: pd.DataFrame | None = None) -> None:
+    """A value far below the rest would squeeze them together, so it is an arrow at the edge."""
+    lower, upper = values.quantile([0.25, 0.75])
+    is_far = (values < lower - 3 * max(upper - lower, 2)).to_numpy()
+    _draw_dots(axes, results, values.mask(is_far))
+    if ends is not None:
+        axes.hlines(np.flatnonzero(~is_far), ends["low"][~is_far], ends["high"][~is_far], color=GREY, lw=0.8, zorder=1)
+    for row in np.flatnonzero(is_far).tolist():
+        value = f"← {points(values.iloc[row])}".replace("-", "−")
+        axes.text(0, row, value, transform=axes.get_yaxis_transform(), va="center", bbox={"fc": "w", "lw": 0, "pad": 1})
+    axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+    axes.ticklabel_format(axis="x", useOffset=False)
 
 
-def plotted_methods(results: Results, panels: dict[str, pd.DataFrame]) -> list[str]:
-    return [name for name in results.method_info if any(name in panel.index for panel in panels.values())]
+def _draw_dots(axes: Axes, results: Results, values: pd.Series) -> None:
+    for row, (method, value) in enumerate(values.items()):
+        colour, marker, _ = _look(results, method)
+        axes.plot(value, row, marker, color=colour, clip_on=False)
 
 
-def draw_accuracy_cost(results: Results, panels: dict[str, pd.DataFrame]) -> Figure:
-    shown = plotted_methods(results, panels)
-    height = 2.5 if len(shown) > 6 else 1.7
-    figure = Figure(figsize=(COLUMN_WIDTH, 0.4 + height * len(panels)))
-    all_axes = figure.subplots(len(panels), sharey=True, squeeze=False, gridspec_kw={"hspace": 0.06})[:, 0]
-    for axes, (cost, panel) in zip(all_axes, panels.items(), strict=True):
-        for method, x, y in panel.itertuples():
-            colour, marker = _look(results, method)
-            # Hollow, since a k-NN control lands on top of the k-NN methods.
-            axes.plot(x, y, marker, color=colour, mfc="none" if method in results.controls else colour, mew=0.7)
-        low, high = panel[cost].min(), panel[cost].max()
-        margin = max(4, (high / low) ** 0.18)  # room for labels, and always a power of ten to tick
-        axes.set(xscale="log", xlim=(low / margin, high * margin), xlabel=_COST_AXES[cost])
-        axes.xaxis.set(major_locator=LogLocator(numticks=7), minor_locator=NullLocator())
-        axes.xaxis.set_major_formatter("{x:,.10g}")
-        axes.set_ylabel(f"Average {results.metric_words} (%)")
-        axes.ticklabel_format(axis="y", useOffset=False)
-        axes.margins(y=0.12)
-    used = {_look(results, method)[1] for method in shown}
-    key = "    ".join(words for marker, words in _MARKER_KEY.items() if marker in used)
-    _write_key(figure, [key])
-
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
-    for axes, panel in zip(all_axes, panels.values(), strict=True):
-        labels = [_method_label(results, method) for method in panel.index]
-        _label_points(axes, panel.to_numpy(), labels, [_look(results, method)[0] for method in panel.index])
-    return figure
+def _write_column(axes: Axes, heading: str, texts: Iterable[str]) -> None:
+    axes.set_axis_off()
+    axes.set_title(heading, loc="right")
+    for row, text in enumerate(texts):
+        axes.text(1, row, text, transform=axes.get_yaxis_transform(), ha="right", va="center", in_layout=False)
 
 
-def _look(results: Results, method: str) -> tuple[str, str]:
-    """Colour and marker. Either alone tells the three kinds apart."""
+def _look(results: Results, method: str) -> tuple[str, str, str]:
+    """Colour, marker and key. Either of the first two alone tells the three kinds apart."""
     if method == results.provenance.focus:
-        return VERMILION, "D"
-    return (GREY, "s") if method in results.controls else (BLUE, "o")
+        return VERMILION, "D", "◆ focus"
+    return (GREY, "s", "■ control") if method in results.controls else (BLUE, "o", "● method")
 
 
 def _write_cell(axes: Axes, row: int, column: int, text: str) -> None:
@@ -159,40 +183,3 @@ def _write_key(figure: Figure, lines: list[str]) -> None:
 
 def _method_label(results: Results, method: str) -> str:
     return fit_label(results.method_label[method])
-
-
-def _label_points(axes: Axes, points: np.ndarray, labels: Sequence[str], colours: Sequence[str]) -> None:
-    """Put each label in the nearest free place beside its point (n, 2). The layout must be final."""
-    to_points = 72 / axes.figure.dpi
-    centres = axes.transData.transform(points) * to_points
-    frame = Bbox(axes.get_window_extent().get_points() * to_points)
-    taken = [Bbox([centre - _MARKER_RADIUS, centre + _MARKER_RADIUS]) for centre in centres]
-    # Crowded points choose first, while there is still room near them.
-    crowding = (np.linalg.norm(centres[:, None] - centres, axis=2) < 25).sum(axis=1)
-    for index in np.argsort(-crowding, kind="stable"):
-        centre = centres[index]
-        text = axes.text(0, 0, labels[index], size=_POINT_FONT_SIZE, color=colours[index], ha="center", va="center")
-        half = np.array(text.get_window_extent().size) * to_points / 2 + 0.5
-        box, distance = _free_place(centre, half, frame, taken)
-        taken.append(box)
-        to_data = axes.transData.inverted()
-        text.set(position=to_data.transform(box.get_points().mean(axis=0) / to_points))
-        if distance > _DISTANCES[0]:
-            line = np.array([centre, np.clip(centre, box.p0, box.p1)])
-            axes.plot(*to_data.transform(line / to_points).T, color=GREY, lw=0.4, zorder=1, scalex=False, scaley=False)
-            taken += [Bbox([step - 0.5, step + 0.5]) for step in np.linspace(line[0], line[1], distance // 3)[1:]]
-
-
-def _free_place(centre: np.ndarray, half: np.ndarray, frame: Bbox, taken: list[Bbox]) -> tuple[Bbox, int]:
-    """The nearest box of size 2 * `half` that covers nothing, or else the one that covers least."""
-    places = []
-    for distance in _DISTANCES:
-        for direction in np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]):
-            middle = centre + distance * direction + half * np.clip(2 * direction, -1, 1)
-            box = Bbox([middle - half, middle + half])
-            outside = not (frame.contains(*box.p0) and frame.contains(*box.p1))
-            clashes = box.count_overlaps(taken) + len(taken) * outside
-            if not clashes:
-                return box, distance
-            places.append((clashes, box, distance))
-    return min(places, key=lambda place: place[0])[1:]

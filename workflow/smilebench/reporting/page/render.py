@@ -16,8 +16,12 @@ def write_page(path: Path, template: Path, **context: Any) -> None:
     write_text(path, render(template, **context) + "\n")
 
 
-def render(template: Path, **context: Any) -> str:
-    """Render the file `template`, which may lie in any folder. Every value is escaped.
+def render(template: Path, footnotes: text.Footnotes | None = None, **context: Any) -> str:
+    return load_template(template, footnotes).render(context)
+
+
+def load_template(template: Path, footnotes: text.Footnotes | None = None) -> jinja2.Template:
+    """The file `template`, which may lie in any folder. Every value is escaped.
 
     A template may use all that `reporting.text` has, `math`, and the page's `footnotes`.
     """
@@ -29,5 +33,5 @@ def render(template: Path, **context: Any) -> str:
         lstrip_blocks=True,
         optimized=False,  # a page is rendered once, so folding its constants costs more than it saves
     )
-    environment.globals.update(vars(text), math=math, footnotes=text.Footnotes())
-    return environment.get_template(template.name).render(context)
+    environment.globals.update(vars(text), math=math, footnotes=footnotes or text.Footnotes())
+    return environment.get_template(template.name)

@@ -15,15 +15,15 @@ from smilebench.config.model import shown
 from smilebench.metrics import ALWAYS_SCORED, METRICS
 from smilebench.reporting.figures import comparisons as figures
 from smilebench.reporting.figures.style import Image, figure_files, save_figure
-from smilebench.reporting.page.findings import findings
+from smilebench.reporting.page.findings import Findings, Placing
 from smilebench.reporting.page.render import TEMPLATES, write_page
 from smilebench.reporting.results import COST_COLUMNS, Results, comparable_averages
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.choices import choices_frame
 from smilebench.reporting.statistics.tests import ALPHA, ROPE
 from smilebench.reporting.tables.plain_formats import write_frame
-from smilebench.reporting.tables.score_table import STATUS_WORDS, average_cells, score_table
-from smilebench.reporting.text import tenths
+from smilebench.reporting.tables.score_table import STATUS_WORDS, average_cells, score_table, table_caption
+from smilebench.reporting.text import Footnotes, tenths
 from smilebench.store.run import StoredRun
 
 
@@ -33,10 +33,10 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
     Without `link_to_run` the page links to nothing in the run's own folder, as for one that will not last.
     """
     analysis = Analysis(run)
-    results, panels = analysis.results, figures.cost_points(analysis.results)
-    _write_numbers(analysis, folder)
-    files = [folder / "table1.tex", folder / "table1.csv", *([folder / "controls.tex"] if results.controls else [])]
-    files += [folder / "times.tex", folder / "statistics/focus.csv"]
+    results = analysis.results
+    tables = ["table1", "times", *(["controls"] if results.controls else [])]
+    files = [folder / f"{name}.{suffix}" for name in tables for suffix in ("tex", "md", "csv")]
+    files += _write_numbers(analysis, folder)
     files += [run.folder / "scores.csv", run.folder / "run.yaml"] if link_to_run else []
     write_page(
         folder / "report.html",
@@ -44,16 +44,17 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
         **vars(analysis),
         rivals=analysis.rivals(),
         files={path.name: link for path in files if (link := _link_to(path, folder))},
-        findings=findings(analysis),
+        findings=Findings(analysis),
+        placings={each.metric: Placing(each) for each in (results, *analysis.other_metrics)},
+        footnotes=_letters_of_table1(results),
         score_table=score_table,
+        protocol=table_caption(results, f"Test {results.metric_words} (%)", "mean"),
         splits=_splits(results, folder, link_to_run),
-        remedies=partial(_remedies, results),
+        retry_command=_retry_command(results),
         average_cells=average_cells(results.leading.mean),
         averages=comparable_averages(results.leading.mean).map(tenths),
         as_json=partial(json.dumps, default=vars, ensure_ascii=False),
-        images=_write_figures(analysis, panels, folder / "figures"),
-        plotted=figures.plotted_methods(results, panels),
-        unplotted=[name for name in results.method_info if any(name not in p.index for p in panels.values())],
+        images=_write_figures(analysis, folder / "figures"),
         METRICS=METRICS,
         STATUS_WORDS=STATUS_WORDS,
         ALPHA=ALPHA,
@@ -61,6 +62,13 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
     )
     parts = [*folder.glob("statistics/*"), *folder.glob("figures/*")]
     return [folder / "report.html", folder / "reproduction.csv", *parts]
+
+
+def _letters_of_table1(results: Results) -> Footnotes:
+    """The page's further footnotes take the letters after these."""
+    footnotes, table = Footnotes(), score_table(results, results.methods)
+    footnotes.marks(note for row in (table.header, *table.rows, *table.footer) for cell in row for note in cell.notes)
+    return footnotes
 
 
 def _link_to(path: Path, page_folder: Path) -> str:
@@ -82,34 +90,20 @@ def _splits(results: Results, page_folder: Path, link_to_run: bool) -> dict[tupl
     return splits
 
 
-def _remedies(results: Results, statuses: list[str]) -> list[str]:
-    lines = []
-    if "failed" in statuses or "timeout" in statuses:
-        lines.append(f"To retry, {_retry(results)}")
-    if "timeout" in statuses:
-        lines.append("A longer time_limit in the method's definition also fits it again.")
-    if "skipped" in statuses:
-        lines.append("To fit a skipped split, raise limits in the method's definition.")
-    return lines
+def _retry_command(results: Results) -> str:
+    settings = Path(results.provenance.config.get("output_dir", ""), "run.yaml").expanduser()
+    return shlex.join(["smilebench", "run", "--configfile", str(settings), "--config", "retry_failed=true"])
 
 
-def _retry(results: Results) -> str:
-    if results.provenance.command == "smilebench.evaluate":
-        return "call evaluate again."
-    settings = Path(results.provenance.config.get("output_dir", ""), "run.yaml")
-    if results.provenance.format_version == 1:
-        return "run its command again with retry_failed: true."
-    command = ["smilebench", "run", "--configfile", str(settings.expanduser()), "--config", "retry_failed=true"]
-    return f"run this where the run was started: {shlex.join(command)}"
-
-
-def _write_figures(analysis: Analysis, panels: dict[str, pd.DataFrame], folder: Path) -> dict[str, Image]:
+def _write_figures(analysis: Analysis, folder: Path) -> dict[str, Image]:
     """Those that apply to this run. The others are removed, so that none is left from an earlier run."""
     ranking, reproduction, images = analysis.ranking, analysis.reproduction, {}
+    scored = analysis.standings.dropna(subset="average")
     drawings: list[tuple[str, bool, Any, Any]] = [
+        ("ranking", not scored.empty, figures.draw_ranking, scored),
         ("reproduction", reproduction.applies, figures.draw_reproduction, reproduction),
         ("critical_difference", not ranking.ranks.empty, figures.draw_critical_difference, ranking),
-        ("accuracy_cost", bool(panels), figures.draw_accuracy_cost, panels),
+        ("accuracy_cost", (scored[list(figures.COSTS)] > 0).any(axis=None), figures.draw_accuracy_cost, scored),
     ]
     for name, applies, draw, subject in drawings:
         if applies:
@@ -120,7 +114,7 @@ def _write_figures(analysis: Analysis, panels: dict[str, pd.DataFrame], folder: 
     return images
 
 
-def _write_numbers(analysis: Analysis, folder: Path) -> None:
+def _write_numbers(analysis: Analysis, folder: Path) -> list[Path]:
     """Every file is written, if only as a header, so that none is left from an earlier run."""
     ranking = analysis.ranking
     friedman = [(len(ranking.datasets), len(ranking.ranks), *ranking.friedman)] if ranking.friedman else []
@@ -137,6 +131,7 @@ def _write_numbers(analysis: Analysis, folder: Path) -> None:
     }
     for name, frame in frames.items():
         write_frame(folder / f"{name}.csv", frame)
+    return [folder / f"{name}.csv" for name in frames]
 
 
 def _cell_summaries(analysis: Analysis) -> pd.DataFrame:

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from smilebench.reporting.results import Results
+from smilebench.reporting.results import Results, comparable_averages
 from smilebench.reporting.statistics.choices import chosen_values
-from smilebench.reporting.statistics.focus import compare_focus, euclidean_tests
+from smilebench.reporting.statistics.focus import compare_focus, euclidean_tests, turned
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
 from smilebench.store.run import StoredRun
@@ -14,12 +14,27 @@ class Analysis:
     """The statistics go by the leading metric, as `results` does."""
 
     def __init__(self, run: StoredRun) -> None:
-        self.results, *self.other_metrics = (Results(run, metric) for metric in run.provenance.metrics)
+        self.results, *others = (Results(run, metric) for metric in run.provenance.metrics)
+        self.other_metrics = [other for other in others if other.scored_datasets]
         self.ranking = rank_methods(self.results)
         self.focus = compare_focus(self.results)
         self.euclidean = euclidean_tests(self.results)
         self.choices = chosen_values(self.results)
         self.reproduction = reproduce(self.results)
+        self.standings = self._standings()
+
+    def _standings(self) -> pd.DataFrame:
+        """A row for each method and control, best first; but an average that lacks datasets follows those that do not.
+
+        The difference and the verdict are the row's against the focus: across datasets, or across the splits of one.
+        """
+        results, means = self.results, self.results.leading.mean
+        leads = self.focus.by_dataset if len(results.scored_datasets) == 1 else self.focus.by_rival
+        table = results.median_costs().assign(average=means.mean(), n_datasets=means.count())
+        table["comparable"] = table.index.isin(comparable_averages(means).index)
+        table["n_shared"] = self.focus.by_rival.set_index("rival")["n_datasets"]
+        table = table.join(turned(leads).set_index("rival")[["difference", "low", "high", "family", "verdict"]])
+        return table.sort_values(["comparable", "average"], ascending=False)
 
     def rivals(self) -> pd.DataFrame:
         """The focus's tests across datasets, beside what the rank diagram's family makes of the same pair."""

@@ -52,13 +52,16 @@ def chosen_values(results: Results) -> list[Choices]:
                     by_dataset.setdefault(row.dataset, Counter())[shown(choice[parameter])] += 1
             spelled = list(dict.fromkeys(map(shown, candidates)))
             if len(spelled) > 1 and by_dataset:
-                found.append(Choices(method, parameter, spelled, _edges(candidates), by_dataset))
+                found.append(Choices(method, parameter, spelled, _edges(parameter, candidates), by_dataset))
     return found
 
 
-def _edges(values: list[Any]) -> dict[str, str]:
+def _edges(parameter: str, values: list[Any]) -> dict[str, str]:
     numbers = {value for value in values if type(value) in (int, float)}
-    return {shown(min(numbers)): "smallest", shown(max(numbers)): "largest"} if len(numbers) > 1 else {}
+    edges = {min(numbers): "smallest", max(numbers): "largest"} if len(numbers) > 1 else {}
+    if parameter.endswith("neighbors"):
+        edges.pop(1, None)  # no grid could go below it
+    return {shown(value): side for value, side in edges.items()}
 
 
 def choices_frame(all_choices: list[Choices]) -> pd.DataFrame:

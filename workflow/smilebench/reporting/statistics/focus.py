@@ -13,22 +13,27 @@ from smilebench.reporting.statistics.tests import ALPHA
 from smilebench.reporting.text import tenths
 
 _IDENTITY = "sklearn.preprocessing.FunctionTransformer"
-_DATASET_COLUMNS = ["rival", "dataset", "focus_mean", "rival_mean", "n_splits", "difference", "t", "p"]
+_DATASET_COLUMNS = ["rival", "dataset", "focus_mean", "rival_mean", "n_splits", "difference", "t", "p", "low", "high"]
 _RECORD_COLUMNS = ["rival", "n_datasets", "focus_mean", "rival_mean", "wins", "ties", "losses", "ahead", "p"]
 _ESTIMATE_COLUMNS = ["difference", "low", "high", "p_better", "p_equivalent", "p_worse"]
 
 
 @dataclass(frozen=True)
 class Focus:
-    """Differences are the focus method's score less the rival's, in points. `p_holm` is within the `family`."""
+    """Differences are the focus method's score less the rival's, in points. `p_holm` is within the `family`.
+
+    A `verdict` is the focus's: "better", "worse", "undecided" if the test finds no difference, or "untested" if it
+    could find none.
+    """
 
     method: str
-    by_dataset: pd.DataFrame  # _DATASET_COLUMNS, p_holm and family, wherever both have a result
+    by_dataset: pd.DataFrame  # _DATASET_COLUMNS, p_holm, family and verdict, wherever both have a result
     by_rival: pd.DataFrame  # as from `across_datasets`
-    absence: str  # why there is no comparison; empty if there is one
 
-    def family(self, name: str) -> pd.DataFrame:
-        return self.by_rival[self.by_rival["family"] == name]
+    def tested(self, family: str) -> list[pd.DataFrame]:
+        """The family's rows of `by_rival` and of `by_dataset` whose test could find a difference."""
+        tables = self.by_rival, self.by_dataset
+        return [rows[(rows["family"] == family) & (rows["verdict"] != "untested")] for rows in tables]
 
     def matched_on(self, rival: str) -> list[str]:
         """The datasets on which the rival's printed mean is at least the focus method's."""
@@ -44,18 +49,10 @@ class Focus:
 
 def compare_focus(results: Results) -> Focus:
     focus = results.provenance.focus
-    families = {rival: family for family, names in results.families.items() for rival in names if rival != focus}
-    by_dataset = _test_each_dataset(results, focus, families)
-    absence = ""
-    if focus not in results.method_info:
-        absence = f"The focus method, {focus}, is not in this run, so nothing is compared with it."
-        families = {}
-    elif by_dataset.empty:
-        absence = (
-            f"Nothing is compared with the focus method, {results.method_label[focus]}: "
-            f"on no dataset do both it and another method have a value of {results.metric_words}."
-        )
-    return Focus(focus, by_dataset, across_datasets(results.leading.mean, focus, families), absence)
+    roles = results.families if focus in results.method_info else {}
+    families = {rival: family for family, names in roles.items() for rival in names if rival != focus}
+    by_rival = across_datasets(results.leading.mean, focus, families)
+    return Focus(focus, _test_each_dataset(results, focus, families), by_rival)
 
 
 def across_datasets(means: pd.DataFrame, focus: str, families: Mapping[str, str]) -> pd.DataFrame:
@@ -75,7 +72,20 @@ def across_datasets(means: pd.DataFrame, focus: str, families: Mapping[str, str]
     table = pd.DataFrame(rows, columns=[*_RECORD_COLUMNS, *_ESTIMATE_COLUMNS])
     family = table["rival"].map(families)
     table.insert(len(_RECORD_COLUMNS), "p_holm", table.groupby(family)["p"].transform(tests.holm))
-    return table.assign(family=family)
+    n_tests, most = table.groupby(family)["p"].transform("count"), table.groupby(family)["n_datasets"].transform("max")
+    is_tested = tests.can_reject(most, n_tests) & tests.can_reject(table["n_datasets"], 1)
+    return table.assign(family=family, verdict=_verdicts(table["p_holm"].where(is_tested), table["ahead"]))
+
+
+def _verdicts(p: pd.Series, ahead: pd.Series) -> pd.Series:
+    sides = ahead.map({True: "better", False: "worse"}).astype(object)
+    return sides.where(p < ALPHA, "undecided").where(p.notna(), "untested")
+
+
+def turned(leads: pd.DataFrame) -> pd.DataFrame:
+    """The same differences and verdicts, as the rivals have them."""
+    verdicts = leads["verdict"].replace({"better": "worse", "worse": "better"})
+    return leads.assign(difference=-leads["difference"], low=-leads["high"], high=-leads["low"], verdict=verdicts)
 
 
 def euclidean_tests(results: Results) -> pd.DataFrame:
@@ -85,10 +95,9 @@ def euclidean_tests(results: Results) -> pd.DataFrame:
     rows = []
     for ks, baseline in plain.items():
         learned = [info.name for info in infos if tuple(info.neighbors) == ks and not _is_plain(info.settings)]
-        for row in across_datasets(results.leading.mean, baseline, dict.fromkeys(learned, baseline)).itertuples():
-            gain = -row.difference, -row.high, -row.low, not row.ahead  # the row has the baseline's lead
-            rows.append((row.rival, baseline, row.n_datasets, *gain, row.p, row.p_holm))
-    columns = ["method", "baseline", "n_datasets", "difference", "low", "high", "ahead", "p", "p_holm"]
+        gains = turned(across_datasets(results.leading.mean, baseline, dict.fromkeys(learned, baseline)))
+        rows += gains.assign(method=gains["rival"], baseline=baseline, ahead=~gains["ahead"]).to_dict("records")
+    columns = ["method", "baseline", "n_datasets", "difference", "low", "high", "ahead", "p", "p_holm", "verdict"]
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -97,7 +106,7 @@ def _is_plain(settings: Settings) -> bool:
 
 
 def _test_each_dataset(results: Results, focus: str, families: Mapping[str, str]) -> pd.DataFrame:
-    means = results.leading.mean
+    means, share = results.leading.mean, results.provenance.protocol.training_share
     scored = results.ok.dropna(subset=[results.metric]).set_index("split")
     splits = {key: 100 * cell for key, cell in scored.groupby(["dataset", "method"])[results.metric]}
     rows = []
@@ -106,8 +115,9 @@ def _test_each_dataset(results: Results, focus: str, families: Mapping[str, str]
             if (dataset, focus) in splits and (dataset, rival) in splits:
                 paired = (splits[dataset, focus] - splits[dataset, rival]).dropna()
                 both = means.at[dataset, focus], means.at[dataset, rival]
-                outcome = tests.corrected_t_test(paired, results.provenance.protocol.training_share)
-                rows.append((rival, dataset, *both, len(paired), paired.mean(), *outcome))
+                lead, *ends = tests.mean_with_interval(paired, overlap=(1 - share) / share)
+                rows.append((rival, dataset, *both, len(paired), lead, *tests.corrected_t_test(paired, share), *ends))
     table = pd.DataFrame(rows, columns=_DATASET_COLUMNS)
     family = table["rival"].map(families)
-    return table.assign(p_holm=table.groupby(["dataset", family])["p"].transform(tests.holm), family=family)
+    p_holm = table.groupby(["dataset", family])["p"].transform(tests.holm)
+    return table.assign(p_holm=p_holm, family=family, verdict=_verdicts(p_holm, table["difference"] > 0))

@@ -33,8 +33,9 @@ class Ranking:
             matrix.at[pair.first, pair.second] = matrix.at[pair.second, pair.first] = pair.p_holm
         return matrix
 
-    def groups(self) -> list[range]:
-        return tests.rank_groups(self.adjusted_p().to_numpy() < ALPHA)
+    def groups(self) -> list[list[int]]:
+        """By place in `ranks`. There are none where no pair could differ, since they would say nothing."""
+        return tests.rank_groups(self.adjusted_p().to_numpy() < ALPHA) if self.can_reject else []
 
 
 def rank_methods(results: Results) -> Ranking:

@@ -38,6 +38,11 @@ class Claims:
         """Whether this run has results in every row and column that the claims were made on."""
         return (self.ours.n_datasets, self.ours.n_methods) == (self.paper.n_datasets, self.paper.n_methods)
 
+    @property
+    def holds(self) -> tuple[bool | None, bool]:
+        """Whether it has the highest average here, and whether it is best on as many datasets."""
+        return self.ours.highest, self.ours.n_best >= self.paper.n_best
+
 
 @dataclass(frozen=True)
 class Reproduction:

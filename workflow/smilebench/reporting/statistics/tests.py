@@ -64,13 +64,16 @@ def wilcoxon(differences: ArrayLike) -> float:
     return float(min(1, 2 * chances[: smaller_sum + 1].sum()))
 
 
-def mean_with_interval(values: ArrayLike, alpha: float = ALPHA) -> tuple[float, float, float]:
-    """The mean, and the ends of its t interval at the level 1 − alpha. One value has no interval."""
+def mean_with_interval(values: ArrayLike, alpha: float = ALPHA, overlap: float = 0) -> tuple[float, float, float]:
+    """The mean, and the ends of its t interval at the level 1 − alpha. One value has no interval.
+
+    With the ratio of test to training rows as `overlap`, it is the interval of `corrected_t_test`.
+    """
     values = np.asarray(values, dtype=float)
-    n, mean = len(values), float(values.mean())
+    n, mean = len(values), float(values.mean()) if len(values) else math.nan
     if n < 2:
         return mean, math.nan, math.nan
-    margin = float(scipy.special.stdtrit(n - 1, 1 - alpha / 2) * values.std(ddof=1)) / math.sqrt(n)
+    margin = float(scipy.special.stdtrit(n - 1, 1 - alpha / 2) * values.std(ddof=1)) * math.sqrt(1 / n + overlap)
     return mean, mean - margin, mean + margin
 
 
@@ -126,16 +129,13 @@ def welch(first: tuple[float, float, int], second: tuple[float, float, int]) -> 
     return float(scipy.stats.ttest_ind_from_stats(*first, *second, equal_var=False).pvalue)
 
 
-def rank_groups(significant: np.ndarray) -> list[range]:
-    """The longest runs of two or more neighbours that hold no significant pair.
+def rank_groups(significant: np.ndarray) -> list[list[int]]:
+    """The largest sets of two or more methods that hold no significant pair (Piepho, 2004). A set may skip a method.
 
-    `significant` is a symmetric boolean matrix (methods, methods), in the order of mean rank.
+    `significant` is a symmetric boolean matrix (methods, methods).
     """
-    groups: list[range] = []
-    for start in range(len(significant)):
-        stop = start + 1
-        while stop < len(significant) and not significant[stop, start:stop].any():
-            stop += 1
-        if stop - start > 1 and (not groups or stop > groups[-1].stop):
-            groups.append(range(start, stop))
-    return groups
+    groups = {frozenset(range(len(significant)))}
+    for pair in np.argwhere(np.triu(significant)).tolist():
+        parts = {group - {member} if group.issuperset(pair) else group for group in groups for member in pair}
+        groups = {part for part in parts if not any(part < other for other in parts)}
+    return sorted(sorted(group) for group in groups if len(group) > 1)

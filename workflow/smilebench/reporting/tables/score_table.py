@@ -28,7 +28,7 @@ def score_table(results: Results, methods: list[str]) -> Table:
     notes = _failure_notes(results, methods)
     without_value = results.ok.loc[results.ok[results.metric].isna(), ["dataset", "method", "reason"]]
     for dataset, method, reason in without_value.drop_duplicates().itertuples(index=False):
-        notes[dataset, method].append(reason)
+        notes[dataset, method] += [reason] if reason else []
 
     def score(cell: Cell) -> Text:
         return Text(mean_and_std(means.at[cell], stds.at[cell]), bold=bool(best.at[cell]))
@@ -39,8 +39,8 @@ def score_table(results: Results, methods: list[str]) -> Table:
         [Text(AVERAGE_ROW), *averages],
         [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
     ]
-    lead = "Controls. " if methods == results.controls else ""
-    caption = lead + _caption(results, f"Test {results.metric_words} (%)", "mean ± standard deviation")
+    lead = "Controls. " if set(methods) == set(results.controls) else ""
+    caption = lead + table_caption(results, f"Test {results.metric_words} (%)", "mean ± standard deviation")
     return Table(caption, *_grid(results, methods, score, notes), footer, results.remarks())
 
 
@@ -48,7 +48,7 @@ def time_table(results: Results, methods: list[str]) -> Table:
     times = results.costs["fit_seconds"]
     header, rows = _grid(results, methods, lambda cell: Text(seconds(times.at[cell])), _failure_notes(results, methods))
     medians = [Text(seconds(median)) for median in times[methods].median(skipna=False)]
-    caption = _caption(results, "Processor seconds of the final fit (without tuning or prediction)", "mean")
+    caption = table_caption(results, "Processor seconds of the final fit (without tuning or prediction)", "mean")
     return Table(caption, header, rows, [[Text("Median"), *medians]], results.remarks())
 
 
@@ -102,7 +102,7 @@ def _reuse_note(cell: CellInfo, n_splits: int) -> str:
     return f"{taken} from {cell.reused_from}, not fitted in this run."
 
 
-def _caption(results: Results, lead: str, statistic: str) -> str:
+def table_caption(results: Results, lead: str, statistic: str) -> str:
     protocol = results.provenance.protocol
     given = [source.has_given_split for source in results.provenance.datasets]
     if all(given):

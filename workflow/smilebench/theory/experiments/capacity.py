@@ -114,9 +114,8 @@ def findings(rows: pd.DataFrame, table: pd.DataFrame) -> list[Finding]:
 
 def prediction(rows: pd.DataFrame, table: pd.DataFrame, column: str) -> Finding:
     """By rank, since the bound has an unknown factor. The interval comes from resampling whole draws."""
-    statement = f"{_PREDICTORS[column]} ranks the settings by their gap in loss better than the bound does."
     if len(table) < 3:
-        return Finding(statement, Verdict.NOT_TESTED, "That takes at least three settings.")
+        return Finding.worded("prediction", Verdict.NOT_TESTED, predictor=_PREDICTORS[column])
     keys = ["n_prototypes", "regularization"]
     bound = table.set_index(keys)["log10_gap_bound"]
     predictor, gap, error_gap = (
@@ -125,19 +124,14 @@ def prediction(rows: pd.DataFrame, table: pd.DataFrame, column: str) -> Finding:
     )
     weights = np.random.RandomState(0).multinomial(len(gap), np.full(len(gap), 1 / len(gap)), _RESAMPLES)
     leads = rank_correlation(weights @ predictor, weights @ gap) - rank_correlation(bound.to_numpy(), weights @ gap)
-    (ours, bounds), (ours_in_error, bounds_in_error) = (
-        rank_correlation(np.array([predictor.mean(axis=0), bound]), measured.mean(axis=0))
-        for measured in (gap, error_gap)
-    )
+    both = np.array([predictor.mean(axis=0), bound])
+    in_loss, in_error = (rank_correlation(both, measured.mean(axis=0)) for measured in (gap, error_gap))
     # Resampling a handful of draws understates their spread.
     low, high = np.percentile(leads, [2.5, 97.5]) if len(gap) >= 10 else (np.nan, np.nan)
-    lead, shares = Interval(ours - bounds, low, high), table["larger_class_share"]
-    evidence = (
-        f"Over {len(table)} settings its rank correlation with the mean gap is {ours:.2f}, and the bound's "
-        f"{bounds:.2f}: a lead of {lead.text('.2f')}. With the gap in error rate they are {ours_in_error:.2f} and "
-        f"{bounds_in_error:.2f}."
-    )
-    return Finding(statement, lead.verdict, evidence + collapse(shares.max(), "In at least one setting the fits have"))
+    lead = Interval(in_loss[0] - in_loss[1], low, high)
+    collapsed = collapse(table["larger_class_share"].max(), "In at least one setting the fits have")
+    values = {"n_settings": len(table), "in_loss": in_loss, "in_error": in_error, "lead": lead, "collapsed": collapsed}
+    return Finding.worded("prediction", lead.verdict, predictor=_PREDICTORS[column], **values)
 
 
 def rank_correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:

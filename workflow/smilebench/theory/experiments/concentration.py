@@ -141,41 +141,18 @@ FIGURES = {"concentration": _plot_radii, "bound": _plot_bounds}
 def findings(table: pd.DataFrame, distances: pd.DataFrame) -> Iterator[Finding]:
     radii = table.pivot(index="iteration", columns="n", values="radius")
     last, quarter = radii.iloc[-1], max((len(radii) - 1) // 4, 1)
-    listed = ", ".join(f"{radius:.3g} at n = {n}" for n, radius in last.items())
     collapsed = collapse(table["larger_class_share"].iloc[-1], f"By then the fits at n = {last.index[-1]} have")
-    evidence = f"At the last step the 95th percentile of the distance to the full fit is {listed}.{collapsed}"
-    verdict = rises(-paired(distances, "n", "distance"))
-    yield Finding("The parameters spread more for smaller samples.", verdict, evidence)
+    yield Finding.worded("spread", rises(-paired(distances, "n", "distance")), radii=last, collapsed=collapsed)
 
     early, late = radii.iloc[quarter] - radii.iloc[0], last - radii.iloc[-1 - quarter]
     verdict = whether((late.abs() < _LEVELLED * early).all()) if len(radii) > 4 else Verdict.NOT_TESTED
-    evidence = (
-        f"At n = {last.index[0]} that percentile changes by {early.iloc[0]:+.3g} in the first quarter of the "
-        f"steps and by {late.iloc[0]:+.3g} in the last.{collapsed}"
-    )
-    yield Finding("The spread grows fast, then levels off.", verdict, evidence)
+    yield Finding.worded("levelling_off", verdict, early=early, late=late, collapsed=collapsed)
 
 
 def bound_findings(table: pd.DataFrame) -> Iterator[Finding]:
-    last = table.iloc[-1]
-    where = f"At n = {last['n']:.0f} and T = {last['iteration']:,.0f}"
-    collapsed = collapse(last["larger_class_share"], "These fits have")
+    shared = {"table": table, "power": power}
+    shared["collapsed"] = collapse(table["larger_class_share"].iloc[-1], "These fits have")
     verdict = bounds(table["log10_gap_bound"], table["gap_95"], log10_trivial=0)
-    evidence = (
-        f"{where} the gap's mean is {last['gap']:.2g}, and its 95th percentile "
-        f"{_beside(last['gap_95'], last['log10_gap_bound'])}. With C₁ = 1 the bound is 1 or more, which is the whole "
-        f"loss of a model that always answers 0, in {(table['log10_gap_bound'] >= 0).sum()} of {len(table)} "
-        f"cases of n and T.{collapsed}"
-    )
-    if verdict == Verdict.NOT_BORNE_OUT:  # a larger C₁ might hold
-        verdict, evidence = Verdict.CANNOT_TELL, f"{evidence} It fails with C₁ = 1."
-    yield Finding("Theorem 3 bounds the gap in loss.", verdict, evidence)
-
-    verdict = bounds(table["log10_radius_bound"], table["radius"])
-    evidence = f"{where} the distance's 95th percentile is {_beside(last['radius'], last['log10_radius_bound'])}."
-    yield Finding("Lemma 1 bounds the spread of the parameters.", verdict, evidence + collapsed)
-
-
-def _beside(measured: float, log10_bound: float) -> str:
-    text = f"{measured:.2g}, against a bound of {power(log10_bound)}"
-    return f"{text}: {power(log10_bound - np.log10(measured))} times as much" if measured > 0 else text
+    # A larger C₁ might hold.
+    yield Finding.worded("theorem3", Verdict.CANNOT_TELL if verdict == Verdict.NOT_BORNE_OUT else verdict, **shared)
+    yield Finding.worded("lemma1", bounds(table["log10_radius_bound"], table["radius"]), **shared)

@@ -85,16 +85,9 @@ FIGURES = {"stopping_curves": _plot_curves, "stopping_stages": _plot_stages}
 def findings(rows: pd.DataFrame, labels: dict[str, str]) -> Iterator[Finding]:
     means = rows.groupby("dataset", sort=False).mean()
     draws, unit = (means, "dataset") if len(means) > 1 else (rows, "split")
-    for other, statement, described in (
-        ("start", "Learning improves on the k-means start.", "the start"),
-        ("last", "Early stopping improves on the last step, in the table's SMILE.", "the last"),
-    ):
-        gains = draws["chosen"] - draws[other]
-        evidence = (
-            f"Mean test accuracy is {draws['chosen'].mean():.1%} at the chosen step and {draws[other].mean():.1%} at "
-            f"{described}, a gain of {interval(gains).text('.1f', 100)} points: higher on {(gains > 1e-12).sum()} and "
-            f"lower on {(gains < -1e-12).sum()} of {count(len(gains), unit)}."
-        )
-        for dataset, share in means[f"larger_class_share_{other}"].items():
-            evidence += collapse(share, f"On {labels[dataset]} {described} has")
-        yield Finding(statement, interval(gains).verdict, evidence)
+    cases = count(len(draws), unit)
+    for other in ("start", "last"):
+        gains, shares = draws["chosen"] - draws[other], means[f"larger_class_share_{other}"]
+        where = [labels[dataset] for dataset, share in shares.items() if collapse(share, "")]
+        values = {"other": other, "means": draws.mean(numeric_only=True), "gains": gains, "collapsed_on": where}
+        yield Finding.worded("stage", interval(gains).verdict, gain=interval(gains), cases=cases, **values)

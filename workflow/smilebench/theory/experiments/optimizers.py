@@ -83,19 +83,10 @@ FIGURES = {"optimizers": _plot}
 
 def findings(table: pd.DataFrame) -> Iterator[Finding]:
     ends = endings(table)
-    descent, reached = ends.loc["gradient_descent"], ends["near"][np.isfinite(ends["near"])].sort_values()
+    descent, is_near = ends.loc["gradient_descent"], np.isfinite(ends["near"])
     collapsed = collapse(descent["larger_class_share"], "Gradient descent's fit has")
-    speeds = listing(f"{TITLES[name]} {passes:,.0f}" for name, passes in reached.items())
-    missed = listing(TITLES[name] for name in ends.index if name not in reached.index)
-    statement = "Another optimiser comes near the lowest objective in fewer passes than gradient descent."
-    evidence = f"In one run from one start, the passes to within {NEAR:.1%} of the start's F − F* are: {speeds}. "
-    evidence += f"Not within the budget: {missed}.{collapsed}"
-    yield Finding(statement, whether(ends["near"].min() < descent["near"]), evidence)
+    race = {"reached": ends[is_near].sort_values("near"), "missed": listing(ends.loc[~is_near, "title"]), "near": NEAR}
+    yield Finding.worded("race", whether(ends["near"].min() < descent["near"]), collapsed=collapsed, **race)
 
-    kinds = [f"{kind.capitalize()}: {listing(rows.index.map(TITLES))}." for kind, rows in ends.groupby("ending")]
     by_ending = {"minimum": Verdict.BORNE_OUT, "saddle": Verdict.NOT_BORNE_OUT, "not stationary": Verdict.CANNOT_TELL}
-    evidence = (
-        f"Its gradient's norm is {descent['squared_gradient'] ** 0.5:.1e}, and the Hessian's smallest eigenvalue "
-        f"{descent['smallest_eigenvalue']:.1e}. {' '.join(kinds)}{collapsed}"
-    )
-    yield Finding("Gradient descent ends at a minimum, not at a saddle.", by_ending[descent["ending"]], evidence)
+    yield Finding.worded("ending", by_ending[descent["ending"]], descent=descent, ends=ends, collapsed=collapsed)

@@ -76,9 +76,7 @@ def findings(rows: pd.DataFrame) -> Iterator[Finding]:
     draws = last.pivot(index="repeat", columns=["optimizer", "n"], values="distance")
     sgd, descent = draws["sgd"], draws["gradient_descent"]
     collapsed = collapse(last.groupby(["optimizer", "n"])["larger_class_share"].mean().max(), "Some of the fits have")
-    distances = ", ".join(f"{mean:.3g} at n = {n}" for n, mean in sgd.mean().items())
-    evidence = f"After {steps:,} steps the mean distance to the full fit is {distances}.{collapsed}"
-    yield Finding("Under SGD too, the parameters spread more for smaller samples.", rises(-sgd), evidence)
+    yield Finding.worded("sgd_spread", rises(-sgd), steps=steps, distances=sgd.mean(), collapsed=collapsed)
 
     excess = {n: interval(sgd[n] - descent[n]) for n in sgd.columns}
     verdicts = [found.verdict for found in excess.values()]
@@ -86,5 +84,5 @@ def findings(rows: pd.DataFrame) -> Iterator[Finding]:
         f"{excess[n].text('.3f')} to gradient descent's {descent[n].mean():.3g} at n = {n}"
         for n in dict.fromkeys(sgd.columns[[0, -1]])
     ]
-    evidence = f"In mean distance, SGD adds {listing(excesses)}. {tally(verdicts, 'n')}{collapsed}"
-    yield Finding("The parameters spread more under SGD than under gradient descent.", combined(verdicts), evidence)
+    values = {"excesses": listing(excesses), "tally": tally(verdicts, "n"), "collapsed": collapsed}
+    yield Finding.worded("sgd_excess", combined(verdicts), **values)

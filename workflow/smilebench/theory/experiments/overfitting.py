@@ -69,63 +69,45 @@ def _plot(canvas: Canvas, table: pd.DataFrame) -> None:
 FIGURES = {"overfitting": _plot}
 
 
-def findings(raw: Frames, labels: dict[str, str], settings: Overfitting) -> Iterator[Finding]:
-    rows, stops = raw["overfitting"], raw["overfitting_stops"]
-    runs = f"In our own runs, at λ = {settings.regularization:g} and α = {settings.learning_rate:g}."
-    growth = [gap_grows(rows, column, labels) for column in ("gap", "error_gap")]
+def findings(raw: Frames, labels: dict[str, str], settings: Overfitting, decay: float) -> Iterator[Finding]:
+    """`decay` is the λ of the concentration experiment, whose gaps stand beside these."""
+    rows, stops, decayed = raw["overfitting"], raw["overfitting_stops"], raw["concentration"].assign(decay=decay)
+    growth = [gap_grows(rows, column, labels, decayed) for column in ("gap", "error_gap")]
     for finding in (*growth, _gap_shrinks(rows, labels), _stopping_helps(rows, stops, labels)):
-        yield replace(finding, evidence=f"{runs} {finding.evidence}")
+        yield replace(finding, statement=f"At λ = {settings.regularization:g}, {finding.statement}")
 
 
-def gap_grows(rows: pd.DataFrame, column: str, labels: dict[str, str]) -> Finding:
+def gap_grows(rows: pd.DataFrame, column: str, labels: dict[str, str], decayed: pd.DataFrame) -> Finding:
     """Over the last two decades of steps. From step 0, where it is 0 by design, any learning would make it grow."""
-    last, n = rows["iteration"].max(), rows["n"].max()
-    late = rows[rows["iteration"] >= max(1, last // 100)]
-    first = late["iteration"].min()
+    late = rows[rows["iteration"] >= max(1, rows["iteration"].max() // 100)]
     cases = {key: paired(case, "iteration", column) for key, case in late.groupby(["dataset", "n"], sort=False)}
     verdicts = [rises(draws) for draws in cases.values()]
-    name, unit, form, scale = ("loss", "", ".3f", 1) if column == "gap" else ("error rate", " in points", ".1f", 100)
-    examples = [
-        f"from {scale * draws[first].mean():{form}} to {interval(draws[last]).text(form, scale)} on {labels[dataset]}"
-        for (dataset, size), draws in cases.items()
-        if size == rows.loc[rows["dataset"] == dataset, "n"].max()
-    ]
-    sizes = rows.groupby("dataset")["n"].max()
-    where = f"n = {n}" if (sizes == n).all() else "the largest n"
-    evidence = f"Between T = {first:,} and {last:,}, at {where}, the mean gap{unit} goes {'; '.join(examples)}. "
-    evidence += tally(verdicts, "dataset and n") + _collapse(rows)
-    return Finding(f"The gap in {name} grows with the number of steps.", combined(verdicts), evidence)
+    largest = {key: cases[key] for key in rows.groupby("dataset", sort=False)["n"].max().items()}
+    examples = {key: (draws.mean(), interval(draws.iloc[:, -1] - draws.iloc[:, 0])) for key, draws in largest.items()}
+    smallest = decayed[decayed["n"] == decayed["n"].min()].set_index("iteration")  # where a gap shows best
+    values = {"column": column, "examples": examples, "decayed": smallest, "labels": labels}
+    values["collapsed"] = _collapse(rows)
+    values["decayed_collapse"] = collapse(smallest["larger_class_share"].iloc[-1], "By then those fits have")
+    return Finding.worded("gap_grows", combined(verdicts), tally=tally(verdicts, "dataset and n"), **values)
 
 
 def _gap_shrinks(rows: pd.DataFrame, labels: dict[str, str]) -> Finding:
     last = rows[rows["iteration"] == rows["iteration"].max()]
     cases = {dataset: paired(case, "n", "gap") for dataset, case in last.groupby("dataset", sort=False)}
-    examples = [
-        f"{draws.iloc[:, 0].mean():.3f} at n = {draws.columns[0]} and {draws.iloc[:, -1].mean():.3f} at "
-        f"n = {draws.columns[-1]} on {labels[dataset]}"
-        for dataset, draws in cases.items()
-    ]
     verdict = combined(rises(-draws) for draws in cases.values())
-    evidence = f"At the last step the mean gap is {'; '.join(examples)}.{_collapse(rows)}"
-    return Finding("The gap in loss shrinks with the number of training rows.", verdict, evidence)
+    return Finding.worded("gap_shrinks", verdict, cases=cases, labels=labels, collapsed=_collapse(rows))
 
 
 def _stopping_helps(rows: pd.DataFrame, stops: pd.DataFrame, labels: dict[str, str]) -> Finding:
     keys, last = ["dataset", "n", "repeat"], rows["iteration"].max()
     gains = rows[rows["iteration"] == last].set_index(keys)["test_error"] - stops.set_index(keys)["test_error"]
     verdicts = [interval(case).verdict for _, case in gains.groupby(["dataset", "n"])]
-    examples = []
+    examples = {}
     for dataset, n in stops.groupby("dataset", sort=False)["n"].max().items():
         stop, curve = (table[(table["dataset"] == dataset) & (table["n"] == n)] for table in (stops, rows))
-        errors = curve.groupby("iteration")["test_error"].mean()
-        examples.append(
-            f"On {labels[dataset]} at n = {n} its median stop is step {stop['iteration'].median():,.0f}, with a mean "
-            f"test error of {stop['test_error'].mean():.1%} against {errors[last]:.1%} at the last step; in hindsight "
-            f"step {errors.idxmin():,} is best, with {errors.min():.1%}."
-        )
-    statement = "SMILE's stopping rule lowers the test error, in the overfitting runs."
-    evidence = " ".join([*examples, tally(verdicts, "dataset and n")]) + _collapse(rows)
-    return Finding(statement, combined(verdicts), evidence)
+        examples[dataset, n] = stop, curve.groupby("iteration")["test_error"].mean()
+    values = {"examples": examples, "tally": tally(verdicts, "dataset and n"), "collapsed": _collapse(rows)}
+    return Finding.worded("stopping_helps", combined(verdicts), labels=labels, **values)
 
 
 def _collapse(rows: pd.DataFrame) -> str:

@@ -59,25 +59,11 @@ def findings(rows: pd.DataFrame) -> Iterator[Finding]:
 
     shares = by_lambda("larger_class_share").mean()
     collapsed = collapse(shares.max(), f"At λ = {shares.idxmax():g} the fits have")
-    for column, name, form, scale, unit in (
-        ("gap", "The gap in loss", ".4f", 1, ""),
-        ("error_gap", "The gap in error rate", ".1f", 100, " points"),
-        ("train_accuracy", "Training accuracy", ".1f", 100, "%"),
-    ):
+    for column in ("gap", "error_gap", "train_accuracy"):
         draws = by_lambda(column)
-        first, last = draws.iloc[:, 0], draws.iloc[:, -1]
-        evidence = (
-            f"Its mean is {scale * first.mean():{form}}{unit} at λ = {first.name:g} and "
-            f"{scale * last.mean():{form}}{unit} at λ = {last.name:g}, a fall of "
-            f"{interval(first - last).text(form, scale)}.{collapsed}"
-        )
-        yield Finding(f"{name} falls as λ grows.", rises(-draws), evidence)
+        fall = interval(draws.iloc[:, 0] - draws.iloc[:, -1])
+        yield Finding.worded("falls", rises(-draws), column=column, means=draws.mean(), fall=fall, collapsed=collapsed)
 
     draws = by_lambda("test_accuracy")
-    means, peak = draws.mean(), draws.mean().idxmax()
-    evidence = f"Its mean is highest at λ = {peak:g}, with {means[peak]:.1%}; the lowest is {means.min():.1%}."
-    if 0.5 in means.index and peak != 0.5:
-        evidence += f" The lead over λ = 0.5 is {interval(draws[peak] - draws[0.5]).text('.2f', 100)} points."
-    if len(draws) > 1:
-        evidence += f" The standard deviation between splits is {100 * draws.std().mean():.1f} points."
-    yield Finding("Test accuracy peaks at λ = 0.5.", peaks(draws, 0.5), evidence + collapsed)
+    peak = peaks(draws, 0.5)
+    yield Finding.worded("peak", peak.verdict, draws=draws, peak=peak, collapsed=collapsed)

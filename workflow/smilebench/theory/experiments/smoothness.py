@@ -96,8 +96,7 @@ FIGURES = {"loss": _plot_loss, "smoothness": _plot_paths}
 def smooth_loss(function: Callable[[np.ndarray], np.ndarray] = loss) -> Finding:
     """The slope's largest jump between grid points shrinks with the grid, unless there is a kink."""
     coarse, fine = (np.abs(np.diff(function(np.arange(-2, 4, step)), 2)).max() / step for step in (0.01, 0.001))
-    evidence = f"Its numerical slope jumps by at most {coarse:.2g} on a grid of 0.01, and {fine:.2g} on one of 0.001."
-    return Finding("The loss has a continuous derivative.", whether(fine < coarse / 5), evidence)
+    return Finding.worded("smooth_loss", whether(fine < coarse / 5), coarse=coarse, fine=fine)
 
 
 def findings(table: pd.DataFrame, bound: pd.DataFrame, constants: pd.Series) -> Iterator[Finding]:
@@ -107,24 +106,14 @@ def findings(table: pd.DataFrame, bound: pd.DataFrame, constants: pd.Series) -> 
     end, last = table[table["path"] == "concentration"].iloc[-1], bound.iloc[-1]
     tighter = log10_gap_bound(last["n"], constants, end["log10_c2_local"])
     in_bound = log10_paper_c2(end["iteration"], constants["learning_rate"], constants["smoothness"])
-    evidence = (
-        f"C₂ = {power(end['log10_c2_local'])} in place of the {power(in_bound)} of bound.csv lowers it from "
-        f"{power(last['log10_gap_bound'])} to {power(tighter)} at n = {last['n']:.0f}, with C₁ = 1. "
-        "This is a measurement along one path, and no theorem."
-    )
-    evidence += collapse(end["larger_class_share"], "At its end the fit has")
-    yield Finding("With the local C₂, Theorem 3's bound on the gap in loss is below 1.", whether(tighter < 0), evidence)
+    sizes = [power(log10) for log10 in (end["log10_c2_local"], in_bound, last["log10_gap_bound"], tighter)]
+    collapsed = collapse(end["larger_class_share"], "At its end the fit has")
+    yield Finding.worded("local_bound", whether(tighter < 0), sizes=sizes, n=last["n"], collapsed=collapsed)
 
 
 def contraction(path: pd.DataFrame) -> Finding:
     last, worst = path.iloc[-1], path["local_constant"].max()
     margin = (1 - worst) / last["learning_rate"]  # in units of the eigenvalues, which are known to within FLAT
-    return Finding(
-        f"An update contracts all along the path at λ = {last['regularization']:g} and α = {last['learning_rate']:g}.",
-        Interval(margin, margin - FLAT, margin + FLAT).verdict,
-        f"At {len(path)} points the Hessian's eigenvalues lie in [{path['smallest_eigenvalue'].min():.2f}, "
-        f"{path['largest_eigenvalue'].max():.2f}], and the local constant is at most {worst:.5f}. After "
-        f"{last['iteration']:,} steps C₂ is {power(last['log10_c2_local'])} by the local constants, and "
-        f"{power(last['log10_c2_paper'])} by the paper's η."
-        + collapse(last["larger_class_share"], "By then the fit has"),
-    )
+    verdict = Interval(margin, margin - FLAT, margin + FLAT).verdict
+    collapsed = collapse(last["larger_class_share"], "By then the fit has")
+    return Finding.worded("contraction", verdict, path=path, power=power, collapsed=collapsed)
