@@ -2,7 +2,9 @@
 
 import html
 import re
+import tempfile
 from dataclasses import replace
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -15,8 +17,6 @@ from smilebench.config.model import Protocol
 from smilebench.config.sources import Source, Summary
 from smilebench.reporting.figures.style import Image
 from smilebench.reporting.page import report
-from smilebench.reporting.page.findings import findings
-from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.store.provenance import CellInfo, Provenance
 from smilebench.store.records import Origin
 from smilebench.store.scores import score_table
@@ -77,8 +77,29 @@ def ladder(n_datasets, **levels):
     }
 
 
+def html_of(run):
+    with tempfile.TemporaryDirectory() as folder:
+        page_of(run, Path(folder))
+        return Path(folder, "report.html").read_text("utf-8")
+
+
+def prose(markup):
+    """As it is read, without the letters of footnotes."""
+    return " ".join(html.unescape(re.sub("<sup>.*?</sup>|<[^>]*>", "", markup)).split())
+
+
+def part(page, start, end):
+    return prose(page.partition(start)[2].partition(end)[0])
+
+
+def answer_of(run):
+    return part(html_of(run), '<p id="answer" class="callout">', "</p>")
+
+
 def findings_of(run):
-    return " ".join(paragraph.text for paragraph in findings(Analysis(run)))
+    """The findings, and those on the paper."""
+    page = html_of(run)
+    return " ".join(part(page, f'<section id="{name}">', "</section>") for name in ("findings", "reproduction"))
 
 
 def words(folder):

@@ -58,6 +58,14 @@ def test_too_few_datasets_are_not_passed_off_as_equal_methods(tmp_path):
     assert "too few datasets" in findings_of(make_run(cells))
 
 
+@pytest.mark.parametrize(("n_datasets", "is_tested"), [(2, False), (8, True)])
+def test_a_test_that_cannot_reach_significance_is_not_shown(tmp_path, n_datasets, is_tested):
+    run = make_run(ladder(n_datasets, a=70, b=70, smile=70))
+    page = page_of(run, tmp_path)
+    assert [part in page for part in ("Holm's p", "the p-values of two-sided", "χ²")] == [is_tested] * 3
+    assert rank_methods(Results(run)).groups() == [[0, 1, 2]] * is_tested
+
+
 def test_the_same_scores_in_another_order_are_a_tie():
     scores = [100 * correct / 108 for correct in (81, 93, 77, 88, 91, 85, 79)]
     run = make_run({name: {"a": scores, "smile": scores[::-1]} for name in "de"})

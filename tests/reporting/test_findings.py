@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from reporting.synthetic import dataset, findings_of, ladder, make_run, method, paper_run
+from reporting.synthetic import answer_of, dataset, findings_of, html_of, ladder, make_run, method, paper_run, prose
 from smilebench.config.methods import Settings
 from smilebench.config.model import Protocol
 
@@ -12,9 +12,9 @@ CONTROL = [method("x", role="control")]
 
 def test_claims_that_hold_and_controls_that_match():
     text = findings_of(paper_run())
-    assert "SMILE averages 81.3% accuracy over 12 datasets, the highest of 10 methods" in text
+    assert "SMILE averages 81.3% accuracy, the highest of 10 methods" in text
     assert "the first claim holds and the second holds: it is best or tied for best on 8" in text
-    assert "2 average at least as high as SMILE: Logistic" in text
+    assert "At least as high as SMILE on average: Logistic" in text
     assert "Majority, matches or beats it on Haberman and Ilpd" in text
     assert "Welch's test finds a difference in 0 of 116 cells; that does not show that the others agree" in text
     assert "Australian and Credit describe the same cases. That leaves 11 independent datasets." in text
@@ -31,7 +31,7 @@ def test_claims_that_fail():
 def test_a_users_focus_comes_first_and_the_papers_claims_are_left_out():
     run = paper_run()
     text = findings_of(replace(run, provenance=replace(run.provenance, focus="lmnn")))
-    assert text.startswith("LMNN averages")
+    assert text.startswith("Standing. LMNN averages")
     assert "claim" not in text
 
 
@@ -56,14 +56,16 @@ def test_no_difference_found_comes_with_its_interval_or_with_equivalence():
     text = findings_of(make_run(cells))
     assert "no difference is found between smile and near and wide" in text
     assert "puts near within 1 point of it" in text
-    assert "is −3.8 to +3.8 against wide." in text  # 2.262 * 5.27 / √10
+    assert "No difference found is not equality" in text
+    assert "wide 75.0 0.0 −3.8 to +3.8" in prose(html_of(make_run(cells)))  # 2.262 * 5.27 / √10
 
 
-def test_a_lead_that_one_dataset_carries_is_named():
-    cells = ladder(5, a=60.5, smile=60)
+def test_a_dataset_that_carries_leads_is_named_once():
+    cells = ladder(5, a=60.5, b=61, smile=60)
     assert "alone" not in findings_of(make_run(cells))
     cells["d2"]["smile"] = [90, 91]
-    assert "+5.1, comes from d2 alone: without that dataset it is −0.5." in findings_of(make_run(cells))
+    said = "d2 alone accounts for the mean difference of smile from a (+5.1; without it −0.5) and b (+4.6; without it"
+    assert said in findings_of(make_run(cells))
 
 
 def test_wins_over_controls_do_not_pass_for_wins_over_methods():
@@ -90,6 +92,15 @@ def test_a_grid_whose_edge_mostly_wins_is_flagged():
     assert "edge of the grid for a (C = 10, the largest, in 3 of 4 splits)" in findings_of(run)
 
 
+def test_one_neighbour_is_no_edge_but_the_largest_k_is():
+    run = make_run({"d": {"a": [70] * 4}}, [method("a", neighbors=[1, 3, 5])])
+    run.scores["params"] = json.dumps({"neighbors": 1})
+    assert "edge" not in findings_of(run)
+    assert "mostly the" not in html_of(run)
+    run.scores["params"] = json.dumps({"neighbors": 5})
+    assert "(neighbors = 5, the largest, in 4 of 4 splits)" in findings_of(run)
+
+
 def test_a_verdict_that_rests_on_a_repeated_dataset_is_named():
     copies = [dataset(name, identity={"sha256": "00"}) for name in ("d0", "d1")]
     assert "changes the verdict on a." in findings_of(make_run(ladder(6, a=60, smile=70), [], copies))
@@ -97,8 +108,10 @@ def test_a_verdict_that_rests_on_a_repeated_dataset_is_named():
 
 
 def test_no_control_comes_close():
-    text = findings_of(make_run(ladder(2, smile=70, x=50), CONTROL))
-    assert "No control averages as high as smile; the best is x (51.0% against 71.0%)." in text
+    run = make_run(ladder(2, smile=70, x=50), CONTROL)
+    text = findings_of(run)
+    assert "No control averages as high as smile." in text
+    assert "The control, x, is 20.0 points below smile (untested)." in answer_of(run)
 
 
 def test_the_verdict_follows_the_ranks_when_one_loss_outweighs_many_wins():
@@ -108,4 +121,4 @@ def test_the_verdict_follows_the_ranks_when_one_loss_outweighs_many_wins():
 
 
 def test_the_focus_is_absent():
-    assert "The focus method, smile, is not in this run" in findings_of(make_run(ladder(2, a=60, b=70)))
+    assert "The focus method, smile, is not in this run" in answer_of(make_run(ladder(2, a=60, b=70)))

@@ -11,20 +11,22 @@ from matplotlib.figure import Figure
 
 import smilebench
 from configs import config
-from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, page_of, paper_run, words
-from smilebench._files import digest
+from reporting.synthetic import AWKWARD, awkward_run, dataset, ladder, make_run, method, page_of, paper_run, words
+from smilebench._files import PROJECT, digest
 from smilebench.config.sources import resolve_source
 from smilebench.reporting.figures import comparisons as _figures
 from smilebench.reporting.figures.style import save_figure
 from smilebench.reporting.page.render import write_page
 from smilebench.reporting.page.report import write_report
 from smilebench.reporting.results import COST_COLUMNS, Results
+from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
 from smilebench.reporting.tables.write import write_tables
 from smilebench.reporting.text import Text
 
-FIGURES = ["accuracy_cost", "critical_difference", "reproduction"]
+FIGURES = ["accuracy_cost", "critical_difference", "ranking", "reproduction"]
+COST, RANKS, RANKING, PAPER = FIGURES
 
 
 def source(folder):
@@ -48,19 +50,21 @@ def follow_links(folder):
     """The files that the page links to. Each of them, and each anchor, must exist."""
     addresses = {html.unescape(address) for address in re.findall(r'href="([^"]*)"', source(folder))}
     anchors = {address for address in addresses if address.startswith("#")}
-    assert anchors == {f"#{name}" for name in re.findall(r' id="([^"]*)"', source(folder))}
+    opened = {f"#{name}" for name in re.findall(r'popovertarget="([^"]*)"', source(folder))}
+    assert sorted(anchors | opened) == sorted(f"#{name}" for name in re.findall(r' id="([^"]*)"', source(folder)))
     files = {unquote(address) for address in addresses - anchors}
     assert [name for name in files if not (folder / name).read_bytes()] == []
     return files
 
 
 def test_the_page_shows_without_any_other_file(paper):
-    assert [address[:14] for address in re.findall(r'src="([^"]*)"', source(paper))] == ["data:image/png"] * 3
+    assert [address[:14] for address in re.findall(r'src="([^"]*)"', source(paper))] == ["data:image/png"] * 4
     assert not re.search(r"<script|<link|url\(|@import", source(paper))
 
 
 def test_every_link_has_its_target(paper):
     assert follow_links(paper) >= {"table1.tex", "scores.csv", *(f"figures/{name}.pdf" for name in FIGURES)}
+    assert follow_links(paper) >= {path.relative_to(paper).as_posix() for path in paper.rglob("*.csv")}
 
 
 def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
@@ -75,7 +79,7 @@ def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
     write_report(run, page)
     assert follow_links(page) >= {"../a run #1/scores.csv", f"../{traceback.relative_to(tmp_path)}"}
     expected = [
-        "Only <a> demo. Findings",
+        "Only <a> demo.",
         "0 80.0 C = 0.1, neighbors = 3 slow 1 NA Failed: singular Traceback The mean of the other splits counts",
         "The ranks leave out the method or the dataset",
         "smilebench run --configfile 'a run #1/run.yaml' --config retry_failed=true",
@@ -83,17 +87,19 @@ def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
     assert [part for part in expected if part not in words(page)] == []
 
 
-def test_the_page_opens_with_findings_and_ends_with_provenance(paper):
-    headings = re.findall(r'<h2 id="(\w+)"', source(paper))
+def test_the_page_folds_all_below_the_ranking_and_ends_with_provenance(paper):
+    headings = re.findall(r'<details class="section">\s*<summary>.*</summary>\s*<section id="(\w+)"', source(paper))
+    assert len(headings) == source(paper).count("<h2")
+    assert headings.index("failures") < headings.index("reproduction")
     assert (headings[0], headings[-1]) == ("findings", "provenance")
     expected = ["c0ffee0", "Abacus", digest("heart"), "numpy 2.0.0", "train_fraction: 0.6", "NCA k = 1", "8 of 12"]
     assert [part for part in expected if part not in words(paper)] == []
 
 
 def test_every_section_with_a_methods_numbers_links_its_footnote(paper):
-    mark = re.search(r'id="note-(\w+)"><b>\w+</b>DMPL: A reconstruction', source(paper))[1]
-    sections = source(paper).split("<h2 ")[1:7]
-    assert all(f'href="#note-{mark}"' in section for section in sections)
+    mark = re.search(r"<b>(\w+)</b>DMPL: A reconstruction", source(paper))[1]
+    sections = source(paper).partition('<section id="footnotes">')[0].split("<section ")
+    assert [section[:13] for section in sections if f'href="#note-{mark}-' not in section] == ['id="failures"']
 
 
 def test_figures_are_saved_in_both_formats(paper):
@@ -109,36 +115,58 @@ def test_the_numbers_behind_the_page_are_saved(paper):
     assert list(first[["dataset", "method", "mean", "published_mean"]]) == ["australian", "nca", 80, 80]
 
 
-def test_the_diagram_draws_one_bar_for_each_group():
-    levels = {"a": 90, "b": 90, "c": 70, "d": 50, "e": 50}
-    run = make_run({f"d{row}": {name: [level] for name, level in levels.items()} for row in range(12)})
-    results = Results(run)
-    ranks, lanes = _figures.draw_critical_difference(results, rank_methods(results)).axes
-    names = [label.get_text() for label in ranks.get_yticklabels()]
-    assert [[names[row] for row in bar.get_ydata()] for bar in lanes.lines] == [["a", "b"], ["d", "e"]]
-    assert len({bar.get_xdata()[0] for bar in lanes.lines}) == 2
+def test_the_diagram_joins_exactly_the_pairs_without_a_difference():
+    results = Results(smilebench.load(PROJECT / "results/published"))
+    ranking = rank_methods(results)
+    figure = _figures.draw_critical_difference(results, ranking)
+    ranks, _, lanes = figure.axes
+    names = [label.get_text().lower() for label in ranks.get_yticklabels()]
+    joined = {(names[a], names[b]) for line in lanes.lines for a, b in combinations(line.get_ydata(), 2)}
+    assert joined == {(pair.first, pair.second) for pair in ranking.pairs.itertuples() if pair.p_holm >= 0.05}
+    assert ("smile", "gmml") in joined  # though a method between them differs from SMILE
+    assert len({line.get_xdata()[0] for line in lanes.lines}) == len(lanes.lines)
+    assert "does not show that they are equal" in " ".join(figure.get_supxlabel().split())
 
 
-def test_labels_of_crowded_points_do_not_overlap_or_refer_to_the_page():
-    run = paper_run()
-    run.scores["model_size"] = run.scores["model_size"].clip(upper=800)
-    results = Results(run)
-    for axes in _figures.draw_accuracy_cost(results, _figures.cost_points(results)).axes:
-        boxes = [text.get_window_extent() for text in axes.texts]
-        assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
-        assert {text.get_text() for text in axes.texts} == set(results.method_label.values())
+def test_a_method_far_below_does_not_squeeze_twelve_close_ones():
+    levels = {f"m{number}": 90 - number / 10 for number in range(12)} | {"far": 20}
+    analysis = Analysis(make_run(ladder(2, **levels)))
+    scores, _, times, _ = _figures.draw_accuracy_cost(analysis.results, analysis.standings).axes
+    assert [label.get_text() for label in scores.get_yticklabels()] == list(levels)
+    dots = {line.get_ydata()[0]: line.get_xdata()[0] for line in times.lines}
+    assert dots == dict(enumerate(analysis.results.median_costs()["total_seconds"]))
+    assert scores.get_xlim()[0] > 89
+    assert [(text.get_position()[1], text.get_text()) for text in scores.texts] == [(12, "← 21.0")]
+
+
+def test_footnotes_have_the_letters_of_the_latex_table_and_lead_back(paper):
+    in_latex = re.findall(r"\\textsuperscript\{(\w)\}\\,(\w+):", (paper / "table1.tex").read_text())
+    assert re.findall(r"<li><b>(\w)</b>(\w+):", source(paper)) == in_latex
+    assert [name for _, name in in_latex] == ["R2LML", "DMPL", "Liver"]  # the answer names DMPL first
+    there = re.findall(r'id="(mark-[^"]*)" href="#([^"]*)"', source(paper))
+    back = re.findall(r'id="(note-[^"]*)" href="#([^"]*)"', source(paper))
+    assert len(there) > len(in_latex)
+    assert sorted(there) == sorted(pair[::-1] for pair in back)
+
+
+def test_the_focus_is_the_first_column_and_its_cell_shows_the_papers_figure(paper):
+    table = source(paper).partition('<table class="focused"')[2]
+    assert re.findall(r'<th scope="col">(\w+)', table)[:3] == ["Dataset", "SMILE", "NCA"]
+    heart = re.search(r">([\d.±]+)(</strong>)?</button><div[^>]*popover><header><b>SMILE on Heart(.*?)<table>", table)
+    assert heart[1].startswith("84.0±")
+    assert f"Accuracy in Dong et al.: {heart[1]}" in heart[3]
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("cells", "drawn", "expected"),
     [
-        ({"heart": {"smile": [80]}}, FIGURES[::2], "smile averages 80.0% accuracy on heart."),
-        ({"heart": {"a": [70], "smile": [80]}}, FIGURES[::2], "cannot show whether a difference on heart is"),
-        ({"d": {"smile": [80, 82]}, "e": {"smile": [70, 72]}}, FIGURES[:1], "need at least two methods"),
-        ({name: {"a": [5, 5], "b": [5, 5], "smile": [5, 5]} for name in "de"}, FIGURES[:2], "p = 1.000"),
-        ({name: {"a": [5], "b": [6], "smile": ["x"]} for name in "de"}, FIGURES[:2], "NA cells: smile."),
-        ({"d": {"a": ["x"], "b": [6], "smile": [5]}}, FIGURES[:1], "a shared dataset: a."),
+        ({"heart": {"smile": [80]}}, [COST, RANKING, PAPER], "smile averages 80.0% accuracy."),
+        ({"heart": {"a": [70], "smile": [80]}}, [COST, RANKING, PAPER], "cannot show whether a difference on heart is"),
+        ({"d": {"smile": [80, 82]}, "e": {"smile": [70, 72]}}, [COST, RANKING], "need at least two methods"),
+        ({name: {"a": [5, 5], "b": [5, 5], "smile": [5, 5]} for name in "def"}, FIGURES[:3], "p = 1.000"),
+        ({name: {"a": [5], "b": [6], "smile": ["x"]} for name in "de"}, FIGURES[:3], "NA cells: smile."),
+        ({name: {"a": ["x"], "b": [6], "smile": [5]} for name in "de"}, FIGURES[:3], "a shared dataset: a."),
         ({"heart": {"a": ["x", "y"], "smile": ["x", "x"]}}, [], "No method has a result on any dataset."),
     ],
     ids=["one cell", "one split", "one method", "all equal", "NA focus", "NA column", "all NA"],
@@ -161,8 +189,8 @@ def test_figures_that_no_longer_apply_are_removed_and_explained(tmp_path):
     run = make_run({"d": {"x": [70, 71]}}, [method("x", role="control")])
     run.scores[COST_COLUMNS] = math.nan
     write_report(run, tmp_path)
-    assert list((tmp_path / "figures").iterdir()) == []
-    for reason in ("or critical-difference diagram", "no figure of accuracy against cost"):
+    assert {path.stem for path in (tmp_path / "figures").iterdir()} == {RANKING}
+    for reason in ("or critical-difference diagram", "no figure of the costs"):
         assert reason in words(tmp_path)
 
 
@@ -188,7 +216,7 @@ def test_awkward_names_stay_text_on_the_page_and_in_figures(tmp_path):
     write_report(awkward_run(), tmp_path)
     assert "<b>$" not in source(tmp_path)
     assert all(" ".join(name.split()) in words(tmp_path) for name in AWKWARD)
-    assert figures(tmp_path) == FIGURES[:2]
+    assert figures(tmp_path) == FIGURES[:3]
     assert "'=1+1" in set(pd.read_csv(tmp_path / "statistics/ranks.csv")["method"])
 
 
@@ -237,7 +265,7 @@ def test_another_metric_leads_the_findings_and_the_statistics(tmp_path):
     run.scores["balanced_accuracy"] = 1 - run.scores["accuracy"]
     run.provenance.config["metrics"] = ["balanced_accuracy"]
     page = page_of(run, tmp_path)
-    assert "smile averages 20.0% balanced accuracy over 2 datasets, in place 2" in page
+    assert "smile averages 20.0% balanced accuracy, in place 2" in page
     assert pd.read_csv(tmp_path / "statistics/ranks.csv").to_numpy().tolist() == [["a", 1], ["smile", 2]]
     assert list(pd.read_csv(tmp_path / "statistics/focus_by_dataset.csv")["difference"]) == pytest.approx([-10, -10])
 

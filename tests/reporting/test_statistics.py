@@ -143,7 +143,7 @@ def test_welch_uses_both_standard_deviations():
 
 @st.composite
 def significance(draw):
-    size = draw(st.integers(2, 9))
+    size = draw(st.integers(2, 8))
     matrix = np.zeros((size, size), dtype=bool)
     for first, second in draw(st.sets(st.sampled_from(list(combinations(range(size), 2))))):
         matrix[first, second] = matrix[second, first] = True
@@ -152,23 +152,25 @@ def significance(draw):
 
 @seeded
 @given(significance())
-def test_no_bar_spans_a_significant_pair(significant):
-    assert not any(significant[np.ix_(group, group)].any() for group in rank_groups(significant))
+def test_two_methods_share_a_group_exactly_when_no_difference_is_found(significant):
+    joined = {pair for group in rank_groups(significant) for pair in combinations(group, 2)}
+    assert joined == {pair for pair in combinations(range(len(significant)), 2) if not significant[pair]}
 
 
 @seeded
 @given(significance())
-def test_bars_are_exactly_the_longest_runs_without_a_significant_pair(significant):
-    spans = [range(first, last + 1) for first, last in combinations(range(len(significant)), 2)]
-    clear = [span for span in spans if not significant[np.ix_(span, span)].any()]
-    assert rank_groups(significant) == [span for span in clear if not any({*span} < {*o} for o in clear)]
+def test_the_groups_are_the_largest_sets_without_a_significant_pair(significant):
+    methods = range(len(significant))
+    sets = [list(members) for size in methods[1:] for members in combinations(methods, size + 1)]
+    clear = [members for members in sets if not significant[np.ix_(members, members)].any()]
+    assert rank_groups(significant) == sorted(group for group in clear if not any({*group} < {*o} for o in clear))
 
 
 @seeded
 @given(st.lists(st.integers(1, 4), min_size=2, max_size=5))
 def test_separate_groups_never_merge(sizes):
     member = np.repeat(range(len(sizes)), sizes)
-    expected = [range(stop - size, stop) for size, stop in zip(sizes, np.cumsum(sizes), strict=True) if size > 1]
+    expected = [[*range(stop - size, stop)] for size, stop in zip(sizes, np.cumsum(sizes), strict=True) if size > 1]
     assert rank_groups(member[:, None] != member) == expected
 
 
@@ -184,3 +186,9 @@ def test_the_bayesian_signed_rank_test_agrees_with_baycomp(leads):
 @pytest.mark.parametrize("leads", LEADS)
 def test_the_interval_agrees_with_scipy(leads):
     assert mean_with_interval(leads)[1:] == pytest.approx(tuple(stats.ttest_1samp(leads, 0).confidence_interval()))
+
+
+@pytest.mark.parametrize("leads", LEADS)
+def test_the_interval_on_one_dataset_ends_where_the_corrected_test_turns(leads):
+    _, *ends = mean_with_interval(leads, overlap=0.4 / 0.6)
+    assert [corrected_t_test(np.subtract(leads, end), 0.6).p for end in ends] == pytest.approx([0.05, 0.05])

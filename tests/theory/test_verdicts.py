@@ -1,11 +1,15 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 from smilebench.learners._shared.smile_equations import loss
-from smilebench.theory._verdicts import Verdict, combined, interval, peaks, rises
-from smilebench.theory.experiments import optimizers
+from smilebench.theory._verdicts import Interval, Verdict, combined, interval, peaks, rises
+from smilebench.theory.experiments import optimizers, regularization
 from smilebench.theory.experiments.capacity import prediction, rank_correlation
 from smilebench.theory.experiments.concentration import bound_findings
 from smilebench.theory.experiments.overfitting import gap_grows
@@ -49,7 +53,22 @@ def test_a_rise(means, verdict):
     [([80, 90, 80], "Borne out"), ([90, 80, 70], "Not borne out"), ([85.09, 85, 70], "Cannot tell")],
 )
 def test_a_peak_is_judged_against_the_spread(means, verdict):
-    assert peaks(draws(means, noise=3, columns=[0.2, 0.5, 1]), 0.5) == verdict
+    assert peaks(draws(means, noise=3, columns=[0.2, 0.5, 1]), 0.5).verdict == verdict
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.integers(-20, 20), min_size=4, max_size=4), st.integers(3, 8))
+@example([12, 0, -5, -5], 3)
+def test_the_printed_interval_of_the_peak_gives_its_verdict(tenths, n_splits):
+    accuracies = draws(0.8 + np.array(tenths) / 1000, 0.005, n_splits, [0.1, 0.5, 1, 2]).reset_index(names="split")
+    rows = accuracies.melt("split", var_name="regularization", value_name="test_accuracy")
+    *_, found = regularization.findings(rows.assign(gap=0, error_gap=0, train_accuracy=1, larger_class_share=0.5))
+    low, high = map(float, re.search(r"\[(.*), (.*)\]", found.evidence).groups())
+    assert found.verdict == ("Borne out" if low > 0 else "Not borne out" if high < 0 else "Cannot tell")
+
+
+def test_rounding_does_not_hide_the_side_of_an_intervals_end():
+    assert Interval(0.5, -0.004, 1.004).text(".1f") == "0.5 [-0.004, 1.0]"
 
 
 def test_cases_combine():
@@ -67,7 +86,12 @@ def test_a_hinge_is_not_smooth():
 def test_growth_from_step_0_alone_is_not_growth_with_the_steps(means, verdict):
     rows = draws(means, columns=[0, 10, 100, 1000]).reset_index(names="repeat")
     rows = rows.melt("repeat", var_name="iteration", value_name="gap").assign(dataset="a", n=9, larger_class_share=1)
-    found = gap_grows(rows, "gap", {"a": "A"})
+    decayed = {"dataset": "a", "n": 9, "decay": 1, "iteration": [0, 5, 9], "gap": [0, 0.2, 0.1]}
+    found = gap_grows(rows, "gap", {"a": "<A> & B"}, pd.DataFrame(decayed).assign(larger_class_share=0.5))
+    rise = interval(draws(means)[3] - draws(means)[1])
+    assert f"by {rise.text('.3f')} to {means[3]:.3f} on <A> & B" in found.evidence
+    assert "At the paper's λ = 1, in the fits of Figure 2" in found.evidence
+    assert "peaks at 0.200 at T = 5 and falls to 0.100 by T = 9" in found.evidence
     assert found.verdict == verdict
     assert "collapsed: 100.0%" in found.evidence
 

@@ -64,6 +64,7 @@ def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, prov
         tables=tables,
         findings=findings,
         Verdict=Verdict,
+        decay=_decay(raw),
         images=images,
         datasets=datasets,
         methods=methods,
@@ -90,10 +91,14 @@ def _stored_rows(parts: OnDatasets, diagnostics: OfMethods, diagnosed: str) -> F
     return {table: pd.DataFrame(content) for table, content in rows.items()}
 
 
+def _decay(raw: Frames) -> float:
+    """The λ of Figure 2, which is stored with its path's eigenvalues."""
+    return raw["smoothness"].query("path == 'concentration'")["regularization"].iloc[0]
+
+
 def _findings(raw: Frames, tables: Frames, labels: dict[str, str], config: Config) -> pd.DataFrame:
     """In the page's order, each with its source and the CSV file that has its numbers."""
-    decay = raw["smoothness"].query("path == 'concentration'")["regularization"].iloc[0]
-    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting, decay)
+    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting, _decay(raw))
     groups: list[tuple[str, str, Iterable[Finding]]] = [
         ("paper", "overfitting", gaps),
         ("paper", "bound", concentration.bound_findings(tables["bound"])),

@@ -1,5 +1,6 @@
 """The report's figures. All but the heat map give each method a row, so that no label needs placing."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import MaxNLocator
 
 from smilebench.reporting.figures.style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION, fit_label
 from smilebench.reporting.results import Results
@@ -20,7 +21,7 @@ from smilebench.reporting.text import SIGNS, count, points, seconds, signed, who
 _COLOUR_LIMIT = 5  # points; fixed, so that a close reproduction looks pale
 _DIVERGING = LinearSegmentedColormap.from_list("difference", ["#E8873F", "white", "#5AA7D6"])
 COSTS = {"total_seconds": "Time\n(s)", "model_size": "Model\nsize"}
-_COST_KEY = "Time: processor seconds a split, with tuning. Size: numbers kept. Medians."
+_COST_KEY = "Time: processor seconds a split, with tuning. Size: the numbers kept. Both are medians over datasets."
 
 
 def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
@@ -62,11 +63,11 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
     key = ["No pair is tested: there are too few datasets for any to differ."]
     if ranking.can_reject:
         key = [
-            "Two methods have dots on one line exactly when Wilcoxon's test finds no",
-            f"difference (p ≥ {ALPHA}, with Holm's correction over all {count(len(ranking.pairs), 'pair')}).",
-            "That does not show that they are equal.",
+            f"Two methods have dots on one line exactly when Wilcoxon's test finds no difference (p ≥ {ALPHA}, with "
+            f"Holm's correction over all {count(len(ranking.pairs), 'pair')}). That does not show that they are equal."
         ]
     figure, (axes, numbers, lanes) = _rows(results, ranks.index, [14, 3, len(groups) + 1], key)
+    figure.set_figwidth(COLUMN_WIDTH + 0.1 * max(0, len(groups) - 8))
     _draw_dots(axes, results, ranks)
     axes.set(xlim=(0.7, len(ranks) + 0.3), title=f"Mean rank on {len(ranking.datasets)} datasets\n(1 is best)")
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -83,7 +84,7 @@ def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
     focus, is_compared = results.provenance.focus, standings["difference"].notna().any()
     key = [_COST_KEY]
     if standings["verdict"].isin(SIGNS).any():
-        key.insert(0, f"▲ ▼ Significantly better, worse than the focus (p < {ALPHA}, Holm's correction).")
+        key.insert(0, f"▲ ▼ Significantly better, worse than the focus (Holm's p < {ALPHA}).")
     figure, (axes, *columns) = _rows(results, standings.index, [4.2, 1.3, 1.2, 1.4], key)
     if is_compared:
         axes.axvline(0, color=VERMILION, lw=0.6)
@@ -91,7 +92,7 @@ def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
         differences = standings["difference"].mask(standings.index == focus, 0)
         _draw_scores(axes, results, differences, standings[["low", "high"]])
     else:
-        _draw_scores(axes, results, standings["average"])
+        _draw_scores(axes, results, standings["average"].where(standings["comparable"]))
     averages = (f"{SIGNS.get(row.verdict, '')}{points(row.average)}" for row in standings.itertuples())
     _write_column(columns[0], "Mean\n(%)", averages)
     for column, (cost, heading), spell in zip(columns[1:], COSTS.items(), (seconds, whole), strict=True):
@@ -103,14 +104,16 @@ def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
 def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
     costs = {cost: standings[cost].where(standings[cost] > 0) for cost in COSTS if (standings[cost] > 0).any()}
     figure, (scores, numbers, *panels) = _rows(results, standings.index, [3, 1, *[3] * len(costs)], [_COST_KEY])
-    _draw_scores(scores, results, standings["average"])
+    _draw_scores(scores, results, standings["average"].where(standings["comparable"]))
     scores.set_title(f"Mean {results.metric_words}\n(%)")
     _write_column(numbers, "", map(points, standings["average"]))
     for axes, (cost, values) in zip(panels, costs.items(), strict=True):
         _draw_dots(axes, results, values)
-        # Always a power of ten to tick
-        axes.set(xscale="log", xlim=(values.min() / 4, values.max() * 4), title=COSTS[cost])
-        axes.xaxis.set(major_locator=LogLocator(numticks=4), minor_locator=NullLocator())
+        low, high = values.min() / 4, values.max() * 4  # so there is a power of ten between them
+        powers = np.arange(np.ceil(np.log10(low)), np.log10(high))
+        axes.set(xscale="log", xlim=(low, high), title=COSTS[cost])
+        axes.set_xticks(10 ** powers[:: (len(powers) + 1) // 2])  # there is room for two
+        axes.minorticks_off()
         axes.grid(axis="x")
     return figure
 
@@ -124,7 +127,7 @@ def _rows(results: Results, methods: pd.Index, widths: Sequence[float], key: lis
     }
     key = [*key, *(f"{sign} {meaning}" for sign, (meaning, flagged) in flags.items() if len(flagged))]
     kinds = {_look(results, method)[2] for method in methods}
-    key.insert(0, "    ".join(sorted(kinds, reverse=True)))
+    key = ["    ".join(sorted(kinds, reverse=True)), *(line for text in key for line in textwrap.wrap(text, 68))]
     figure = Figure(figsize=(COLUMN_WIDTH, 0.85 + 0.11 * len(key) + 0.16 * len(methods)))
     panels = figure.subplots(1, len(widths), sharey=True, width_ratios=widths)
     signs = ("".join(sign for sign, (_, flagged) in flags.items() if method in flagged) for method in methods)
@@ -141,7 +144,7 @@ def _rows(results: Results, methods: pd.Index, widths: Sequence[float], key: lis
 def _draw_scores(axes: Axes, results: Results, values: pd.Series, ends: pd.DataFrame | None = None) -> None:
     """A value far below the rest would squeeze them together, so it is an arrow at the edge."""
     lower, upper = values.quantile([0.25, 0.75])
-    is_far = (values < lower - 3 * max(upper - lower, 2)).to_numpy()
+    is_far = (values < lower - 2 * max(upper - lower, 3)).to_numpy() & (values.index != results.provenance.focus)
     _draw_dots(axes, results, values.mask(is_far))
     if ends is not None:
         axes.hlines(np.flatnonzero(~is_far), ends["low"][~is_far], ends["high"][~is_far], color=GREY, lw=0.8, zorder=1)

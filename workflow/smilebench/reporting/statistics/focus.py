@@ -30,6 +30,9 @@ class Focus:
     by_dataset: pd.DataFrame  # _DATASET_COLUMNS, p_holm, family and verdict, wherever both have a result
     by_rival: pd.DataFrame  # as from `across_datasets`
 
+    def family(self, name: str) -> pd.DataFrame:
+        return self.by_rival[self.by_rival["family"] == name]
+
     def tested(self, family: str) -> list[pd.DataFrame]:
         """The family's rows of `by_rival` and of `by_dataset` whose test could find a difference."""
         tables = self.by_rival, self.by_dataset

@@ -72,9 +72,11 @@ FIGURES = {"overfitting": _plot}
 def findings(raw: Frames, labels: dict[str, str], settings: Overfitting, decay: float) -> Iterator[Finding]:
     """`decay` is the λ of the concentration experiment, whose gaps stand beside these."""
     rows, stops, decayed = raw["overfitting"], raw["overfitting_stops"], raw["concentration"].assign(decay=decay)
+    runs = f"In our own runs, with α = {settings.learning_rate:g}."
     growth = [gap_grows(rows, column, labels, decayed) for column in ("gap", "error_gap")]
     for finding in (*growth, _gap_shrinks(rows, labels), _stopping_helps(rows, stops, labels)):
-        yield replace(finding, statement=f"At λ = {settings.regularization:g}, {finding.statement}")
+        statement = f"At λ = {settings.regularization:g}, {finding.statement}"
+        yield replace(finding, statement=statement, evidence=f"{runs} {finding.evidence}")
 
 
 def gap_grows(rows: pd.DataFrame, column: str, labels: dict[str, str], decayed: pd.DataFrame) -> Finding:
