@@ -15,6 +15,7 @@ def test_claims_that_hold_and_controls_that_match():
     assert "SMILE averages 81.3% accuracy, the highest of 10 methods" in text
     assert "the first claim holds and the second holds: it is best or tied for best on 8" in text
     assert "At least as high as SMILE on average: Logistic" in text
+    assert "The best control, Logistic, averages above all 10 methods." in text
     assert "Majority, matches or beats it on Haberman and Ilpd" in text
     assert "Welch's test finds a difference in 0 of 116 cells; that does not show that the others agree" in text
     assert "Australian and Credit describe the same cases. That leaves 11 independent datasets." in text

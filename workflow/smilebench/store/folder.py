@@ -12,7 +12,8 @@ from smilebench._files import PACKAGE, digest, file_sha256, locked, read_json, w
 from smilebench.store.records import read_fields, write_record
 
 _STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "pairs", "ranks")
-_FIGURES = ("accuracy_cost", "critical_difference", "ranking", "reproduction")
+_FIGURES = ("accuracy_cost", "critical_difference", "reproduction")
+_RANKING = ("figures/ranking.pdf", "figures/ranking.png")  # earlier versions wrote a page without it
 _TIMES, _TABLE, _CONTROLS = (
     tuple(f"{name}.{suffix}" for suffix in ("md", "tex", "csv")) for name in ("times", "table1", "controls")
 )
@@ -20,7 +21,7 @@ _PAGE = (
     *("report.html", "reproduction.csv", *(f"statistics/{name}.csv" for name in _STATISTICS)),
     *(f"figures/{name}.{suffix}" for name in _FIGURES for suffix in ("pdf", "png")),
 )
-VIEWS = (*_TIMES, *_TABLE, *_CONTROLS, *_PAGE)  # what is made from a run's scores
+VIEWS = (*_TIMES, *_TABLE, *_CONTROLS, *_PAGE, *_RANKING)  # what is made from a run's scores
 SWEEP = ("sweep/sweep.csv", "sweep/sweep.pdf", "sweep/sweep.png")
 RUN_FILES = ("scores.csv", "run.yaml", "requirements.txt", "provenance.json")
 _RUN = (*RUN_FILES, "cells", "datasets", "splits", "logs", "plans", "seals", "theory")
@@ -28,6 +29,7 @@ EVERYTHING = (*VIEWS, *_RUN, *SWEEP)
 
 # A copy, or a folder of an earlier version, has no list of our names. There, these files vouch for those.
 _MARKS = {_TIMES: _TIMES, _CONTROLS: (*_TABLE, *_CONTROLS), ("statistics/focus_by_dataset.csv",): _PAGE, SWEEP: SWEEP}
+_MARKS[(*_RANKING, "statistics/focus_by_dataset.csv")] = _RANKING
 
 # Between stored splits and what is written from them
 REPORTING_CODE = [PACKAGE / name for name in ("reporting", "store", "metrics.py", "pipeline/collect.py")]

@@ -41,7 +41,15 @@ class Findings:
         self.controls = list(standings.index[standings["comparable"] & standings.index.isin(results.controls)])
         is_level = rivals["rival_mean"].map(tenths) >= rivals["focus_mean"].map(tenths)
         self.matching = rivals[is_level & (rivals["family"] == "controls")].sort_values("difference")
+        averages = comparable_averages(results.leading.mean).map(tenths)
+        self.below_best_control = averages[averages.index.isin(results.methods)] < averages[self.controls].max()
 
+        reproduction = analysis.reproduction
+        self.is_the_papers = reproduction.applies and bool(reproduction.claims or not results.is_users_study)
+        shared = reproduction.methods if self.is_the_papers else []
+        self.inferred = [method for method in shared if results.method_info[method].inferred]
+
+        self.single_splits = [dataset for dataset, n_splits in results.n_splits.items() if n_splits == 1]
         origins = {dataset: _origin(info) for dataset, info in results.dataset_info.items()}
         self.sources = [[key for key in origins if origins[key] == each] for each in dict.fromkeys(origins.values())]
         self.changed_by_pooling = _changed_by_pooling(results, analysis.focus, origins)
