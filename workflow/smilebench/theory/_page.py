@@ -20,7 +20,7 @@ from smilebench.store.records import read_fields, write_record
 from smilebench.theory import experiments
 from smilebench.theory._axes import Canvas
 from smilebench.theory._fits import Frames, Measured
-from smilebench.theory._verdicts import Finding
+from smilebench.theory._verdicts import Finding, Verdict
 from smilebench.theory.experiments import (
     capacity,
     concentration,
@@ -63,6 +63,8 @@ def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, prov
         provenance=provenance,
         tables=tables,
         findings=findings,
+        Verdict=Verdict,
+        decay=_decay(raw),
         images=images,
         datasets=datasets,
         methods=methods,
@@ -89,9 +91,14 @@ def _stored_rows(parts: OnDatasets, diagnostics: OfMethods, diagnosed: str) -> F
     return {table: pd.DataFrame(content) for table, content in rows.items()}
 
 
+def _decay(raw: Frames) -> float:
+    """The λ of Figure 2, which is stored with its path's eigenvalues."""
+    return raw["smoothness"].query("path == 'concentration'")["regularization"].iloc[0]
+
+
 def _findings(raw: Frames, tables: Frames, labels: dict[str, str], config: Config) -> pd.DataFrame:
     """In the page's order, each with its source and the CSV file that has its numbers."""
-    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting)
+    *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting, _decay(raw))
     groups: list[tuple[str, str, Iterable[Finding]]] = [
         ("paper", "overfitting", gaps),
         ("paper", "bound", concentration.bound_findings(tables["bound"])),
