@@ -2,7 +2,6 @@
 
 import csv
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -106,11 +105,6 @@ class Workspace:
 
     def smilebench(self, *arguments, succeeds=True):
         return self.call([warm.python(), *self.smilebench_command(*arguments)[1:]], succeeds)
-
-    def follow_hint(self, output):
-        """Give a shell the command that a run printed for retrying its failures."""
-        (hint,) = re.findall(r"To retry them, run: (.*)", output)
-        return self.call(["sh", "-c", hint])
 
     def fits(self):
         """The fits since the last call, as sorted "tag:features"."""

@@ -80,7 +80,8 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     workspace.write("late.py", "import os\nfrom sklearn.svm import SVC\n\n" + LATE)
     definitions = "method_definitions={svm: {sample: 20}, late: {estimator: late.Late}}"
     options = ["--no-header", "--label", "last", "--group", "1", "--methods", "svm,late", "--controls", ""]
-    output = workspace.smilebench("compare", "visits.data", *options, "--splits", "2", "--config", definitions)
+    command = ["compare", "visits.data", *options, "--splits", "2", "--config", definitions]
+    output = workspace.smilebench(*command)
     assert "80 rows" in output
     assert "Preprocessing is standardize,unit_scale" in output
     assert "On visits it learns from a sample of 20 of the training rows." in output
@@ -91,7 +92,8 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     assert not set(subjects[split.train]) & set(subjects[split.test])
 
     workspace.write("mended", "")
-    assert "1 of 1 cells (2 of 2 splits) done" in workspace.follow_hint(output)
+    assert "To retry them, add --retry-failed and run again." in output
+    assert "1 of 1 cells (2 of 2 splits) done" in workspace.smilebench(*command, "--retry-failed")
     assert workspace.column("status", output="results/compare") == ["ok"] * 4
 
 

@@ -1,6 +1,5 @@
 """Configs as users write them, in layers. The files in cases/ are invented."""
 
-import shlex
 import shutil
 from pathlib import Path
 
@@ -15,7 +14,6 @@ from smilebench.config.model import make_config
 from smilebench.config.sources import resolve_source
 from smilebench.datasets.read import read_file
 from smilebench.evaluation.solve import solve
-from smilebench.pipeline.snakemake.options import with_setting
 
 
 @pytest.fixture
@@ -86,22 +84,3 @@ def test_a_preset_that_replaces_the_users_values_says_so(finished):
     settings = ["datasets=[three]", "output_dir=results"]
     output = finished.smilebench("run", "tabulate", "--preset", "smoke", "--dry-run", "--config", *settings)
     assert "smilebench: The preset smoke replaces cv_folds, datasets of config.yaml.\n" in output
-
-
-@pytest.mark.parametrize(
-    ("typed", "hinted"),
-    [
-        ("-c2", "-c2 --config retry_failed=true"),
-        ("--config a=1 -c2", "--config retry_failed=true a=1 -c2"),
-        ("--config=a=1", "--config retry_failed=true a=1"),
-        ("-C a=1 retry_failed=false", "-C retry_failed=true a=1"),
-        ("--config a=1 --config b=2", "--config a=1 --config retry_failed=true b=2"),
-        ("--configfile a.yaml -- tabulate", "--configfile a.yaml --config retry_failed=true -- tabulate"),
-    ],
-)
-def test_the_retry_hint_joins_the_config_that_snakemake_heeds(typed, hinted):
-    assert with_setting(shlex.split(typed), "retry_failed=true") == hinted
-
-
-def test_the_retry_hint_keeps_a_profiles_config():
-    assert with_setting(["-c2"], "retry_failed=true", ["seed=1"]) == "-c2 --config seed=1 retry_failed=true"

@@ -80,8 +80,9 @@ def test_faults_give_na_with_a_reason_and_the_hint_retries_them_alone(workspace)
     workspace.fits()
 
     workspace.write("mended", "")
-    workspace.write("settings.yaml", yaml.safe_dump(workspace.config | {"methods": ["good", "raises"]}))
-    workspace.follow_hint(output)
+    workspace.config["methods"] = ["good", "raises"]
+    assert "To retry them, add retry_failed=true to --config" in output
+    workspace.run("--config", "n_splits=2", "retry_failed=true")
     assert workspace.fits() == ["raises:3"] * 2
     assert set(workspace.column("status")) == {"ok"}
 

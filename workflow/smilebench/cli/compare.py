@@ -41,7 +41,7 @@ def main(options: Namespace) -> int:
     if options.time_limit is not None:  # last, since a whole definition in --config would replace it
         overrides.append({"method_definitions": _time_limits(config, options.time_limit)})
     asked = request(options, ["--cores", options.cores], files, [layer, *overrides])
-    return carry_out(asked, options, ["--retry-failed"])
+    return carry_out(asked, options, "--retry-failed")
 
 
 def _layer(options: Namespace) -> Layer:

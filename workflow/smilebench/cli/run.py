@@ -14,7 +14,7 @@ from smilebench.config.model import make_config
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.session import summarise
 from smilebench.pipeline.snakemake.launch import launch, plan_for
-from smilebench.pipeline.snakemake.options import before_targets, in_full, only_asks, program_words
+from smilebench.pipeline.snakemake.options import in_full, only_asks
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Request:
 
 
 def main(options: Namespace) -> int:
-    return carry_out(request_of(options), options, ["--config", "retry_failed=true"])
+    return carry_out(request_of(options), options, "--config retry_failed=true")
 
 
 def request_of(options: Namespace) -> Request:
@@ -37,18 +37,12 @@ def request_of(options: Namespace) -> Request:
             raise SetupError(f"--configfile: there is no file {file}. A target goes before --configfile.")
     directory = options.directory or Path()
     files = [*own_config(directory), *([preset_file(options.preset)] if options.preset else []), *options.configfile]
-    return request(options, options.for_snakemake, files, list(map(parse_override, options.config)), options.directory)
+    return request(options, options.for_snakemake, files, list(map(parse_override, options.config)))
 
 
-def request(
-    options: Namespace,
-    arguments: list[str],
-    files: Sequence[Path],
-    layers: Sequence[Layer],
-    directory: Path | None = None,
-) -> Request:
+def request(options: Namespace, arguments: list[str], files: Sequence[Path], layers: Sequence[Layer]) -> Request:
     """`arguments` are for Snakemake. A profile's settings come before the `files`, and before the `layers`."""
-    words, given = in_full(arguments, directory)
+    words, given = in_full(arguments, getattr(options, "directory", None))  # only `run` and `plan` have one
     files, directory = [*map(Path, given.configfile or []), *files], Path(given.directory or ".")
     config = make_config([*map(read_layer, files), *map(parse_override, given.config or []), *layers])
     files = [file.resolve() for file in files]
@@ -60,13 +54,13 @@ def request(
         return Request(plan, words, directory, only_asks(given), replaced_by_presets(files))
 
 
-def carry_out(request: Request, options: Namespace, retry: Sequence[str] | None) -> int:
-    """`retry` are the words which, added to the command as typed, retry its failures. None prints no table."""
+def carry_out(request: Request, options: Namespace, retry: str | None) -> int:
+    """`retry` is the option which, added to the command as typed, retries its failures. None prints no table."""
     for remark in request.remarks:
         say(remark)
     plan, directory = request.plan, request.directory
     status = launch(plan, request.words, directory, request.is_question, options.verbose)
     if retry and not status and not request.is_question:
         output = plan.output if directory == Path() else directory.resolve() / plan.output
-        summarise(plan, output, shlex.join([*program_words(), *before_targets(options.words, retry)]))
+        summarise(plan, output, retry)
     return status

@@ -143,10 +143,10 @@ class Progress:
 def summarise(plan: Plan, output: Path, retry: str) -> None:
     """Print the tables, if they were asked for and are this plan's, and count the cells that lack results.
 
-    `output` is the run's folder as the caller finds it, and `retry` the command that retries the run's failures.
+    `output` is the run's folder as the caller finds it, and `retry` what the user must add to retry its failures.
     """
     folder, lines = Folder(output), []
-    advice = f"Tracebacks are in {output / 'cells'}. To retry them, run: {retry}"
+    advice = f"Tracebacks are in {output / 'cells'}. To retry them, add {retry} and run again."
     if plan.targets.table and folder.is_sealed("tables", plan.stamp):
         has_controls = any(plan.methods[cell.method].role == "control" for cell in plan.cells)
         files = ["table1.md", "controls.md"] if has_controls else ["table1.md"]

@@ -9,7 +9,6 @@ from argparse import Namespace
 from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TextIO
 
@@ -62,54 +61,48 @@ def started(plan: Plan, is_question: bool, display: TextIO | None, as_bar: bool 
 
 def launch(plan: Plan, words: list[str], directory: Path, is_question: bool, verbose: bool) -> int:
     """`words` are Snakemake's arguments, and `directory` the working folder that they name."""
-    status = 1
+    status, is_quiet = 1, not (verbose or is_question)
+    talk: deque[str] = deque(maxlen=_LINES_KEPT)
     with ExitStack() as stack:
-        talk = None if verbose or is_question else stack.enter_context(_kept_from_terminal())
-        display = talk.terminal if talk else sys.stderr
+        display = stack.enter_context(_kept_from_terminal(talk)) if is_quiet else sys.stderr
         with chdir(directory):
-            plan_file = stack.enter_context(started(plan, is_question, display, bool(talk) and display.isatty()))
+            plan_file = stack.enter_context(started(plan, is_question, display, is_quiet and display.isatty()))
             config_file = plan_file.with_name("config.json").absolute()
             log = (plan.output / "logs" / "snakemake.log").absolute()
         write_json(config_file, as_json(plan.config) | {PLAN_KEY: str(plan_file)})
-        if talk:
+        if is_quiet:
             write_text(log, "")  # while the folder is held, so that logs/ counts as ours
         try:
             snakemake.cli.main(before_targets(words, ["--configfile", str(config_file)]))
         except SystemExit as stopped:
             status = 1 if stopped.code else 0
-    if talk:
-        _account_for(talk, status, log)
+    if is_quiet:
+        _account_for("".join(talk), status, log)
     return status
 
 
-@dataclass
-class _Talk:
-    terminal: TextIO
-    lines: deque[str] = field(default_factory=lambda: deque(maxlen=_LINES_KEPT))
-
-    def follow(self, pipe: TextIO) -> None:
-        """Our own messages, and their indented further lines, go on to the terminal."""
-        is_ours = False
-        for line in iter(pipe.readline, _END):
-            is_ours = line.startswith(PREFIX) or (is_ours and line.startswith("  "))
-            self.lines.append(line)
-            if is_ours:
-                tqdm.write(line, self.terminal, end="")
-                self.terminal.flush()
+def _follow(pipe: TextIO, talk: deque[str], terminal: TextIO) -> None:
+    """Our own messages, and their indented further lines, go on to the terminal."""
+    is_ours = False
+    for line in iter(pipe.readline, _END):
+        is_ours = line.startswith(PREFIX) or (is_ours and line.startswith("  "))
+        talk.append(line)
+        if is_ours:
+            tqdm.write(line, terminal, end="")
+            terminal.flush()
 
 
 @contextmanager
-def _kept_from_terminal() -> Iterator[_Talk]:
-    """By the descriptor, which the jobs inherit."""
+def _kept_from_terminal(talk: deque[str]) -> Iterator[TextIO]:
+    """Yield the terminal, while the descriptor of errors, which the jobs inherit, leads to `talk`."""
     sys.stderr.flush()
     reading, writing = os.pipe()
     with open(os.dup(2), "w", errors="backslashreplace") as terminal, open(reading, errors="replace") as pipe:
-        talk = _Talk(terminal)
-        follower = threading.Thread(target=talk.follow, args=(pipe,), daemon=True)
+        follower = threading.Thread(target=_follow, args=(pipe, talk, terminal), daemon=True)
         follower.start()
         os.dup2(writing, 2)
         try:
-            yield talk
+            yield terminal
         finally:
             sys.stderr.flush()
             os.dup2(terminal.fileno(), 2)
@@ -118,9 +111,8 @@ def _kept_from_terminal() -> Iterator[_Talk]:
             os.close(writing)
 
 
-def _account_for(talk: _Talk, status: int, log: Path) -> None:
+def _account_for(text: str, status: int, log: Path) -> None:
     """Write the log, and make sure that a failure does not pass without its cause."""
-    text = "".join(talk.lines)
     with suppress(OSError):
         write_text(log, text)
     if not status:

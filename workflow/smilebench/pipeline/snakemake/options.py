@@ -1,10 +1,6 @@
 """Snakemake's command line: what it asks for, and what we add to it."""
 
 import io
-import os
-import shlex
-import shutil
-import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
@@ -102,27 +98,3 @@ def with_our_profiles(arguments: Sequence[str]) -> list[str]:
         str(ours.get(word, word)) if before == "--profile" else word
         for before, word in zip(["", *words], words, strict=False)
     ]
-
-
-def program_words() -> list[str]:
-    """How this program was started, as briefly as will start it again."""
-    program = sys.argv[0]
-    if not os.access(program, os.X_OK):  # python -m, or -c
-        return sys.orig_argv[: len(sys.orig_argv) - len(sys.argv) + 1]
-    on_path = shutil.which(Path(program).name)
-    return [Path(program).name if on_path and Path(on_path).samefile(program) else program]
-
-
-def with_setting(words: list[str], setting: str, entries: Sequence[str] = ()) -> str:
-    """A command line with one more KEY=VALUE. Snakemake heeds only the last --config, so it goes into that one.
-
-    Where there is none, the new one must repeat `entries`, since it replaces a profile's.
-    """
-    end = words.index("--") if "--" in words else len(words)
-    options, targets = [], words[end:]
-    for word in words[:end]:
-        options += word.split("=", 1) if word.startswith("--config=") else [word]
-    options = [word for word in options if word.partition("=")[0] != setting.partition("=")[0]]
-    flags = [index for index, word in enumerate(options) if word in ("--config", "-C")]
-    place, added = (flags[-1] + 1, [setting]) if flags else (len(options), ["--config", *entries, setting])
-    return shlex.join([*options[:place], *added, *options[place:], *targets])

@@ -24,7 +24,7 @@ from smilebench.pipeline.job import RUN_VARIABLE, run_stage
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.session import summarise
 from smilebench.pipeline.snakemake.launch import PLAN_KEY, plan_for, started
-from smilebench.pipeline.snakemake.options import only_asks, program_words, with_setting
+from smilebench.pipeline.snakemake.options import only_asks
 from smilebench.store.folder import Folder
 from smilebench.store.records import read_record
 
@@ -104,7 +104,6 @@ def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
     plan_file = stack.enter_context(started(plan, only_asks(given), sys.stderr if is_ours else None))
     # Snakemake leaves a --directory before the run's last lines are printed.
     output = plan.output.absolute() if workflow.overwrite_workdir else plan.output
-    retry = with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true", settings.config_args)
     snakemakes_own = workflow.tear_down
 
     def tear_down() -> None:
@@ -112,7 +111,7 @@ def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
         stack.close()
         snakemakes_own()
         if is_ours and not only_asks(given):
-            summarise(plan, output, retry)
+            summarise(plan, output, "retry_failed=true to --config (Snakemake heeds only the last one)")
 
     workflow.tear_down = tear_down
     atexit.register(stack.close)
