@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,9 @@ _PERCENTILES = np.array([5, 95])
 _SMALLEST_BOUND = 1e-9
 _BLOCK = 2**20  # distances held at once
 _BIN_SHIFT = 42  # leaves a float's exponent and ten more bits, so that a bin is at most 0.1% wide
+
+_PRIORS = ("identity", "covariance")
+Prior = Annotated[ArrayLike, lambda value: not isinstance(value, str) or value in _PRIORS, "'identity' or 'covariance'"]
 
 
 @dataclass(eq=False, repr=False)
@@ -69,16 +73,11 @@ class ITML(LinearMap):
     max_iter: Count = 1000
     tol: NonNegative = 1e-3
     n_constraints: Count | None = None
-    prior: str | ArrayLike = "identity"
+    prior: Prior = "identity"
     n_components: Count | None = None
     random_state: Seed = None
 
     _late_parameters = ("gamma", "max_iter", "tol", "n_components")
-
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
-        is_known = not isinstance(self.prior, str) or self.prior in ("identity", "covariance")
-        self._require("prior", is_known, "'identity' or 'covariance'")
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[Constraints, np.ndarray]:
         count = self.n_constraints or 20 * len(self.classes_) ** 2

@@ -85,12 +85,8 @@ class R2LML(ClassifierMixin, Learner):
         rows, k = self._check_rows(X), n_neighbors or self.n_neighbors
         if k < 1:
             raise ValueError(f"R2LML: n_neighbors must be an integer of 1 or more, got {k!r}.")
-        if k > len(self.X_fit_):
-            raise ValueError(f"{k} neighbours are wanted, but there are only {len(self.X_fit_)} training rows.")
         own_weights = self.weights_[:, nearest_rows(rows, self.X_fit_, 1)[:, 0]]
         smallest, nearest = search(rows, own_weights, self.X_fit_, self.weights_, self.maps_, k)
-        if (nearest < 0).any():
-            raise ValueError("Distances between rows are NaN or overflow.")
         return (smallest, nearest) if return_distance else nearest
 
     def predict(self, X: ArrayLike) -> np.ndarray:

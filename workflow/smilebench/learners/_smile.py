@@ -16,7 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Positive, Seed, decision_values
 from smilebench.learners._shared.centres import class_centres
-from smilebench.learners._shared.smile_equations import class_scores, class_signs, squared_distances
+from smilebench.learners._shared.smile_equations import class_scores, class_signs, predicted_codes, squared_distances
 from smilebench.learners.kernels.smile import descend
 
 _NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss
@@ -97,31 +97,17 @@ class SMILE(ClassifierMixin, LinearMap):
         if record_every is not None and not (isinstance(record_every, int | np.integer) and record_every >= 1):
             raise ValueError(f"SMILE: record_every must be None or a positive integer, got {record_every!r}.")
         rows, codes = self._check_fit(X, y)
-        every = int(record_every or self.max_iter + 1)
         L, R = self._start(rows, codes)
         _warn_of_scale(rows, L, R)
-        descent = descend(
-            rows,
-            class_signs(codes, len(self.classes_)),
-            L,
-            R,
-            regularization=float(self.regularization),
-            rate=float(self.learning_rate),
-            alternate=self.update == "alternating",
-            steps=int(self.max_iter),
-            early_stopping=bool(self.early_stopping),
-            every=every,
-        )
-        if not np.isfinite(descent.objectives).all():
+        every = int(record_every or self.max_iter + 1)
+        kept, errors, objectives, maps, prototypes = descend(self, rows, class_signs(codes, len(R)), L, R, every)
+        if not np.isfinite(objectives).all():
             raise ValueError(f"SMILE diverged at learning_rate={self.learning_rate}; lower it, or scale X.")
-        self.components_, self.prototypes_ = descent.L, descent.R
-        self.best_iter_, self.n_iter_ = descent.kept, self.max_iter
-        self.history_ = {"train_error": descent.errors, "objective": descent.objectives}
-        self.trajectory_ = {
-            "iteration": np.arange(0, self.max_iter + 1, every),
-            "components": descent.recorded_maps,
-            "prototypes": descent.recorded_prototypes,
-        }
+        self.components_, self.prototypes_ = maps[-1].copy(), prototypes[-1].copy()
+        self.best_iter_, self.n_iter_ = kept, self.max_iter
+        self.history_ = {"train_error": errors, "objective": objectives}
+        iterations = np.arange(0, self.max_iter + 1, every)
+        self.trajectory_ = {"iteration": iterations, "components": maps[:-1], "prototypes": prototypes[:-1]}
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -133,10 +119,8 @@ class SMILE(ClassifierMixin, LinearMap):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class with the highest score. With two classes, h(x) = 0 goes to the second."""
-        distances = squared_distances(self._check_rows(X), self.components_, self.prototypes_)
-        scores = np.exp(distances.min(axis=(1, 2), keepdims=True) - distances).sum(axis=2)
-        binary = len(self.classes_) == 2
-        return self.classes_[(decision_values(scores) >= 0).astype(int) if binary else scores.argmax(axis=1)]
+        codes = predicted_codes(self._check_rows(X), self.components_, self.prototypes_)
+        return self.classes_[codes]
 
     def stages(self) -> Iterator[Self]:
         """Yield the model as it stood at each iteration of `trajectory_`."""

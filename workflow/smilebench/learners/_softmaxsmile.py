@@ -1,7 +1,7 @@
 """SMILE's model under a softmax loss: our extension for many classes."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,8 @@ from smilebench.learners._shared.centres import class_centres
 from smilebench.learners.kernels.softmaxsmile import Objective
 
 _ROWS_AT_ONCE = 1024  # in predicting
+
+Weights = Annotated[dict | str, lambda kind: isinstance(kind, dict) or kind == "balanced", "None, 'balanced' or a dict"]
 
 
 @dataclass(eq=False, repr=False)
@@ -68,7 +70,7 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
     regularization: NonNegative = 1e-4
     max_iter: Count = 100
     n_components: Count | None = None
-    class_weight: dict[Any, float] | str | None = None
+    class_weight: Weights | None = None
     random_state: Seed = None
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -85,11 +87,6 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
         """The most probable class."""
         codes = self.predict_proba(X).argmax(axis=1)
         return self.classes_[codes]
-
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
-        is_known = isinstance(self.class_weight, dict) or self.class_weight in (None, "balanced")
-        self._require("class_weight", is_known, "None, 'balanced' or a dict")
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         centre = X.mean(axis=0)

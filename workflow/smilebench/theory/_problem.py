@@ -98,10 +98,7 @@ class Problem:
         return equations.loss(equations.margins(self.X, self.codes, *self.unflatten(w)))
 
     def predict(self, w: np.ndarray) -> np.ndarray:
-        """Codes, by the rule of `SMILE.predict`."""
-        distances = equations.squared_distances(self.X, *self.unflatten(w))
-        scores = np.exp(distances.min(axis=(1, 2), keepdims=True) - distances).sum(axis=2)
-        return (scores[:, 1] >= scores[:, 0]).astype(int) if self.shape[0] == 2 else scores.argmax(axis=1)
+        return equations.predicted_codes(self.X, *self.unflatten(w))
 
     def error(self, w: np.ndarray) -> float:
         return float(np.mean(self.predict(w) != self.codes))
@@ -111,22 +108,13 @@ class Problem:
         signs = equations.class_signs(self.codes, self.shape[0])
         points, lowest, stop, stop_point = [w], np.inf, 0, w
         for done, steps in zip(iterations, np.diff(iterations).tolist(), strict=False):
-            leg = descend(
-                self.X,
-                signs,
-                *self.unflatten(points[-1]),
-                regularization=float(self.regularization),
-                rate=float(rate),
-                alternate=False,
-                steps=steps,
-                early_stopping=True,
-                every=steps,
-            )
-            if not np.isfinite(leg.objectives).all():
+            model = SMILE(regularization=self.regularization, learning_rate=rate, max_iter=steps, update="simultaneous")
+            kept, errors, objectives, L, R = descend(model, self.X, signs, *self.unflatten(points[-1]), every=steps)
+            if not np.isfinite(objectives).all():
                 raise SetupError(f"the descent diverged at learning_rate {rate} and λ = {self.regularization}.")
-            points.append(flatten(leg.recorded_maps[1], leg.recorded_prototypes[1]))
-            if leg.errors.min() < lowest:
-                lowest, stop, stop_point = leg.errors.min(), done + leg.kept, flatten(leg.L, leg.R)
+            points.append(flatten(L[1], R[1]))
+            if errors.min() < lowest:
+                lowest, stop, stop_point = errors.min(), done + kept, flatten(L[-1], R[-1])
         return Descent(points, stop, stop_point)
 
     def _terms(self, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

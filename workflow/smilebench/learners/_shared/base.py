@@ -1,6 +1,5 @@
 """What the learners share: input checks, starting points, and work that a grid search need do only once."""
 
-import functools
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -106,12 +105,6 @@ class Learner(BaseEstimator):
     def _require(self, name: str, holds: bool, expected: str) -> None:
         if not holds:
             raise ValueError(f"{type(self).__name__}: {name} must be {expected}, got {getattr(self, name)!r}.")
-
-    @classmethod
-    @functools.cache
-    def _get_param_names(cls) -> list[str]:
-        """scikit-learn would read the constructor's signature four times for each candidate of a grid."""
-        return super()._get_param_names()
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

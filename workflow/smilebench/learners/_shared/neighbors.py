@@ -10,14 +10,9 @@ from smilebench.learners.kernels.neighbors import search
 
 def nearest_rows(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
     """Indices (queries, k) of the nearest references, nearest first."""
-    if k > len(references):
-        raise ValueError(f"{k} neighbours are wanted, but there are only {len(references)} training rows.")
     if queries.shape[1] != references.shape[1]:
         raise ValueError(f"Queries have {queries.shape[1]} columns and training rows {references.shape[1]}.")
-    nearest = search(queries, references, k) if k > 0 else np.empty((len(queries), 0), dtype=np.int64)
-    if (nearest < 0).any():
-        raise ValueError("Distances between rows are NaN or overflow.")
-    return nearest
+    return search(queries, references, k)
 
 
 def nearest_others(rows: np.ndarray, k: int) -> np.ndarray:

@@ -18,6 +18,13 @@ def class_scores(X: np.ndarray, L: np.ndarray, R: np.ndarray) -> np.ndarray:
     return np.exp(-squared_distances(X, L, R)).sum(axis=2)
 
 
+def predicted_codes(X: np.ndarray, L: np.ndarray, R: np.ndarray) -> np.ndarray:
+    """The class with the highest score, also where the scores underflow. Of two classes, the second wins a tie."""
+    distances = squared_distances(X, L, R)
+    scores = np.exp(distances.min(axis=(1, 2), keepdims=True) - distances).sum(axis=2)
+    return (scores[:, 1] >= scores[:, 0]).astype(int) if len(R) == 2 else scores.argmax(axis=1)
+
+
 def class_signs(codes: np.ndarray, n_classes: int) -> np.ndarray:
     """The weight of each class's score in a row's margin: its own class less the mean of the others."""
     return np.where(codes[:, None] == np.arange(n_classes), 1.0, -1 / (n_classes - 1))

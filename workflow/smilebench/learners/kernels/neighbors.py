@@ -10,11 +10,21 @@ from .tiles import column_blocks
 
 
 def search(queries: np.ndarray, references: np.ndarray, k: int) -> np.ndarray:
-    """Indices (queries, k) of the nearest references; -1 where too few distances are finite."""
-    smallest, nearest = np.full((len(queries), k), np.inf), np.full((len(queries), k), -1, dtype=np.int64)
+    """Indices (queries, k) of the nearest references."""
     queries = np.ascontiguousarray(queries, dtype=np.float64)
-    _search(queries, column_blocks(references, WIDE), len(references), smallest, nearest)
-    return nearest
+    return smallest_by(_search, len(references), k, queries, column_blocks(references, WIDE))[1]
+
+
+def smallest_by(search: kernel, count: int, k: int, queries: np.ndarray, *data: np.ndarray) -> tuple:
+    """Each query's k smallest distances to `count` rows, and those rows, by a kernel that hands them to `offer`."""
+    if k > count:
+        raise ValueError(f"{k} neighbours are wanted, but there are only {count} training rows.")
+    smallest, nearest = np.full((len(queries), k), np.inf), np.full((len(queries), k), -1, dtype=np.int64)
+    if k:
+        search(queries, *data, count, smallest, nearest)
+    if (nearest < 0).any():
+        raise ValueError("Distances between rows are NaN or overflow.")
+    return smallest, nearest
 
 
 @kernel

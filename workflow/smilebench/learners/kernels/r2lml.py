@@ -8,9 +8,9 @@ import numpy as np
 
 from . import simd
 from .compile import Blocks, Indices, Matrix, OutBits, OutBlocks, OutIndices, OutMatrix, kernel, subroutine
-from .neighbors import offer
-from .simd import LANES, WIDE, bits, entry, fma, lane_sum, load, load_wide, maximum, repeat, repeat_wide, store, where
-from .tiles import aligned, column_blocks, multiply_narrow, multiply_wide, pad_last_axis, padded, row_length
+from .neighbors import offer, smallest_by
+from .simd import LANES, WIDE, bits, entry, fma, load, load_wide, maximum, repeat_wide, store, where
+from .tiles import aligned, column_blocks, inner, multiply_narrow, multiply_wide, pad_last_axis, padded, row_length
 
 _GRADIENT_TOLERANCE = 1e-5
 _LAST_SWEEP_COSINE = 1e-5  # Jacobi converges quadratically, so a sweep from here ends near 1e-10
@@ -130,14 +130,6 @@ def _descend(
 
 
 @subroutine
-def _inner(G: np.ndarray, p: int, q: int) -> float:
-    total = repeat(0.0)
-    for k in range(0, G.shape[1], LANES):
-        total = fma(load(G, p, k), load(G, q, k), total)
-    return lane_sum(total)
-
-
-@subroutine
 def _plan_rotations(work: np.ndarray, count: int, negligible: float) -> bool:
     """From pairs' squared norms and inner products, the rotations that make them orthogonal, and their new norms.
 
@@ -146,17 +138,17 @@ def _plan_rotations(work: np.ndarray, count: int, negligible: float) -> bool:
     unsettled = 0
     for k in range(0, count, LANES):
         first, second = load(work, _FIRST, k), load(work, _SECOND, k)
-        inner = where(maximum(first, second) > negligible, load(work, _INNER, k), 0.0)
+        product = where(maximum(first, second) > negligible, load(work, _INNER, k), 0.0)
         allowed = _LAST_SWEEP_COSINE**2 * maximum(first, negligible) * maximum(second, negligible)
-        unsettled |= bits(inner * inner > allowed) & ((1 << min(LANES, count - k)) - 1)
+        unsettled |= bits(product * product > allowed) & ((1 << min(LANES, count - k)) - 1)
         half_gap = (second - first) * 0.5
-        radius = simd.sqrt(fma(half_gap, half_gap, fma(inner, inner, 1e-300)))
-        tangent = inner / where(half_gap < 0.0, half_gap - radius, half_gap + radius)
+        radius = simd.sqrt(fma(half_gap, half_gap, fma(product, product, 1e-300)))
+        tangent = product / where(half_gap < 0.0, half_gap - radius, half_gap + radius)
         cosine = 1.0 / simd.sqrt(fma(tangent, tangent, 1.0))
         store(work, _COSINE, k, cosine)
         store(work, _SINE, k, tangent * cosine)
-        store(work, _FIRST, k, first - tangent * inner)
-        store(work, _SECOND, k, second + tangent * inner)
+        store(work, _FIRST, k, first - tangent * product)
+        store(work, _SECOND, k, second + tangent * product)
     return unsettled == 0
 
 
@@ -167,14 +159,14 @@ def _orthogonalise(G: np.ndarray, Q: np.ndarray, negligible: float, work: np.nda
     for _ in range(_MOST_SWEEPS):
         settled = True
         for p in range(d):
-            work[_NORMS, p] = _inner(G, p, p)
+            work[_NORMS, p] = inner(G[p : p + 1], G[p:])
         for total in range(1, 2 * d - 2):  # the pairs with p + q = total share no row, so they are planned together
             low = max(0, total - d + 1)
             count = (total + 1) // 2 - low
             for pair in range(count):
                 p, q = low + pair, total - low - pair
                 work[_FIRST, pair], work[_SECOND, pair] = work[_NORMS, p], work[_NORMS, q]
-                work[_INNER, pair] = _inner(G, p, q)
+                work[_INNER, pair] = inner(G[p : p + 1], G[q:])
             settled &= _plan_rotations(work, count, negligible)
             for pair in range(count):
                 p, q = low + pair, total - low - pair
@@ -203,7 +195,7 @@ def _shrink(A: np.ndarray, threshold: float, Q: np.ndarray, G: np.ndarray, work:
     negligible = max(threshold**2 / d, 1e-100)  # even together, rows this short have no value above the threshold
     _orthogonalise(G, Q, negligible, work)
     for p in range(d):
-        value = np.sqrt(_inner(G, p, p))
+        value = np.sqrt(inner(G[p : p + 1], G[p:]))
         share = threshold / value if value > threshold else 1.0
         for a in range(d):
             work[a, p] = -share * Q[p, a]
@@ -215,10 +207,8 @@ def search(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each query's k smallest Σ_m h_m g_mi |L_m (q - x_i)|², and their i. Both weights are (maps, rows)."""
     stacked = maps.reshape(-1, maps.shape[2])
-    smallest, nearest = np.full((len(queries), k), np.inf), np.full((len(queries), k), -1, dtype=np.int64)
     references = column_blocks(np.hstack([X @ stacked.T, weights.T]), WIDE)
-    _search(np.ascontiguousarray(queries @ stacked.T), query_weights.copy(), references, len(X), smallest, nearest)
-    return smallest, nearest
+    return smallest_by(_search, len(X), k, np.ascontiguousarray(queries @ stacked.T), query_weights.copy(), references)
 
 
 @kernel
