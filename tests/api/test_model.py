@@ -10,8 +10,7 @@ from scipy import io
 
 import smilebench
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.readers.new_rows import rows_like
-from smilebench.datasets.readers.read import read_arrays, read_user_file
+from smilebench.datasets.readers.read import read_arrays, read_user_file, rows_like
 
 Y = np.arange(60) % 3
 X = (np.random.default_rng(0).normal(size=(60, 4)) + 10 * np.eye(4)[Y]).round(2)

@@ -10,7 +10,7 @@ import pytest
 
 from smilebench._errors import SetupError
 from smilebench.datasets.readers import encoding as _encoding
-from smilebench.datasets.readers.encoding import decode
+from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.read import read_user_file
 from smilebench.datasets.readers.reading import LIMITS
 
@@ -76,15 +76,20 @@ def test_plain_ascii_is_called_so(path, text):
     assert read_user_file(path, "kind").notes[0] == "Read mine.csv as CSV in ascii."
 
 
+def decode(path, data):
+    path.write_bytes(data)
+    return "".join(line for _, line in numbered_lines(path, encoding_of(path)))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32"])
-def test_decode_gives_the_text_without_a_mark(encoding):
-    assert decode(CLEAN.encode(encoding)) == CLEAN
+def test_decode_gives_the_text_without_a_mark(path, encoding):
+    assert decode(path, CLEAN.encode(encoding)) == CLEAN
 
 
-def test_decode_takes_no_bytes_and_names_the_option_for_bad_ones():
-    assert decode(b"") == ""
+def test_decode_takes_no_bytes_and_names_the_option_for_bad_ones(path):
+    assert decode(path, b"") == ""
     with pytest.raises(SetupError, match="`encoding`"):
-        decode(b"\0\1\2")
+        decode(path, b"\0\1\2")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

@@ -19,7 +19,7 @@ from smilebench.config.model import Protocol
 from smilebench.config.sources import Source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
-from smilebench.datasets.readers.new_rows import labels_like, rows_like
+from smilebench.datasets.readers.read import labels_like, rows_like
 from smilebench.datasets.splits import Split, Splits, Task, make_split, noisy_training, with_noise_columns
 from smilebench.evaluation.estimators import candidates
 from smilebench.evaluation.model import Model

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from smilebench._errors import NO_ROOM, SetupError
-from smilebench.datasets.readers.encoding import decode
+from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.costs import Stopwatch
 from smilebench.evaluation.model import checked_labels
@@ -78,7 +78,7 @@ def read_predictions(path: Path, n_rows: int) -> list[str]:
         path.unlink()
         raise ValueError(f"Wrong length: {path.name} has {size:,} bytes, far too many for {n_rows} rows.")
     try:
-        lines = decode(path.read_bytes()).strip().splitlines()
+        lines = "".join(line for _, line in numbered_lines(path, encoding_of(path))).strip().splitlines()
     except SetupError as error:  # the program's fault, not the set-up's
         raise ValueError(f"{path.name} is not text. Write it in UTF-8.") from error
     header, *rows = [[cell.strip() for cell in row] or [""] for row in csv.reader(lines)] or [[]]

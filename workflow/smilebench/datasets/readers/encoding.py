@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,47 +12,32 @@ _BLOCK_BYTES = 2_000_000
 _ADVICE = "Save it as UTF-8, or set `encoding`. UTF-16 without a byte-order mark is utf-16-le or utf-16-be."
 
 
-def decode(data: bytes) -> str:
-    """The text, without a byte-order mark."""
-    encoding = _detect(data)
-    with _decoding(encoding):
-        return data.decode(encoding).removeprefix("\ufeff")
-
-
 def encoding_of(path: Path) -> str:
     """A large file is judged by its first block that is not ASCII, since chardet holds its input twice."""
+    import chardet
+
     with path.open("rb") as file:
         sample = file.read(_BLOCK_BYTES)
         if sample.isascii():
             sample += next((block for block in _blocks(file) if not block.isascii()), b"")
-        return _detect(sample.rstrip(b"\x1a") + file.read(4))  # DOS programs end with Ctrl-Z; a block may cut a letter
+        sample = sample.rstrip(b"\x1a") + file.read(4)  # DOS programs end with Ctrl-Z; a block may cut a letter
+    if encoding := chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) or 1)["encoding"]:
+        return encoding
+    raise SetupError(f"it holds binary data, or text in an encoding that cannot be told. {_ADVICE}")
 
 
 def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
     with path.open("rb") as raw:
         check_limit(sum(block.count(b"\n") for block in _blocks(raw)), "lines")
-    with _decoding(encoding), path.open(encoding=encoding) as file:
-        for number, line in enumerate(file, start=1):
-            if "\0" in line:
-                raise SetupError(f"line {number} holds binary data, so this is not {encoding} text. {_ADVICE}")
-            yield number, line.removeprefix("\ufeff").rstrip("\x1a")
-
-
-def _blocks(file: BinaryIO) -> Iterator[bytes]:
-    return iter(lambda: file.read(_BLOCK_BYTES), b"")
-
-
-@contextmanager
-def _decoding(encoding: str) -> Iterator[None]:
     try:
-        yield
+        with path.open(encoding=encoding) as file:
+            for number, line in enumerate(file, start=1):
+                if "\0" in line:
+                    raise SetupError(f"line {number} holds binary data, so this is not {encoding} text. {_ADVICE}")
+                yield number, line.removeprefix("\ufeff").rstrip("\x1a")
     except (UnicodeError, LookupError) as error:
         raise SetupError(f"it cannot be read as {encoding!r} ({getattr(error, 'reason', error)}). {_ADVICE}") from error
 
 
-def _detect(data: bytes) -> str:
-    import chardet
-
-    if encoding := chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)["encoding"]:
-        return encoding
-    raise SetupError(f"it holds binary data, or text in an encoding that cannot be told. {_ADVICE}")
+def _blocks(file: BinaryIO) -> Iterator[bytes]:
+    return iter(lambda: file.read(_BLOCK_BYTES), b"")

@@ -1,4 +1,4 @@
-"""Unpack a file, tell its format and hand it to that format's reader."""
+"""Unpack a file, tell its format and hand it to that format's reader. data/formats.yaml has the signs of each."""
 
 import bz2
 import gzip
@@ -20,32 +20,13 @@ from smilebench.datasets.readers.delimited import read_delimited
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.excel import read_excel
 from smilebench.datasets.readers.frames import read_parquet
-from smilebench.datasets.readers.reading import Reading, check_limit, flag
+from smilebench.datasets.readers.reading import CATALOGUE, Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
 
 _TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_keel, "libsvm": read_libsvm}
 _BINARY = {"excel": read_excel, "npz": read_npz, "mat": read_mat, "parquet": read_parquet}
 _FORMATS = (*_TEXT, *_BINARY)
-_TITLES = {"excel": "Excel workbook", "npz": "NumPy archive", "mat": "MATLAB file", "parquet": "Parquet file"}
-_SUFFIXES = {"tab": "tsv", "svm": "libsvm", "svmlight": "libsvm"} | {name: name for name in _TEXT}
-_STARTS = {
-    rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy": "npz",
-    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "excel",
-    rb"MATLAB \d\.\d MAT-file": "mat",
-    rb"([\0-4]\0{3}.{8}[\0\1]\0{3}.\0{3}|\0\0[\3\4].{9}\0{3}[\0\1]\0{3}.)[A-Za-z]": "mat",  # version 4 has no mark
-    rb"PAR1\x15": "parquet",
-}
-_PACKED = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
-_REFUSED = {
-    rb"\x1f\x9d": ".Z",
-    rb"\x28\xb5\x2f\xfd": ".zst",
-    rb".{257}ustar(\0| +\0)": ".tar",
-    rb"\x93NUMPY": ".npy",
-    rb"\x80[\x02-\x05]": "pickle",
-}
-_USED_BY = {"sheet": ["excel"], "separator": ["csv", "tsv"], "encoding": list(_TEXT)}
-_USED_BY |= {option: ["npz", "mat"] for option in ("features", "examples_in", "test_label", "test_features")}
-_TYPICAL_LINES = {"arff": r"(?i)\s*@relation\s", "libsvm": r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"}
+_PACKED = {r"\x1f\x8b": gzip.open, r"BZh\d1AY": bz2.open, r"\xfd7zXZ": lzma.open}
 
 
 def read_table(path: Path, reading: Reading) -> RawTable:
@@ -57,7 +38,7 @@ def read_table(path: Path, reading: Reading) -> RawTable:
         check_limit(path.stat().st_size, "array bytes", "bytes")
         with TemporaryDirectory() as folder:
             plain = _unpacked(path, Path(folder, path.stem))
-            kind = reading.format or _by_start(plain, _STARTS)
+            kind = reading.format or _by_start(plain, CATALOGUE["starts"])
             check_limit(plain.stat().st_size, _bytes_limit(kind), "bytes" if plain == path else "unpacked bytes")
             table = (_read_binary if kind in _BINARY else _read_text)(plain, path.name, kind, reading)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
@@ -70,10 +51,10 @@ def _bytes_limit(kind: str | None) -> str:
     return "array bytes" if kind in ("npz", "mat", "parquet") else "bytes"
 
 
-def _by_start(path: Path, choices: dict[bytes, Any]) -> Any:
+def _by_start(path: Path, choices: dict[str, Any]) -> Any:
     with path.open("rb") as file:
         start = file.read(512)
-    return next((choice for pattern, choice in choices.items() if re.match(pattern, start, re.DOTALL)), None)
+    return next((choice for pattern, choice in choices.items() if re.match(pattern.encode(), start, re.DOTALL)), None)
 
 
 def _unpacked(path: Path, copy: Path) -> Path:
@@ -82,14 +63,15 @@ def _unpacked(path: Path, copy: Path) -> Path:
             while target.write(source.read(1_000_000)):
                 check_limit(target.tell(), "array bytes", "or more unpacked bytes")
         path = copy
-    if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
+    if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, CATALOGUE["refused"]):
         advice = "Save the data with np.savez(file, X=X, y=y)" if kind in (".npy", "pickle") else "Unpack it first"
         raise SetupError(f"it is a {kind} file, which is not read. {advice}.")
     return path
 
 
 def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> RawTable:
-    _note(f"Read the {_TITLES[kind]} {name}.", kind, reading)
+    title = CATALOGUE["titles"][kind]
+    _note(f"Read the {title} {name}.", kind, reading)
     try:
         if kind in ("excel", "npz") and zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
@@ -100,15 +82,15 @@ def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> RawTable
     except SetupError:
         raise
     except Exception as error:  # a damaged file raises whatever its zip, XML or record parser does
-        raise SetupError(f"it is not a readable {_TITLES[kind]} ({error}). Save it again, unencrypted.") from error
+        raise SetupError(f"it is not a readable {title} ({error}). Save it again, unencrypted.") from error
 
 
 def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> RawTable:
     encoding = reading.encoding or encoding_of(path)
     lines = numbered_lines(path, encoding)
-    head = list(islice(lines, 1000))
-    typical = (kind for kind, pattern in _TYPICAL_LINES.items() if any(re.match(pattern, line) for _, line in head))
-    kind = kind or _SUFFIXES.get(path.suffix[1:].lower()) or next(typical, "csv")
+    head, patterns = list(islice(lines, 1000)), CATALOGUE["typical_lines"]
+    typical = (kind for kind, pattern in patterns.items() if any(re.match(pattern, line) for _, line in head))
+    kind = kind or CATALOGUE["suffixes"].get(path.suffix[1:].lower()) or next(typical, "csv")
     if kind == "arff" and path.suffix.lower() == ".dat":
         kind = "keel"
     _note(f"Read {name} as {kind.upper()} in {encoding}.", kind, reading)
@@ -117,6 +99,6 @@ def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> Raw
 
 def _note(note: str, kind: str, reading: Reading) -> None:
     reading.notes.append(note)
-    for option, kinds in _USED_BY.items():
+    for option, kinds in CATALOGUE["used_by"].items():
         if getattr(reading, option) and kind not in kinds:
             reading.warnings.append(f"{flag(option)} is unused in this format.")

@@ -4,21 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from smilebench._errors import SetupError
+from smilebench._files import PROJECT, read_yaml
 from smilebench.config.model import DatasetDefinition
 
-# Each is checked before the memory that it guards is taken.
-LIMITS = {
-    "bytes": 500_000_000,  # also once unpacked
-    "lines": 3_000_000,  # blank ones included
-    "rows": 1_000_000,
-    "features": 10_000,  # in the file, and again after one-hot coding
-    "categories": 1_000,
-    "classes": 1_000,
-    "cells": 20_000_000,
-    "coded cells": 250_000_000,
-    "array cells": 250_000_000,  # numbers that are stored as such need no parsing, and little memory
-    "array bytes": 2_500_000_000,
-}
+CATALOGUE = read_yaml(PROJECT / "data" / "formats.yaml")
+LIMITS: dict[str, int] = CATALOGUE["limits"]
 _OTHER_ROWS = 1_000  # titles, headers and footers, which are not yet told from data while a file is read
 
 NO_HEADER = "set `header: false` (--no-header) and name columns by position, such as 1 or last"
