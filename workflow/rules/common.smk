@@ -85,7 +85,7 @@ def if_damaged(wildcards):
 def fit_command(wildcards, output):
     """Taking `output` keeps Snakemake from rerunning a job when the plan's name changes."""
     command = jobs.command("fit", wildcards.batch, str(FIT_LOG).format(batch=wildcards.batch))
-    return f"{command} {shlex.quote(f'--done={output[0]}')}"
+    return f"{command} {shlex.quote(str(output[0]))}"
 
 
 def experiment_command(wildcards, output):

@@ -143,7 +143,6 @@ def load(folder: str | os.PathLike[str]) -> Run:
 def read_sweep(folder: Path) -> pd.DataFrame | None:
     text = dict.fromkeys(("dataset", "method", "reason", "params", "warnings"), unguard)
     with suppress(FileNotFoundError, ValueError):  # a damaged one does not keep the scores from loading
-        return pd.read_csv(folder / SWEEP[0], converters=text, keep_default_na=False, na_values=[""]).rename(
-            columns=unguard
-        )
+        sweep = pd.read_csv(folder / SWEEP[0], converters=text, keep_default_na=False, na_values=[""])
+        return sweep.rename(columns=unguard)
     return None

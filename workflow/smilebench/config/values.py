@@ -35,17 +35,17 @@ def names_an_estimator(value: Any) -> bool:
     return isinstance(value.get("estimator"), str) and "." in value["estimator"]
 
 
-def estimators_in(value: Any) -> Iterator[str]:
+def estimators_in(value: Any) -> list[str]:
     """The import paths of the estimators among parameters, at any depth."""
-    if names_an_estimator(value):
-        yield value["estimator"]
-    if isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from estimators_in(item)
+    return [item["estimator"] for item in _with_parts(value) if names_an_estimator(item)]
 
 
 def holds_live_values(value: Any) -> bool:
-    if isinstance(value, LivePath | LiveValue):
-        return True
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
-    return any(map(holds_live_values, items))
+    return any(isinstance(item, LivePath | LiveValue) for item in _with_parts(value))
+
+
+def _with_parts(value: Any) -> Iterator[Any]:
+    yield value
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _with_parts(item)

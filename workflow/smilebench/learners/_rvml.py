@@ -1,7 +1,7 @@
 """Regressive virtual metric learning. Its virtual points come from a class-aware optimal transport onto landmarks."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.base import TransformerMixin
 
 from smilebench.learners._shared.base import Learner, Positive
-from smilebench.learners.kernels.rvml import DenseSolver, KrylovSolver, kernel_product, mean_distance, ridge_solver
+from smilebench.learners.kernels.rvml import kernel_product, mean_distance, ridge_solver
 
 # The transport
 _SHARPNESS = 0.5  # ρ
@@ -18,13 +18,6 @@ _CLASS_WEIGHT = 10  # η
 _ROUNDS = 10
 _SWEEPS = 91  # the authors run 100, but take the plan at sweeps 1, 11, ..., 91 only
 _MARGINAL_ERROR = 1e-4
-
-
-class _Prepared(NamedTuple):
-    targets: np.ndarray
-    gamma: float
-    solver: DenseSolver | KrylovSolver
-    first_copy: np.ndarray  # for each row, the first row equal to it
 
 
 @dataclass(eq=False, repr=False)
@@ -104,22 +97,24 @@ class RVML(TransformerMixin, Learner):
             raise ValueError("RVML's transport plan underflows at this scale; standardise the features.")
         return plan @ landmarks / plan.sum(axis=1, keepdims=True)
 
-    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> np.ndarray | _Prepared:
+    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> Any:
+        """The targets; for the RBF kernel also its width, its solver, and for each row the first that equals it."""
         targets = self._virtual_points(X, codes)
         if self.kernel == "linear":
             return targets
         gamma = self._width(X)
         _, first, which = np.unique(X, axis=0, return_index=True, return_inverse=True)
-        return _Prepared(targets, gamma, ridge_solver(X, targets, gamma), first[which.ravel()])
+        return targets, gamma, ridge_solver(X, targets, gamma), first[which.ravel()]
 
-    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: np.ndarray | _Prepared) -> None:
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: Any) -> None:
         ridge = self.regularization * len(X)
-        if isinstance(prepared, _Prepared):
-            self.X_fit_, self.gamma_, self.dual_coef_ = X.copy(), prepared.gamma, prepared.solver.solve(ridge)
-            # Equal rows embed equally. Where their classes differ, rounding must not choose the nearer one.
-            self.embedding_ = (prepared.targets - ridge * self.dual_coef_)[prepared.first_copy]
-        else:
+        if self.kernel == "linear":
             self.components_ = solve(X.T @ X + ridge * np.eye(X.shape[1]), X.T @ prepared, assume_a="pos").T
+        else:
+            targets, self.gamma_, solver, first_copy = prepared
+            self.X_fit_, self.dual_coef_ = X.copy(), solver.solve(ridge)
+            # Equal rows embed equally. Where their classes differ, rounding must not choose the nearer one.
+            self.embedding_ = (targets - ridge * self.dual_coef_)[first_copy]
 
 
 def choose_landmarks(X: np.ndarray, n_classes: int, first: int | None = None) -> list[int]:

@@ -1,9 +1,8 @@
-"""The frame of every job: `job.py --plan=FILE STAGE --name=NAME --log=FILE [--done=FILE] [-- PROGRAM ...]`.
+"""The frame of every job: `job.py PLAN STAGE NAME LOG [DONE [-- PROGRAM ...]]`.
 
 `job.py call` serves `in_new_processes`.
 """
 
-import argparse
 import os
 import signal
 import sys
@@ -36,15 +35,11 @@ def main(arguments: list[str]) -> int:
     from smilebench.pipeline.plan import Plan
     from smilebench.store.records import read_record
 
-    parser = argparse.ArgumentParser()
-    for name in ("stage", "--name", "--plan", "--log", "--done"):
-        parser.add_argument(name)
-    end = arguments.index("--") if "--" in arguments else len(arguments)
-    job = parser.parse_args(arguments[:end])
-    if not run_stage(read_record(Plan, Path(job.plan)), job.stage, job.name, Path(job.log), arguments[end + 1 :]):
+    plan_file, stage, name, log, *rest = arguments
+    if not run_stage(read_record(Plan, Path(plan_file)), stage, name, Path(log), program=rest[2:]):
         return 1
-    if job.done:
-        Path(job.done).touch()
+    if rest:
+        Path(rest[0]).touch()
     return 0
 
 

@@ -13,9 +13,7 @@ def class_centres(X: np.ndarray, codes: np.ndarray, count: int, random_state: An
     centres = []
     for code in range(codes.max() + 1):
         rows = X[codes == code]
-        distinct = np.unique(rows[: 4 * count], axis=0)
-        if len(distinct) <= count:  # rare, so the whole class is seldom sorted
-            distinct = np.unique(rows, axis=0)
+        distinct = np.unique(rows, axis=0)
         few = len(distinct) <= count
         centres.append(distinct if few else KMeans(count, n_init=1, random_state=random).fit(rows).cluster_centers_)
     return centres

@@ -52,8 +52,7 @@ class Jobs:
 
     def command(self, stage: str, name: str, log: Any) -> str:
         """Names no `python`, which is the wrong one in a conda rule or when the environment is not active."""
-        options = [f"--plan={self.plan_file}", stage, f"--name={name}", f"--log={log}"]
-        return shlex.join([sys.executable, str(JOB_SCRIPT), *options])
+        return shlex.join(map(str, [sys.executable, JOB_SCRIPT, self.plan_file, stage, name, log]))
 
     def run(self, stage: str, log: Any, dataset: str = "") -> None:
         """In Snakemake's own process, which saves starting another; but not what may take long and need stopping."""
