@@ -15,8 +15,6 @@ from smilebench.learners._shared.base import leading_part
 metric_learn_shims.before_import()
 
 import metric_learn  # noqa: E402
-from metric_learn.constraints import wrap_pairs  # noqa: E402
-from metric_learn.itml import _BaseITML  # noqa: E402
 
 metric_learn_shims.after_import()
 
@@ -31,9 +29,9 @@ class StockITML(metric_learn.ITML_Supervised):
             raise ValueError("ITML needs at least two classes, but y has only one class.")
         count = self.n_constraints or 20 * len(classes) ** 2
         drawn = metric_learn.Constraints(codes).positive_negative_pairs(count, random_state=self.random_state)
-        pairs, similar = wrap_pairs(X, drawn)
+        pairs, similar = metric_learn.constraints.wrap_pairs(X, drawn)
         distinct = (pairs[:, 0] != pairs[:, 1]).any(axis=1)
-        return _BaseITML._fit(self, pairs[distinct], similar[distinct], bounds=bounds)
+        return self._fit(pairs[distinct], similar[distinct], bounds=bounds)
 
 
 class ITML(StockITML):

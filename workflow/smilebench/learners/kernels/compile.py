@@ -7,8 +7,8 @@ import functools
 import hashlib
 import inspect
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -100,22 +100,21 @@ class kernel:
             compiled.compile(signature)
         else:
             load_compiler(compiled)  # most of the time that loading takes, so nobody should wait for it
-            with _locked(Path(str(compiled.stats.cache_path), f"{function.__module__}.{function.__name__}.lock")):
-                compiled.compile(signature)
+            _compile_in_turn(compiled, signature, f"{function.__module__}.{function.__name__}.lock")
         compiled.disable_compile()
         return compiled
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def _compile_in_turn(dispatcher: Any, signature: tuple, lock_name: str) -> None:
     """Processes take turns, so that one compiles and the others load. Without locks the work is merely repeated."""
     with ExitStack() as held:
         with suppress(ImportError, OSError):
             import fcntl  # Windows has none
 
-            file = held.enter_context(path.open("ab"))  # NFS locks only a file that is open for writing
+            # NFS locks only a file that is open for writing.
+            file = held.enter_context(Path(str(dispatcher.stats.cache_path), lock_name).open("ab"))
             fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+        dispatcher.compile(signature)
 
 
 def compile_imported() -> None:

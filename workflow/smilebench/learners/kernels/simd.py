@@ -144,18 +144,6 @@ def entry(_: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 
 @intrinsic
-def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """Start to fetch matrix[row, column] from memory. It may lie outside the matrix."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, values), ir.IntType(8).as_pointer())
-        to_read, into_second_level, as_data = map(ir.IntType(32), (0, 2, 1))
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, into_second_level, as_data)
-
-    return (types.void(matrix, row, column), generate) if _is_matrix(matrix) else None
-
-
-@intrinsic
 def repeat(_: Any, value: Any) -> Any:
     return _Vector(LANES)(value), _on_lanes(lambda builder, lanes: lanes)
 

@@ -62,7 +62,6 @@ def _row_products_2_by_2(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: i
             j1 = min(j0 + 1, len(B) - 1)
             c00 = c01 = c10 = c11 = repeat(0.0)
             for k in range(0, width, LANES):
-                simd.prefetch(B, j0 + 2 + i0 // 2 % 2, k)
                 a0, a1, b0, b1 = load(A, i0, k), load(A, i1, k), load(B, j0, k), load(B, j1, k)
                 c00, c01, c10, c11 = fma(a0, b0, c00), fma(a0, b1, c01), fma(a1, b0, c10), fma(a1, b1, c11)
             upper = out[i0, j0] + lane_sum(c00), out[i0, j1] + lane_sum(c01)
@@ -81,7 +80,6 @@ def _row_products_4_by_4(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: i
             i1, i2, i3 = min(i0 + 1, last_A), min(i0 + 2, last_A), min(i0 + 3, last_A)
             c0 = c1 = c2 = c3 = repeat_wide(0.0)
             for k in range(0, width, LANES):
-                simd.prefetch(B, j0 + 4 + i0 // 4 % 4, k)
                 b = simd.join(simd.join(load(B, j0, k), load(B, j1, k)), simd.join(load(B, j2, k), load(B, j3, k)))
                 c0, c1 = fma(load(A, i0, k), b, c0), fma(load(A, i1, k), b, c1)
                 c2, c3 = fma(load(A, i2, k), b, c2), fma(load(A, i3, k), b, c3)
@@ -93,7 +91,6 @@ def _row_products_4_by_4(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: i
 
 
 # out[:len(A), first:len(B)] += A[:, :width] @ B[first:, :width].T, over whole vectors of LANES.
-# B may be too large for the cache: its next rows are fetched while the present ones are multiplied.
 add_row_products = _row_products_4_by_4 if WIDE == 4 * LANES else _row_products_2_by_2
 
 
