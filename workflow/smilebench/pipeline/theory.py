@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from smilebench._errors import Damaged, SetupError
-from smilebench._files import PACKAGE, digest, slug
+from smilebench._files import PACKAGE, PROJECT, digest, slug
 from smilebench.config.methods import Method, Settings
 from smilebench.config.model import Config
 from smilebench.config.sources import Source
@@ -103,7 +103,8 @@ def plan_theory(
             batches.append(Batch(f"diagnostics-{slug(name)}-{number}", [Cell(source.name, name, folder)], True))
     files = [part.file for part in (*experiments, *by_method)]
     shown = [sources, [methods[name] for name in diagnostics.methods], config.departures(), theory]
-    stamp = digest([files, shown, files_hash(PACKAGE / "theory", PACKAGE / "reporting")])
+    drawing = files_hash(PACKAGE / "theory", PACKAGE / "reporting", PROJECT / "data" / "optimizers.yaml")
+    stamp = digest([files, shown, drawing])
     return TheoryPlan(experiments, by_method, batches, smile_code.versions, stamp)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
+from smilebench._files import PROJECT, read_yaml
 from smilebench.theory._problem import ALL, Problem, Rows
 
 _RECORD_GROWTH = 1.15  # records are evenly spaced on a logarithmic axis of passes
@@ -145,16 +146,6 @@ def _by_scipy(meter: Meter, w: np.ndarray, **arguments: Any) -> None:
     minimize(meter.value_and_gradient, w, jac=True, callback=report, **arguments)
 
 
-_TITLED = {
-    gradient_descent: "Gradient descent",
-    nesterov: "Nesterov",
-    projected_gradient: "Projected gradient",
-    frank_wolfe: "Frank-Wolfe",
-    newton: "Damped Newton",
-    lbfgs: "L-BFGS",
-    sgd: "SGD",
-    svrg: "SVRG",
-    cross_entropy: "Cross-entropy",
-}
-OPTIMIZERS = {optimizer.__name__: optimizer for optimizer in _TITLED}
-TITLES = {optimizer.__name__: title for optimizer, title in _TITLED.items()}
+_IN_ORDER = (gradient_descent, nesterov, projected_gradient, frank_wolfe, newton, lbfgs, sgd, svrg, cross_entropy)
+OPTIMIZERS = {optimizer.__name__: optimizer for optimizer in _IN_ORDER}
+TITLES = read_yaml(PROJECT / "data" / "optimizers.yaml")

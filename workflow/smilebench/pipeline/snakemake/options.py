@@ -11,26 +11,17 @@ from snakemake.exceptions import CliException
 from snakemake.utils import available_cpu_count
 
 from smilebench._errors import SetupError, suggest
-from smilebench._files import PROJECT
+from smilebench._files import PROJECT, read_yaml
 from smilebench.pipeline.plan import Targets
 
 _PROFILES = PROJECT / "workflow" / "profiles"
-# The settings of profiles/default, which a profiles/default in the working folder would replace
-_DEFAULT_PROFILE = ("--nolock", "--rerun-incomplete", "--force-use-threads", "--rerun-triggers", "mtime")
-# What the name of a rule or of an output's folder asks for, if not the table
-_KINDS = {"theory": "theory", "run_experiment": "theory", "sweep": "sweep"}
-_KINDS |= dict.fromkeys(("data", "download", "read", "split", "datasets", "splits"), "data")
-# Snakemake's options, by the starts of their names, that ask it something and run nothing
-_QUESTIONS = (
-    *("dryrun", "dag", "d3dag", "rulegraph", "filegraph", "lint", "list_", "summary", "detailed_summary", "unlock"),
-    *("containerize", "print_compilation", "delete_", "cleanup_metadata", "conda_create"),
-)
+_KNOWN = read_yaml(PROJECT / "data" / "snakemake.yaml")
 
 
 def in_full(arguments: Sequence[str], directory: Path | None = None) -> tuple[list[str], Namespace]:
     """The words for Snakemake, and how it reads them together with its profiles."""
     _check(arguments)
-    ours = ["--snakefile", str(PROJECT / "Snakefile"), *_DEFAULT_PROFILE]
+    ours = ["--snakefile", str(PROJECT / "Snakefile"), *_KNOWN["default_profile"]]
     ours += ["-d", str(directory)] if directory else []
     words = before_targets(with_our_profiles(arguments), ours)
     with _briefly():
@@ -42,10 +33,10 @@ def in_full(arguments: Sequence[str], directory: Path | None = None) -> tuple[li
 
 def targets_of(given: Namespace, output: Path) -> Targets:
     """From the command line: `workflow` learns its targets only after the Snakefile has been read."""
-    kinds = set()
+    kinds, kind_of = set(), _KNOWN["targets"]
     for target in map(str, [*(given.targets or ["all"]), *(given.forcerun or []), *(given.until or [])]):
-        folders = [name for name in _KINDS if Path(target).resolve().is_relative_to((output / name).resolve())]
-        kinds.add(_KINDS.get(folders[0] if folders else target, "table"))
+        folders = [name for name in kind_of if Path(target).resolve().is_relative_to((output / name).resolve())]
+        kinds.add(kind_of.get(folders[0] if folders else target, "table"))
     return Targets(*(kind in kinds for kind in ("table", "theory", "sweep", "data")))
 
 
@@ -81,7 +72,7 @@ def _briefly() -> Iterator[None]:
 
 
 def only_asks(given: Namespace) -> bool:
-    return any(value for name, value in vars(given).items() if name.startswith(_QUESTIONS))
+    return any(value for name, value in vars(given).items() if name.startswith(tuple(_KNOWN["questions"])))
 
 
 def before_targets(words: Sequence[str], added: Sequence[str]) -> list[str]:
