@@ -10,7 +10,7 @@ import yaml
 from smilebench._files import PROJECT
 from smilebench.cli.arguments import parser
 from smilebench.cli.run import request_of
-from smilebench.pipeline.snakemake.options import in_full, with_our_profiles
+from smilebench.pipeline.snakemake.launch import in_full, with_our_profiles
 from workflows import counting
 
 # As on another machine, the job has only the variables that its script sets.

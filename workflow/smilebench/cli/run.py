@@ -13,8 +13,7 @@ from smilebench.config.layers import Layer, own_config, parse_override, preset_f
 from smilebench.config.model import make_config
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.session import summarise
-from smilebench.pipeline.snakemake.launch import launch, plan_for
-from smilebench.pipeline.snakemake.options import in_full, only_asks
+from smilebench.pipeline.snakemake.launch import in_full, launch, only_asks, plan_for
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,6 @@ from smilebench.config.methods import Method
 from smilebench.config.model import Latex, Protocol
 from smilebench.config.sources import Source
 from smilebench.metrics import ALWAYS_SCORED
-from smilebench.store.format1 import migrated
 from smilebench.store.records import FORMAT_VERSION, Origin, read_fields, typed, write_record
 
 
@@ -76,7 +75,7 @@ class Provenance:
         path = folder / "provenance.json"
         version, fields = read_fields(path)
         try:
-            fields = migrated(fields) if version == 1 and "origins" not in fields else fields
+            fields = _from_format1(fields) if version == 1 and "origins" not in fields else fields
         except (KeyError, TypeError) as error:
             raise Damaged(f"{path} is damaged: it lacks {error}.") from error
         return typed(cls, fields | {"format_version": version}, path)
@@ -90,6 +89,22 @@ class Provenance:
         commit = f" at commit {self.smilebench_commit}" if self.smilebench_commit else ""
         heading = f"# Python {pins.pop('python', '?')}, smilebench {pins.pop('smilebench', '?')}{commit}"
         return "\n".join([heading, *(f"{name}=={version}" for name, version in sorted(pins.items()))]) + "\n"
+
+
+def _from_format1(old: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had one protocol for all datasets, and no origin but the run's own."""
+    sources = {method["name"]: method["source"] for method in old["methods"]}
+    shared = {key: old[key] for key in ("evaluation_code", "versions", "hardware", "commit")}
+    n_splits = old["protocol"]["n_splits"]
+    origins: list[dict[str, Any]] = []
+    cells = []
+    for cell in old["cells"]:
+        origin = {"code": sources[cell["method"]]} | ({} if cell["reused_from"] else shared)
+        origins += [] if origin in origins else [origin]
+        reused = list(range(n_splits)) if cell["reused_from"] else []
+        cells.append(cell | {"reused_splits": reused, "origins": [origins.index(origin)] * n_splits})
+    datasets = [dataset | {"protocol": old["protocol"]} for dataset in old["datasets"]]
+    return old | {"datasets": datasets, "cells": cells, "origins": origins, "smilebench_commit": old["commit"]}
 
 
 def all_versions(libraries: dict[str, str]) -> dict[str, str]:

@@ -1,5 +1,6 @@
-"""Hand a plan to Snakemake, and run the packaged workflow in this process with its talk kept from the terminal."""
+"""Read Snakemake's command line, hand it a plan, and run the packaged workflow with its talk kept from the terminal."""
 
+import io
 import os
 import re
 import sys
@@ -7,26 +8,30 @@ import tempfile
 import threading
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import TextIO
 
 import snakemake.cli
+from snakemake.exceptions import CliException
+from snakemake.utils import available_cpu_count
 from tqdm import tqdm
 
-from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupError, say, say_error
-from smilebench._files import write_json, write_text
+from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupError, say, say_error, suggest
+from smilebench._files import PROJECT, read_yaml, write_json, write_text
 from smilebench.config.model import Config, as_json
 from smilebench.pipeline.plan import Plan, Targets, make_plan
 from smilebench.pipeline.session import Progress, damaged_files, holding, refuse_edited_downloads
-from smilebench.pipeline.snakemake.options import before_targets, targets_of
 from smilebench.store.records import write_record
 
 PLAN_KEY = "plan_file"  # in the config that Snakemake is given
 
 _END = "\0end\n"
 _LINES_KEPT, _LINES_SHOWN = 20_000, 30
+
+_PROFILES = PROJECT / "workflow" / "profiles"
+_KNOWN = read_yaml(PROJECT / "data" / "snakemake.yaml")
 
 
 def plan_for(config: Config, given: Namespace | None, cores: int | None, nodes: int | None, command: str) -> Plan:
@@ -121,3 +126,76 @@ def _account_for(text: str, status: int, log: Path) -> None:
         say_error(DISK_FULL)
     elif ERROR_PREFIX not in text:
         say_error("\n".join(["Snakemake stopped. Its last lines:", *text.strip().splitlines()[-_LINES_SHOWN:]]))
+
+
+def in_full(arguments: Sequence[str], directory: Path | None = None) -> tuple[list[str], Namespace]:
+    """The words for Snakemake, and how it reads them together with its profiles."""
+    _check(arguments)
+    ours = ["--snakefile", str(PROJECT / "Snakefile"), *_KNOWN["default_profile"]]
+    ours += ["-d", str(directory)] if directory else []
+    words = before_targets(with_our_profiles(arguments), ours)
+    with _briefly():
+        given = snakemake.cli.parse_args(words)[1]
+    if not (given.cores or given.jobs):
+        words, given.cores = before_targets(words, ["--cores", "all"]), available_cpu_count()
+    return words, given
+
+
+def targets_of(given: Namespace, output: Path) -> Targets:
+    """From the command line: `workflow` learns its targets only after the Snakefile has been read."""
+    kinds, kind_of = set(), _KNOWN["targets"]
+    for target in map(str, [*(given.targets or ["all"]), *(given.forcerun or []), *(given.until or [])]):
+        folders = [name for name in kind_of if Path(target).resolve().is_relative_to((output / name).resolve())]
+        kinds.add(kind_of.get(folders[0] if folders else target, "table"))
+    return Targets(*(kind in kinds for kind in ("table", "theory", "sweep", "data")))
+
+
+def _check(words: Sequence[str]) -> None:
+    """Snakemake would take a shortened option of ours for its own, whose value we would then replace."""
+    with _briefly():
+        given, unknown = snakemake.cli.get_argument_parser().parse_known_args(list(words))
+    if unknown and unknown[0].startswith("-"):
+        hint = suggest(unknown[0].partition("=")[0], ["--preset", "--config", "--configfile", "--cores", "--verbose"])
+        raise SetupError(f"Unknown option {unknown[0]}. {hint} `snakemake --help` lists the others.")
+    if unknown:
+        raise SetupError(f"{unknown[0]} belongs to no option. Targets go together, before the options.")
+    if given.config or given.configfile or given.directory:
+        raise SetupError("Write --config, --configfile and --directory in full.")
+
+
+@contextmanager
+def _briefly() -> Iterator[None]:
+    """Snakemake's parser puts its whole usage before the line that names a fault."""
+    try:
+        with redirect_stderr(io.StringIO()) as printed:
+            yield
+    except CliException as error:
+        raise SetupError(str(error).strip()) from error
+    except SystemExit as stopped:
+        if not stopped.code:  # --version
+            raise
+        lines = [line for line in printed.getvalue().splitlines() if not line.startswith("Using ")]
+        fault = "\n".join(lines).rpartition(": error: ")[2].removeprefix("Error: ").strip()
+        if "invalid choice: 'slurm'" in fault:
+            fault = "Slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm"
+        raise SetupError(fault) from stopped
+
+
+def only_asks(given: Namespace) -> bool:
+    return any(value for name, value in vars(given).items() if name.startswith(tuple(_KNOWN["questions"])))
+
+
+def before_targets(words: Sequence[str], added: Sequence[str]) -> list[str]:
+    """Options come last, as one that takes a list would swallow a target after it; but before any `--`."""
+    end = words.index("--") if "--" in words else len(words)
+    return [*words[:end], *added, *words[end:]]
+
+
+def with_our_profiles(arguments: Sequence[str]) -> list[str]:
+    """A profile of ours stands in for a name only where Snakemake finds none of the user's."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
+    ours = {path.name: path for path in _PROFILES.iterdir() if not snakemake.cli.get_profile_dir(path.name)}
+    return [
+        str(ours.get(word, word)) if before == "--profile" else word
+        for before, word in zip(["", *words], words, strict=False)
+    ]

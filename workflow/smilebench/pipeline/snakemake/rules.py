@@ -23,8 +23,7 @@ from smilebench.config.model import make_config
 from smilebench.pipeline.job import RUN_VARIABLE, run_stage
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.session import summarise
-from smilebench.pipeline.snakemake.launch import PLAN_KEY, plan_for, started
-from smilebench.pipeline.snakemake.options import only_asks
+from smilebench.pipeline.snakemake.launch import PLAN_KEY, only_asks, plan_for, started
 from smilebench.store.folder import Folder
 from smilebench.store.records import read_record
 

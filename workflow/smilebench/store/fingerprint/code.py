@@ -18,7 +18,6 @@ from smilebench.config.sources import Source
 from smilebench.config.values import estimators_in
 from smilebench.store.fingerprint.code_text import code_hash
 from smilebench.store.fingerprint.imports import CORE, KNOWN, Imports, files_named_in, follow_imports, module_of
-from smilebench.store.format1 import format1_source
 
 # These hand on values, which keys hold themselves.
 _CARRIERS = ("_errors", "_files", "config.methods", "config.model", "config.sources", "datasets.readers", "store")
@@ -85,7 +84,7 @@ def method_code(
     ]
     versions = versions_of(theirs.libraries.union(set(packages) - _ONLY_FOR_DISPLAY, *(names for _, names in earliest)))
     hashes = {str(path): (file_sha256(path), code_hash(path)) for path in (*paths, *ours, *shared_files(settings))}
-    old_name = "" if theirs.ends else format1_source(theirs, is_rule=bool(settings.rule))
+    old_name = "" if theirs.ends else theirs.format1_source(is_rule=bool(settings.rule))
     return Code(digest(sorted(named)), versions, hashes, old_name)
 
 

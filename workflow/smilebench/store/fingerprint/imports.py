@@ -1,6 +1,7 @@
 """Find the files behind a module: by reading its imports, and by watching what it really loads."""
 
 import ast
+import hashlib
 import importlib.util
 import re
 import sys
@@ -11,7 +12,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from smilebench._files import PACKAGE
+from smilebench._files import PACKAGE, PROJECT, digest, read_json
 from smilebench.store.fingerprint.code_text import read_code, syntax_nodes
 
 # These are known by their versions alone. The first five fit every method.
@@ -27,6 +28,13 @@ class Imports:
     files: dict[str, Path]  # by module name, or by path for what is no module
     libraries: set[str]  # installed packages that these import
     ends: set[str]
+
+    def format1_source(self, is_rule: bool) -> str:
+        """The hash by which a run of format 1 knows this code."""
+        hashes = {name: hashlib.sha256(read_code(path)).hexdigest() for name, path in self.files.items()}
+        # Format 1 hashed some of our modules, as they then were, together with a rule's own files.
+        around = read_json(PROJECT / "data" / "format1.json") if is_rule else {}
+        return digest(hashes | around)
 
 
 def follow_imports(modules: Iterable[str] = (), files: Iterable[Path] = (), ends: tuple[str, ...] = ()) -> Imports:
