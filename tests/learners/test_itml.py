@@ -69,7 +69,7 @@ def test_classes_of_one_row_are_only_pushed_apart():
 
 def test_a_singular_metric_still_has_a_factor():
     metric = np.array([[1.0, 2.0], [2.0, 4.0]])
-    factor = _itml._factor(metric)
+    factor = ITML()._map_of(metric)
     np.testing.assert_allclose(factor.T @ factor, metric)
 
 

@@ -24,11 +24,9 @@ from smilebench.config.sources import Source, resolve_source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.readers.read import read_arrays
 from smilebench.evaluation.worker import as_in_a_job
-from smilebench.pipeline import stages
+from smilebench.pipeline import job, session, stages
 from smilebench.pipeline.collect import collect
-from smilebench.pipeline.job import in_new_processes
 from smilebench.pipeline.plan import Plan, Targets, make_plan
-from smilebench.pipeline.session import Progress, holding, refuse_edited_downloads
 from smilebench.store.fingerprint.code import reached
 from smilebench.store.folder import SWEEP, Folder
 from smilebench.store.run import write_run
@@ -81,11 +79,11 @@ def evaluate(
         plan = make_plan(config, Targets(sweep=bool(config.sweep)), cores, "smilebench.evaluate", sources, sys.path)
         if rules := [name for name, method in plan.methods.items() if method.settings.rule]:
             raise SetupError(f"Method {rules[0]!r} is a rule, which only the workflow can run: use `smilebench run`.")
-        refuse_edited_downloads(plan)
-        with holding(plan):
+        session.refuse_edited_downloads(plan)
+        with session.holding(plan):
             for remark in dict.fromkeys([*plan.notes(), *_prepare(plan, arrays)]):
                 warnings.warn(remark, stacklevel=2)
-            with Progress(plan, sys.stderr, as_bar=True):
+            with session.Progress(plan, sys.stderr, as_bar=True):
                 _fit(plan, cores)
             stored = collect(plan)
             write_run(stored, Folder(plan.output))
@@ -115,7 +113,7 @@ def _prepare(plan: Plan, arrays: dict[str, Dataset]) -> Iterator[str]:
             arrays[source.name].save(file)
         dataset = arrays.get(source.name) or (Dataset.load(file) if file.exists() else stages.read(plan, name))
         if _changed_since_import(reached(("datasets.splits",))):
-            (splits,) = in_new_processes([partial(stages.split, _with_only(plan, []), name)], sys.path)
+            (splits,) = job.in_new_processes([partial(stages.split, _with_only(plan, []), name)], sys.path)
         else:
             splits = stages.split(plan, name)
         yield from (f"{source.name}: {text}" for text in (*dataset.warnings, *splits.warnings))
@@ -132,7 +130,7 @@ def _fit(plan: Plan, cores: int) -> None:
             elsewhere.append(partial(stages.fit, _with_only(plan, names), batch, log))
         else:
             here.append((batch, log))
-    in_new_processes(elsewhere, sys.path, cores)  # first, since it may refuse an object
+    job.in_new_processes(elsewhere, sys.path, cores)  # first, since it may refuse an object
     for batch, log in here:
         stages.fit(plan, batch, log, in_this_process=True)
 

@@ -1,6 +1,7 @@
 """Read the layers of a config, and merge them. Nothing is lost in either without a word."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -70,13 +71,10 @@ def parse_override(entry: str) -> Layer:
 
 def merge(layers: Iterable[Layer]) -> Layer:
     """Mappings are merged and lists replaced. A whole definition replaces the earlier one; a part adjusts it."""
-    merged: Any = {}
-    for layer in layers:
-        merged = _overlay(merged, layer, ())
-    return merged
+    return reduce(_overlay, layers, {})
 
 
-def _overlay(earlier: Any, later: Any, place: tuple[str, ...]) -> Any:
+def _overlay(earlier: Any, later: Any, place: tuple[str, ...] = ()) -> Any:
     if place == ("sweep",):
         return later  # it has one key, so two layers' sweeps cannot be merged
     if isinstance(earlier, dict) and later is None and len(place) == 1:

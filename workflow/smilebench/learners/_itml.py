@@ -122,7 +122,12 @@ class ITML(LinearMap):
         self.n_iter_ = sweeps
 
     def _map_of(self, metric: np.ndarray) -> np.ndarray:
-        return _factor(metric)
+        """L with LᵀL = metric."""
+        try:
+            return np.linalg.cholesky(metric).T
+        except np.linalg.LinAlgError:  # tight bounds can shrink a direction to rounding error
+            values, vectors = np.linalg.eigh(metric)
+            return (vectors * np.sqrt(np.maximum(values, 0))).T
 
 
 def project_plainly(constraints: Constraints, gamma: float, max_iter: int, tol: float) -> tuple[np.ndarray, int, bool]:
@@ -225,12 +230,3 @@ def _is_positive_definite(matrix: np.ndarray) -> bool:
         return False
     values = np.linalg.eigvalsh(matrix)
     return values[0] > len(matrix) * np.finfo(np.float64).eps * values[-1]
-
-
-def _factor(metric: np.ndarray) -> np.ndarray:
-    """L with LᵀL = metric."""
-    try:
-        return np.linalg.cholesky(metric).T
-    except np.linalg.LinAlgError:  # tight bounds can shrink a direction to rounding error
-        values, vectors = np.linalg.eigh(metric)
-        return (vectors * np.sqrt(np.maximum(values, 0))).T

@@ -111,9 +111,8 @@ def plan_theory(
 def experiment_code(name: str) -> str:
     """A hash of the part of an experiment that measures, and of the theory's modules that this part may use."""
     others = ("datasets", "evaluation", "learners", "metrics", "reporting", "theory._axes", "theory._verdicts")
-    texts = (
-        read_code(path).partition(b"\ndef tables(")[0] for path in reached((f"theory.experiments.{name}",), others)
-    )
+    paths = reached((f"theory.experiments.{name}",), others)
+    texts = (read_code(path).partition(b"\ndef tables(")[0] for path in paths)
     return digest(sorted(bare_python(text).decode() for text in texts))
 
 

@@ -67,9 +67,8 @@ def _xlsx_sheets(data: bytes) -> Sheets:
     from openpyxl.reader.excel import ExcelReader
     from openpyxl.utils import range_boundaries
 
-    results, formulas = (
-        ExcelReader(io.BytesIO(data), True, data_only=only, keep_links=False) for only in (True, False)
-    )
+    results = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+    formulas = ExcelReader(io.BytesIO(data), read_only=True, data_only=False, keep_links=False)
     if b"purl.oclc.org/ooxml" in results.archive.read("_rels/.rels"):
         raise SetupError("it is a Strict Open XML workbook, which is not read. Save it as an ordinary .xlsx file.")
     results.read()
@@ -98,9 +97,8 @@ def _xlsx_sheets(data: bytes) -> Sheets:
         grid = ([value(cell, formula, calculated) for cell, formula in zip(*pair, strict=True)] for pair in pairs)
         return _unmerged(grid, [(top, bottom, left - 1) for left, top, _, bottom in ranges])
 
-    return {
-        sheet.title: (sheet.sheet_state == "visible", partial(rows, sheet.title)) for sheet in results.wb.worksheets
-    }
+    sheets = results.wb.worksheets
+    return {sheet.title: (sheet.sheet_state == "visible", partial(rows, sheet.title)) for sheet in sheets}
 
 
 def _xls_sheets(data: bytes) -> Sheets:

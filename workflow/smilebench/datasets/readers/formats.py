@@ -13,18 +13,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets.readers.arff import read_arff, read_keel
-from smilebench.datasets.readers.arrays import read_libsvm, read_mat, read_npz
+from smilebench.datasets.readers import arff, arrays, delimited, excel, frames
 from smilebench.datasets.readers.cells import spread_vectors
-from smilebench.datasets.readers.delimited import read_delimited
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
-from smilebench.datasets.readers.excel import read_excel
-from smilebench.datasets.readers.frames import read_parquet
 from smilebench.datasets.readers.reading import CATALOGUE, Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
 
-_TEXT = {"csv": read_delimited, "tsv": read_delimited, "arff": read_arff, "keel": read_keel, "libsvm": read_libsvm}
-_BINARY = {"excel": read_excel, "npz": read_npz, "mat": read_mat, "parquet": read_parquet}
+_TEXT = dict.fromkeys(("csv", "tsv"), delimited.read_delimited)
+_TEXT |= {"arff": arff.read_arff, "keel": arff.read_keel, "libsvm": arrays.read_libsvm}
+_BINARY = {"excel": excel.read_excel, "npz": arrays.read_npz, "mat": arrays.read_mat, "parquet": frames.read_parquet}
 _FORMATS = (*_TEXT, *_BINARY)
 _PACKED = {r"\x1f\x8b": gzip.open, r"BZh\d1AY": bz2.open, r"\xfd7zXZ": lzma.open}
 

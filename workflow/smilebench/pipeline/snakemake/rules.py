@@ -20,9 +20,8 @@ from smilebench._errors import SetupError, say, say_error
 from smilebench._files import DEFAULTS, JOB_SCRIPT, RAW_DATA, write_json
 from smilebench.config.layers import Layer, parse_override, read_layer, replaced_by_presets
 from smilebench.config.model import make_config
-from smilebench.pipeline.job import RUN_VARIABLE, run_stage
+from smilebench.pipeline import job, session
 from smilebench.pipeline.plan import Plan
-from smilebench.pipeline.session import summarise
 from smilebench.pipeline.snakemake.launch import PLAN_KEY, only_asks, plan_for, started
 from smilebench.store.folder import Folder
 from smilebench.store.records import read_record
@@ -59,7 +58,7 @@ class Jobs:
             snakemake.shell(self.command(stage, dataset, log).replace("{", "{{").replace("}", "}}"))
             return
         with _ONE_STAGE_AT_A_TIME:
-            if not run_stage(self.plan, stage, dataset, Path(str(log))):
+            if not job.run_stage(self.plan, stage, dataset, Path(str(log))):
                 raise WorkflowError(f"The cause is in {log}.")
 
     def unless_sealed(self, name: str) -> list[Path]:
@@ -109,7 +108,7 @@ def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
         stack.close()
         snakemakes_own()
         if is_ours and not only_asks(given):
-            summarise(plan, output, "retry_failed=true to --config (Snakemake heeds only the last one)")
+            session.summarise(plan, output, "retry_failed=true to --config (Snakemake heeds only the last one)")
 
     workflow.tear_down = tear_down
     atexit.register(stack.close)
@@ -141,7 +140,7 @@ def end_jobs_with_the_run(workflow: Any) -> None:
         raise KeyboardInterrupt
 
     if workflow.local_exec:
-        os.environ[RUN_VARIABLE] = str(os.getpid())
+        os.environ[job.RUN_VARIABLE] = str(os.getpid())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, interrupt)
 
