@@ -74,14 +74,13 @@ def _value_of(parameter: str, settings: Settings) -> str | None:
 
 
 def _inspect(settings: Settings) -> Code | None:
-    from smilebench.evaluation.checks import check_estimator
-    from smilebench.evaluation.estimators import import_factory
+    from smilebench.evaluation import checks, estimators
 
     path, watch = str(settings.estimator), Watch() if settings.is_imported else None
-    check_estimator(settings)
+    checks.check_estimator(settings)
     if settings.is_live:  # no file could vouch for an object in memory, so it never matches a stored result
         return Code(uuid.uuid4().hex[:12], versions_of([path.partition(".")[0]]))
     if not watch:
         return None
-    defining = getattr(import_factory(path), "__module__", None) or ""
+    defining = getattr(estimators.import_factory(path), "__module__", None) or ""
     return method_code(settings, defining, watch.files([path, defining]), watch.packages())

@@ -62,10 +62,6 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool 
     return RawTable(columns, np.array(list(rows)), label=label)
 
 
-def read_keel(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
-    return read_arff(lines, reading, is_keel=True)
-
-
 def _attribute(name: str, kind: str) -> Column:
     kind = kind.casefold().partition("[")[0]  # KEEL gives a range
     if kind in ("numeric", "real", "integer"):

@@ -7,6 +7,7 @@ import re
 import warnings
 import zipfile
 import zlib
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,7 +21,7 @@ from smilebench.datasets.readers.reading import CATALOGUE, Reading, check_limit,
 from smilebench.datasets.readers.table import RawTable
 
 _TEXT = dict.fromkeys(("csv", "tsv"), delimited.read_delimited)
-_TEXT |= {"arff": arff.read_arff, "keel": arff.read_keel, "libsvm": arrays.read_libsvm}
+_TEXT |= {"arff": arff.read_arff, "keel": partial(arff.read_arff, is_keel=True), "libsvm": arrays.read_libsvm}
 _BINARY = {"excel": excel.read_excel, "npz": arrays.read_npz, "mat": arrays.read_mat, "parquet": frames.read_parquet}
 _FORMATS = (*_TEXT, *_BINARY)
 _PACKED = {r"\x1f\x8b": gzip.open, r"BZh\d1AY": bz2.open, r"\xfd7zXZ": lzma.open}

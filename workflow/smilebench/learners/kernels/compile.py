@@ -36,8 +36,6 @@ _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 _SHARED_FILES = ("compile.py", "neighbors.py", "simd.py", "tiles.py")
 _SHARED_SOURCE = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED_FILES))
 
-# Without Numba's runtime a function cannot allocate, and takes views of arrays without counting references.
-_WITHOUT_RUNTIME: dict[str, Any] = {"_nrt": False}
 # Nothing calls a kernel from C, and an entry point for that would hold a second copy of it to compile.
 _WITHOUT_C_ENTRY: dict[str, Any] = {"no_cfunc_wrapper": True}
 
@@ -65,8 +63,8 @@ def load_compiler(dispatcher: Any) -> None:
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
-    """Compile a function that only kernels call. It cannot allocate, and so pays for no reference counts."""
-    return register_jitable(error_model="numpy", **_WITHOUT_RUNTIME, **_WITHOUT_C_ENTRY)(function)
+    """Compile a function that only kernels call. Without Numba's runtime it neither allocates nor counts references."""
+    return register_jitable(error_model="numpy", _nrt=False, **_WITHOUT_C_ENTRY)(function)
 
 
 class kernel:

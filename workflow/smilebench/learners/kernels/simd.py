@@ -100,24 +100,28 @@ def _is_matrix(array: Any, layouts: str = "C") -> bool:
     return is_array and array.dtype == types.float64 and array.ndim == 2 and array.layout in layouts
 
 
-def _load(count: int, matrix: Any, row: Any, column: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, signature, values)
-        return builder.load(builder.bitcast(address, ir.VectorType(ir.DoubleType(), count).as_pointer()), align=8)
+def _vectors_of(count: int) -> tuple[Any, Any]:
+    """The two ways to make a vector of this many lanes."""
 
-    return (_Vector(count)(matrix, row, column), generate) if _is_matrix(matrix) else None
+    @intrinsic
+    def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+        """matrix[row, column : column + count]"""
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            address = _address(context, builder, signature, values)
+            return builder.load(builder.bitcast(address, ir.VectorType(ir.DoubleType(), count).as_pointer()), align=8)
+
+        return (_Vector(count)(matrix, row, column), generate) if _is_matrix(matrix) else None
+
+    @intrinsic
+    def repeat(_: Any, value: Any) -> Any:
+        return _Vector(count)(value), _on_lanes(lambda builder, lanes: lanes)
+
+    return load, repeat
 
 
-@intrinsic
-def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """matrix[row, column : column + LANES]"""
-    return _load(LANES, matrix, row, column)
-
-
-@intrinsic
-def load_wide(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """matrix[row, column : column + WIDE]"""
-    return _load(WIDE, matrix, row, column)
+load, repeat = _vectors_of(LANES)
+load_wide, repeat_wide = _vectors_of(WIDE)
 
 
 @intrinsic
@@ -141,16 +145,6 @@ def entry(_: Any, matrix: Any, row: Any, column: Any) -> Any:
         return _as_lanes(context, builder, value, types.float64, LANES)
 
     return (_Vector(LANES)(matrix, row, column), generate) if _is_matrix(matrix, "CFA") else None
-
-
-@intrinsic
-def repeat(_: Any, value: Any) -> Any:
-    return _Vector(LANES)(value), _on_lanes(lambda builder, lanes: lanes)
-
-
-@intrinsic
-def repeat_wide(_: Any, value: Any) -> Any:
-    return _Vector(WIDE)(value), _on_lanes(lambda builder, lanes: lanes)
 
 
 def _emit_fma(builder: Any, a: Any, b: Any, c: Any) -> Any:

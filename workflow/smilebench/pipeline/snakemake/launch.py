@@ -195,7 +195,5 @@ def with_our_profiles(arguments: Sequence[str]) -> list[str]:
     """A profile of ours stands in for a name only where Snakemake finds none of the user's."""
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
     ours = {path.name: path for path in _PROFILES.iterdir() if not snakemake.cli.get_profile_dir(path.name)}
-    return [
-        str(ours.get(word, word)) if before == "--profile" else word
-        for before, word in zip(["", *words], words, strict=False)
-    ]
+    pairs = zip(["", *words], words, strict=False)
+    return [str(ours.get(word, word)) if before == "--profile" else word for before, word in pairs]
