@@ -20,7 +20,7 @@ from smilebench.config.sources import Source
 from smilebench.datasets import splits
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
-from smilebench.datasets.readers.new_rows import labels_like, rows_like
+from smilebench.datasets.readers.read import labels_like, rows_like
 from smilebench.datasets.splits import Purpose, Split, Splits, Task, derive_seed
 from smilebench.evaluation.estimators import candidates
 from smilebench.evaluation.model import Model

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,9 @@ _PERCENTILES = np.array([5, 95])
 _SMALLEST_BOUND = 1e-9
 _BLOCK = 2**20  # distances held at once
 _BIN_SHIFT = 42  # leaves a float's exponent and ten more bits, so that a bin is at most 0.1% wide
+
+_PRIORS = ("identity", "covariance")
+Prior = Annotated[ArrayLike, lambda value: not isinstance(value, str) or value in _PRIORS, "'identity' or 'covariance'"]
 
 
 @dataclass(eq=False, repr=False)
@@ -69,16 +73,11 @@ class ITML(LinearMap):
     max_iter: Count = 1000
     tol: NonNegative = 1e-3
     n_constraints: Count | None = None
-    prior: str | ArrayLike = "identity"
+    prior: Prior = "identity"
     n_components: Count | None = None
     random_state: Seed = None
 
     _late_parameters = ("gamma", "max_iter", "tol", "n_components")
-
-    def _check_parameters(self) -> None:
-        super()._check_parameters()
-        is_known = not isinstance(self.prior, str) or self.prior in ("identity", "covariance")
-        self._require("prior", is_known, "'identity' or 'covariance'")
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[Constraints, np.ndarray]:
         count = self.n_constraints or 20 * len(self.classes_) ** 2
@@ -123,7 +122,12 @@ class ITML(LinearMap):
         self.n_iter_ = sweeps
 
     def _map_of(self, metric: np.ndarray) -> np.ndarray:
-        return _factor(metric)
+        """L with LᵀL = metric."""
+        try:
+            return np.linalg.cholesky(metric).T
+        except np.linalg.LinAlgError:  # tight bounds can shrink a direction to rounding error
+            values, vectors = np.linalg.eigh(metric)
+            return (vectors * np.sqrt(np.maximum(values, 0))).T
 
 
 def project_plainly(constraints: Constraints, gamma: float, max_iter: int, tol: float) -> tuple[np.ndarray, int, bool]:
@@ -226,12 +230,3 @@ def _is_positive_definite(matrix: np.ndarray) -> bool:
         return False
     values = np.linalg.eigvalsh(matrix)
     return values[0] > len(matrix) * np.finfo(np.float64).eps * values[-1]
-
-
-def _factor(metric: np.ndarray) -> np.ndarray:
-    """L with LᵀL = metric."""
-    try:
-        return np.linalg.cholesky(metric).T
-    except np.linalg.LinAlgError:  # tight bounds can shrink a direction to rounding error
-        values, vectors = np.linalg.eigh(metric)
-        return (vectors * np.sqrt(np.maximum(values, 0))).T

@@ -7,8 +7,8 @@ import functools
 import hashlib
 import inspect
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -36,8 +36,6 @@ _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 _SHARED_FILES = ("compile.py", "neighbors.py", "simd.py", "tiles.py")
 _SHARED_SOURCE = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED_FILES))
 
-# Without Numba's runtime a function cannot allocate, and takes views of arrays without counting references.
-_WITHOUT_RUNTIME: dict[str, Any] = {"_nrt": False}
 # Nothing calls a kernel from C, and an entry point for that would hold a second copy of it to compile.
 _WITHOUT_C_ENTRY: dict[str, Any] = {"no_cfunc_wrapper": True}
 
@@ -65,8 +63,8 @@ def load_compiler(dispatcher: Any) -> None:
 
 
 def subroutine(function: Callable[..., Any]) -> Any:
-    """Compile a function that only kernels call. It cannot allocate, and so pays for no reference counts."""
-    return register_jitable(error_model="numpy", **_WITHOUT_RUNTIME, **_WITHOUT_C_ENTRY)(function)
+    """Compile a function that only kernels call. Without Numba's runtime it neither allocates nor counts references."""
+    return register_jitable(error_model="numpy", _nrt=False, **_WITHOUT_C_ENTRY)(function)
 
 
 class kernel:
@@ -100,22 +98,21 @@ class kernel:
             compiled.compile(signature)
         else:
             load_compiler(compiled)  # most of the time that loading takes, so nobody should wait for it
-            with _locked(Path(str(compiled.stats.cache_path), f"{function.__module__}.{function.__name__}.lock")):
-                compiled.compile(signature)
+            _compile_in_turn(compiled, signature, f"{function.__module__}.{function.__name__}.lock")
         compiled.disable_compile()
         return compiled
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
+def _compile_in_turn(dispatcher: Any, signature: tuple, lock_name: str) -> None:
     """Processes take turns, so that one compiles and the others load. Without locks the work is merely repeated."""
     with ExitStack() as held:
         with suppress(ImportError, OSError):
             import fcntl  # Windows has none
 
-            file = held.enter_context(path.open("ab"))  # NFS locks only a file that is open for writing
+            # NFS locks only a file that is open for writing.
+            file = held.enter_context(Path(str(dispatcher.stats.cache_path), lock_name).open("ab"))
             fcntl.flock(file, fcntl.LOCK_EX)
-        yield
+        dispatcher.compile(signature)
 
 
 def compile_imported() -> None:

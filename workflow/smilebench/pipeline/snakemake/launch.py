@@ -1,5 +1,6 @@
-"""Hand a plan to Snakemake, and run the packaged workflow in this process with its talk kept from the terminal."""
+"""Read Snakemake's command line, hand it a plan, and run the packaged workflow with its talk kept from the terminal."""
 
+import io
 import os
 import re
 import sys
@@ -7,27 +8,30 @@ import tempfile
 import threading
 from argparse import Namespace
 from collections import deque
-from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, suppress
 from pathlib import Path
 from typing import TextIO
 
 import snakemake.cli
+from snakemake.exceptions import CliException
+from snakemake.utils import available_cpu_count
 from tqdm import tqdm
 
-from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupError, say, say_error
-from smilebench._files import write_json, write_text
+from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupError, say, say_error, suggest
+from smilebench._files import PROJECT, read_yaml, write_json, write_text
 from smilebench.config.model import Config, as_json
 from smilebench.pipeline.plan import Plan, Targets, make_plan
 from smilebench.pipeline.session import Progress, damaged_files, holding, refuse_edited_downloads
-from smilebench.pipeline.snakemake.options import before_targets, targets_of
 from smilebench.store.records import write_record
 
 PLAN_KEY = "plan_file"  # in the config that Snakemake is given
 
 _END = "\0end\n"
 _LINES_KEPT, _LINES_SHOWN = 20_000, 30
+
+_PROFILES = PROJECT / "workflow" / "profiles"
+_KNOWN = read_yaml(PROJECT / "data" / "snakemake.yaml")
 
 
 def plan_for(config: Config, given: Namespace | None, cores: int | None, nodes: int | None, command: str) -> Plan:
@@ -62,54 +66,48 @@ def started(plan: Plan, is_question: bool, display: TextIO | None, as_bar: bool 
 
 def launch(plan: Plan, words: list[str], directory: Path, is_question: bool, verbose: bool) -> int:
     """`words` are Snakemake's arguments, and `directory` the working folder that they name."""
-    status = 1
+    status, is_quiet = 1, not (verbose or is_question)
+    talk: deque[str] = deque(maxlen=_LINES_KEPT)
     with ExitStack() as stack:
-        talk = None if verbose or is_question else stack.enter_context(_kept_from_terminal())
-        display = talk.terminal if talk else sys.stderr
+        display = stack.enter_context(_kept_from_terminal(talk)) if is_quiet else sys.stderr
         with chdir(directory):
-            plan_file = stack.enter_context(started(plan, is_question, display, bool(talk) and display.isatty()))
+            plan_file = stack.enter_context(started(plan, is_question, display, is_quiet and display.isatty()))
             config_file = plan_file.with_name("config.json").absolute()
             log = (plan.output / "logs" / "snakemake.log").absolute()
         write_json(config_file, as_json(plan.config) | {PLAN_KEY: str(plan_file)})
-        if talk:
+        if is_quiet:
             write_text(log, "")  # while the folder is held, so that logs/ counts as ours
         try:
             snakemake.cli.main(before_targets(words, ["--configfile", str(config_file)]))
         except SystemExit as stopped:
             status = 1 if stopped.code else 0
-    if talk:
-        _account_for(talk, status, log)
+    if is_quiet:
+        _account_for("".join(talk), status, log)
     return status
 
 
-@dataclass
-class _Talk:
-    terminal: TextIO
-    lines: deque[str] = field(default_factory=lambda: deque(maxlen=_LINES_KEPT))
-
-    def follow(self, pipe: TextIO) -> None:
-        """Our own messages, and their indented further lines, go on to the terminal."""
-        is_ours = False
-        for line in iter(pipe.readline, _END):
-            is_ours = line.startswith(PREFIX) or (is_ours and line.startswith("  "))
-            self.lines.append(line)
-            if is_ours:
-                tqdm.write(line, self.terminal, end="")
-                self.terminal.flush()
+def _follow(pipe: TextIO, talk: deque[str], terminal: TextIO) -> None:
+    """Our own messages, and their indented further lines, go on to the terminal."""
+    is_ours = False
+    for line in iter(pipe.readline, _END):
+        is_ours = line.startswith(PREFIX) or (is_ours and line.startswith("  "))
+        talk.append(line)
+        if is_ours:
+            tqdm.write(line, terminal, end="")
+            terminal.flush()
 
 
 @contextmanager
-def _kept_from_terminal() -> Iterator[_Talk]:
-    """By the descriptor, which the jobs inherit."""
+def _kept_from_terminal(talk: deque[str]) -> Iterator[TextIO]:
+    """Yield the terminal, while the descriptor of errors, which the jobs inherit, leads to `talk`."""
     sys.stderr.flush()
     reading, writing = os.pipe()
     with open(os.dup(2), "w", errors="backslashreplace") as terminal, open(reading, errors="replace") as pipe:
-        talk = _Talk(terminal)
-        follower = threading.Thread(target=talk.follow, args=(pipe,), daemon=True)
+        follower = threading.Thread(target=_follow, args=(pipe, talk, terminal), daemon=True)
         follower.start()
         os.dup2(writing, 2)
         try:
-            yield talk
+            yield terminal
         finally:
             sys.stderr.flush()
             os.dup2(terminal.fileno(), 2)
@@ -118,9 +116,8 @@ def _kept_from_terminal() -> Iterator[_Talk]:
             os.close(writing)
 
 
-def _account_for(talk: _Talk, status: int, log: Path) -> None:
+def _account_for(text: str, status: int, log: Path) -> None:
     """Write the log, and make sure that a failure does not pass without its cause."""
-    text = "".join(talk.lines)
     with suppress(OSError):
         write_text(log, text)
     if not status:
@@ -129,3 +126,74 @@ def _account_for(talk: _Talk, status: int, log: Path) -> None:
         say_error(DISK_FULL)
     elif ERROR_PREFIX not in text:
         say_error("\n".join(["Snakemake stopped. Its last lines:", *text.strip().splitlines()[-_LINES_SHOWN:]]))
+
+
+def in_full(arguments: Sequence[str], directory: Path | None = None) -> tuple[list[str], Namespace]:
+    """The words for Snakemake, and how it reads them together with its profiles."""
+    _check(arguments)
+    ours = ["--snakefile", str(PROJECT / "Snakefile"), *_KNOWN["default_profile"]]
+    ours += ["-d", str(directory)] if directory else []
+    words = before_targets(with_our_profiles(arguments), ours)
+    with _briefly():
+        given = snakemake.cli.parse_args(words)[1]
+    if not (given.cores or given.jobs):
+        words, given.cores = before_targets(words, ["--cores", "all"]), available_cpu_count()
+    return words, given
+
+
+def targets_of(given: Namespace, output: Path) -> Targets:
+    """From the command line: `workflow` learns its targets only after the Snakefile has been read."""
+    kinds, kind_of = set(), _KNOWN["targets"]
+    for target in map(str, [*(given.targets or ["all"]), *(given.forcerun or []), *(given.until or [])]):
+        folders = [name for name in kind_of if Path(target).resolve().is_relative_to((output / name).resolve())]
+        kinds.add(kind_of.get(folders[0] if folders else target, "table"))
+    return Targets(*(kind in kinds for kind in ("table", "theory", "sweep", "data")))
+
+
+def _check(words: Sequence[str]) -> None:
+    """Snakemake would take a shortened option of ours for its own, whose value we would then replace."""
+    with _briefly():
+        given, unknown = snakemake.cli.get_argument_parser().parse_known_args(list(words))
+    if unknown and unknown[0].startswith("-"):
+        hint = suggest(unknown[0].partition("=")[0], ["--preset", "--config", "--configfile", "--cores", "--verbose"])
+        raise SetupError(f"Unknown option {unknown[0]}. {hint} `snakemake --help` lists the others.")
+    if unknown:
+        raise SetupError(f"{unknown[0]} belongs to no option. Targets go together, before the options.")
+    if given.config or given.configfile or given.directory:
+        raise SetupError("Write --config, --configfile and --directory in full.")
+
+
+@contextmanager
+def _briefly() -> Iterator[None]:
+    """Snakemake's parser puts its whole usage before the line that names a fault."""
+    try:
+        with redirect_stderr(io.StringIO()) as printed:
+            yield
+    except CliException as error:
+        raise SetupError(str(error).strip()) from error
+    except SystemExit as stopped:
+        if not stopped.code:  # --version
+            raise
+        lines = [line for line in printed.getvalue().splitlines() if not line.startswith("Using ")]
+        fault = "\n".join(lines).rpartition(": error: ")[2].removeprefix("Error: ").strip()
+        if "invalid choice: 'slurm'" in fault:
+            fault = "Slurm needs Snakemake's plugin: pip install snakemake-executor-plugin-slurm"
+        raise SetupError(fault) from stopped
+
+
+def only_asks(given: Namespace) -> bool:
+    return any(value for name, value in vars(given).items() if name.startswith(tuple(_KNOWN["questions"])))
+
+
+def before_targets(words: Sequence[str], added: Sequence[str]) -> list[str]:
+    """Options come last, as one that takes a list would swallow a target after it; but before any `--`."""
+    end = words.index("--") if "--" in words else len(words)
+    return [*words[:end], *added, *words[end:]]
+
+
+def with_our_profiles(arguments: Sequence[str]) -> list[str]:
+    """A profile of ours stands in for a name only where Snakemake finds none of the user's."""
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--profile=") else [word])]
+    ours = {path.name: path for path in _PROFILES.iterdir() if not snakemake.cli.get_profile_dir(path.name)}
+    pairs = zip(["", *words], words, strict=False)
+    return [str(ours.get(word, word)) if before == "--profile" else word for before, word in pairs]

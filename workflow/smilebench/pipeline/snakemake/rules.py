@@ -20,11 +20,9 @@ from smilebench._errors import SetupError, say, say_error
 from smilebench._files import DEFAULTS, JOB_SCRIPT, RAW_DATA, write_json
 from smilebench.config.layers import Layer, parse_override, read_layer, replaced_by_presets
 from smilebench.config.model import make_config
-from smilebench.pipeline.job import RUN_VARIABLE, run_stage
+from smilebench.pipeline import job, session
 from smilebench.pipeline.plan import Plan
-from smilebench.pipeline.session import summarise
-from smilebench.pipeline.snakemake.launch import PLAN_KEY, plan_for, started
-from smilebench.pipeline.snakemake.options import only_asks, program_words, with_setting
+from smilebench.pipeline.snakemake.launch import PLAN_KEY, only_asks, plan_for, started
 from smilebench.store.folder import Folder
 from smilebench.store.records import read_record
 
@@ -52,8 +50,7 @@ class Jobs:
 
     def command(self, stage: str, name: str, log: Any) -> str:
         """Names no `python`, which is the wrong one in a conda rule or when the environment is not active."""
-        options = [f"--plan={self.plan_file}", stage, f"--name={name}", f"--log={log}"]
-        return shlex.join([sys.executable, str(JOB_SCRIPT), *options])
+        return shlex.join(map(str, [sys.executable, JOB_SCRIPT, self.plan_file, stage, name, log]))
 
     def run(self, stage: str, log: Any, dataset: str = "") -> None:
         """In Snakemake's own process, which saves starting another; but not what may take long and need stopping."""
@@ -61,7 +58,7 @@ class Jobs:
             snakemake.shell(self.command(stage, dataset, log).replace("{", "{{").replace("}", "}}"))
             return
         with _ONE_STAGE_AT_A_TIME:
-            if not run_stage(self.plan, stage, dataset, Path(str(log))):
+            if not job.run_stage(self.plan, stage, dataset, Path(str(log))):
                 raise WorkflowError(f"The cause is in {log}.")
 
     def unless_sealed(self, name: str) -> list[Path]:
@@ -104,7 +101,6 @@ def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
     plan_file = stack.enter_context(started(plan, only_asks(given), sys.stderr if is_ours else None))
     # Snakemake leaves a --directory before the run's last lines are printed.
     output = plan.output.absolute() if workflow.overwrite_workdir else plan.output
-    retry = with_setting([*program_words(), *sys.argv[1:]], "retry_failed=true", settings.config_args)
     snakemakes_own = workflow.tear_down
 
     def tear_down() -> None:
@@ -112,7 +108,7 @@ def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
         stack.close()
         snakemakes_own()
         if is_ours and not only_asks(given):
-            summarise(plan, output, retry)
+            session.summarise(plan, output, "retry_failed=true to --config (Snakemake heeds only the last one)")
 
     workflow.tear_down = tear_down
     atexit.register(stack.close)
@@ -144,7 +140,7 @@ def end_jobs_with_the_run(workflow: Any) -> None:
         raise KeyboardInterrupt
 
     if workflow.local_exec:
-        os.environ[RUN_VARIABLE] = str(os.getpid())
+        os.environ[job.RUN_VARIABLE] = str(os.getpid())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, interrupt)
 
