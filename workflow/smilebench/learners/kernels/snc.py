@@ -8,11 +8,10 @@ import numpy as np
 
 from .compile import Indices, Matrix, OutBlocks, OutMatrix, OutVector, kernel, subroutine
 from .simd import FAR, WIDE, exp, lane, load_wide, maximum, repeat_wide, store, where
-from .tiles import add_row_products, aligned, column_blocks, multiply_wide
+from .tiles import add_row_products, aligned, clear, column_blocks, multiply_wide, padded
 
 _BLOCK = 96
 _NEGLIGIBLE = 1e-100  # beside a class's largest term of 1; squaring anything smaller could give slow subnormals
-_NO_SUMS = np.empty((0, 0))
 
 
 class Objective:
@@ -26,23 +25,26 @@ class Objective:
         self._blocks = column_blocks(np.column_stack([X - self._centre, np.ones(len(X))]), _BLOCK)
         self._codes = column_blocks(codes[:, None], _BLOCK)[:, 0]
         self._bounds = np.concatenate([[0], np.cumsum(np.bincount(prototype_codes))])
-        self._linear = np.empty((len(prototype_codes), X.shape[1] + 1))
+        self._per_prototype = aligned((2, len(prototype_codes), padded(X.shape[1] + 1)))
         self._tile = aligned((len(prototype_codes), _BLOCK))
         self._per_class = aligned((3, len(self._bounds) - 1, _BLOCK))
 
     def __call__(self, prototypes: np.ndarray, scale: float) -> tuple[float, np.ndarray]:
         """The loss and its gradient, for prototypes in one flat array."""
-        Z, sums = prototypes.reshape(len(self._tile), -1) - self._centre, np.zeros(self._linear.shape)
-        loss = self.losses(prototypes, scale, 1, sums)[0]
-        return loss, 2 * scale * (sums[:, -1:] * Z - sums[:, :-1]).ravel()
+        losses, gradient = np.zeros(1), np.empty((len(self._tile), len(self._centre)))
+        self._run(prototypes, scale, losses, gradient)
+        return losses[0], gradient.ravel()
 
-    def losses(self, prototypes: np.ndarray, scale: float, count: int, sums: np.ndarray = _NO_SUMS) -> np.ndarray:
+    def losses(self, prototypes: np.ndarray, scale: float, count: int) -> np.ndarray:
         """The loss at `count` scales, each twice the one before. Doubling the scale squares every exponential."""
-        Z, linear, losses = prototypes.reshape(len(self._tile), -1) - self._centre, self._linear, np.zeros(count)
-        linear[:, :-1] = 2 * scale * Z
-        linear[:, -1] = -scale * (Z * Z).cumsum(axis=1)[:, -1]  # from left to right, which `sum` does not promise
-        _evaluate(self._blocks, self._codes, self._n, linear, self._bounds, losses, sums, self._tile, self._per_class)
+        losses = np.zeros(count)
+        self._run(prototypes, scale, losses, np.empty((0, 0)))
         return losses
+
+    def _run(self, prototypes: np.ndarray, scale: float, losses: np.ndarray, gradient: np.ndarray) -> None:
+        Z = np.ascontiguousarray(prototypes.reshape(len(self._tile), len(self._centre)) - self._centre)
+        space = (self._per_prototype, self._tile, self._per_class)
+        _evaluate(self._blocks, self._codes, self._n, Z, self._bounds, scale, losses, gradient, *space)
 
 
 @subroutine
@@ -106,18 +108,25 @@ def _evaluate(
     blocks: OutBlocks,
     codes: Matrix,
     n: int,
-    linear: Matrix,
+    Z: Matrix,
     bounds: Indices,
+    scale: float,
     losses: OutVector,
-    sums: OutMatrix,
+    gradient: OutMatrix,
+    per_prototype: OutBlocks,
     tile: OutMatrix,
     per_class: OutBlocks,
 ) -> None:
-    """Add to `losses`, and Σ_i w_ij (x_i, 1) to `sums` unless it is empty.
-
-    `blocks` holds the rows as (x, 1), and linear @ (x, 1) are a row's logits.
-    """
+    """Add up `losses`, and fill `gradient` unless it is empty. `blocks` holds the rows as (x, 1)."""
+    m, d = Z.shape
+    linear, sums = per_prototype[0], per_prototype[1]  # linear @ (x, 1) is the logit; sums is Σ_i w_ij (x_i, 1)
     tops, totals, factors = per_class[0], per_class[1], per_class[2]
+    clear(sums)
+    for j in range(m):
+        squared = 0.0
+        for k in range(d):
+            linear[j, k], squared = 2 * scale * Z[j, k], squared + Z[j, k] * Z[j, k]
+        linear[j, d] = -scale * squared
     for block in range(len(blocks)):
         width = min(_BLOCK, n - block * _BLOCK)
         multiply_wide(linear, blocks[block], tile, width, False)
@@ -126,9 +135,12 @@ def _evaluate(
             if doublings:
                 _double_scale(tile, bounds, tops, totals, width)
             losses[doublings] += _block_loss(tops, totals, codes[block:], factors, width)
-        if len(sums):
+        if len(gradient):
             for code in range(len(factors)):
                 for j in range(bounds[code], bounds[code + 1]):
                     for i in range(0, width, WIDE):
                         store(tile, j, i, load_wide(tile, j, i) * load_wide(factors, code, i))
             add_row_products(tile, blocks[block], sums, width, 0)
+    for j in range(len(gradient)):
+        for k in range(d):
+            gradient[j, k] = 2 * scale * (sums[j, d] * Z[j, k] - sums[j, k])
