@@ -12,9 +12,11 @@ from sklearn.preprocessing import normalize
 import smilebench
 from smilebench._errors import SetupError
 from smilebench.cli import main
-from smilebench.config.model import Protocol
+from smilebench.config.methods import resolve_method
+from smilebench.config.model import Protocol, make_config
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, derive_seed, split
+from smilebench.evaluation.fit import fit
 from stages import due, run_stages
 
 RANDOM = np.random.RandomState(0)
@@ -60,6 +62,7 @@ def test_retrieval_leads_and_tunes_and_a_method_without_a_map_is_skipped(tmp_pat
         with pytest.raises(SetupError, match="no label can be predicted"):
             of_labels()
     assert main(["report", str(tmp_path)]) == 0
+    assert main(["report", str(tmp_path), "--metric", "accuracy"]) != 0
     assert "2 random 60/40 splits of the classes, with cosine distance" in (tmp_path / "table1.md").read_text("utf-8")
 
 
@@ -104,6 +107,14 @@ def test_a_given_split_of_the_classes_is_tuned_on_folds_of_classes():
 def test_what_unseen_classes_cannot_give_is_refused(data, settings, message):
     with pytest.raises(SetupError, match=message):
         evaluated(["unlearned"], data, **settings)
+
+
+def test_a_program_has_no_map_and_is_skipped_without_stopping_the_run():
+    config = make_config([UNSEEN | {"method_definitions": {"theirs": {"rule": "theirs.smk"}}}])
+    data = Dataset(X, Y, tuple(map(str, range(20))))
+    rows, settings = split(data, config.protocol).each[0], resolve_method("theirs", config).settings
+    result, traceback = fit(data, config.protocol, rows, settings, runner=None)
+    assert (result.status, traceback) == ("skipped", "")
 
 
 def test_a_second_run_fits_nothing_and_a_snapshot_supplies_any_recall(inside):

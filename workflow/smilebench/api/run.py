@@ -44,10 +44,7 @@ class Run(store.StoredRun):
         Of a metric, from 0 to 1; or of tune_seconds, fit_seconds, predict_seconds or model_size. The default is
         accuracy or, for unseen classes, the leading metric.
         """
-        protocol = self.provenance.protocol
-        metric = metric or ("accuracy" if protocol.predicts else self.provenance.metrics[0])
-        if metric in METRICS:
-            protocol.require_scorable(metric)
+        metric = metric or ("accuracy" if self.provenance.protocol.predicts else self.provenance.metrics[0])
         scores = self.scores if metric in COST_COLUMNS else store.scores_with(self, metric)
         means = scores.groupby(["dataset", "method"])[metric].mean().unstack()
         datasets = [source.name for source in self.provenance.datasets]

@@ -60,7 +60,8 @@ def _suited(dataset: Dataset, config: Config, chosen: set[str]) -> Layer:
         say(
             f"With more than {_MOST_COLUMNS} columns or {_MOST_CLASSES} classes, the quick methods "
             f"{', '.join(layer['methods'])} run, tuned on {layer.get('cv_folds', config.cv_folds)} folds.\n"
-            f"Left out: {', '.join(left_out)}. To ask for any, name it in --methods or --controls."
+            f"Left out: {', '.join(left_out)}. To ask for any, name it in --controls, or in --methods "
+            "with --config cv_folds=3."
         )
     elif n_classes > 2 and "smile_softmax" not in config.columns:
         if "methods" not in chosen:

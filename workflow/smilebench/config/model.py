@@ -61,7 +61,7 @@ class Protocol(Section):
         if not (self.predicts or METRICS[metric].needs_map):
             raise SetupError(
                 f"With splitting: classes no label can be predicted, so there is no {metric}. "
-                "In `metrics` and `tuning_metric`, name those of retrieval, such as map_at_r."
+                "Only the map can be judged, by a metric such as map_at_r."
             )
 
     def extensions_in_use(self) -> list[str]:

@@ -104,7 +104,7 @@ def plan_theory(
         if is_due:
             batches.append(Batch(f"diagnostics-{slug(name)}-{number}", [Cell(source.name, name, folder)], True))
     files = [part.file for part in (*experiments, *by_method)]
-    shown = [sources, [methods[name] for name in diagnostics.methods], config.departures(), theory]
+    shown = [sources, [methods[name] for name in diagnostics.methods], config.departures(), config.notice, theory]
     drawing = files_hash(PACKAGE / "theory", PACKAGE / "reporting", PROJECT / "data" / "optimizers.yaml")
     stamp = digest([files, shown, drawing])
     return TheoryPlan(experiments, by_method, batches, smile_code.versions, stamp)

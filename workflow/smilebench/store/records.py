@@ -15,7 +15,7 @@ from smilebench.metrics import METRICS, RETRIEVAL
 
 FORMAT_VERSION = 3
 
-NEEDS_MAP = "Unseen classes are judged by a map of the rows, and this method has no `transform`."
+NEEDS_MAP = "Unseen classes are judged by a map of the rows, and this method has none."
 
 Status = Literal["ok", "failed", "timeout", "skipped"]
 Stored = TypeVar("Stored")

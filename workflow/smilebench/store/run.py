@@ -53,9 +53,9 @@ def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:
     """The run's scores, with a column for `metric`. One that scores.csv lacks comes from the predictions."""
     if metric not in METRICS:
         raise SetupError(f"Unknown metric {metric!r}. {suggest(metric, METRICS)}")
+    run.provenance.protocol.require_scorable(metric)
     if metric in run.scores:
         return run.scores
-    run.provenance.protocol.require_scorable(metric)
     if METRICS[metric].needs_map:
         raise SetupError(
             f"{metric} is computed as a fit ends, and this run lacks it. Add it to `metrics`, and run again."

@@ -113,10 +113,13 @@ def table_caption(results: Results, lead: str, statistic: str) -> str:
         caption = f"{lead}{spread} {protocol.in_words()}{', or on the given split' if any(given) else ''}."
     if not results.is_users_study:
         return caption
-    parts = [] if all(given) else [f"Splits are {'' if protocol.stratify else 'not '}stratified."]
+    parts = (
+        [] if all(given) or not protocol.predicts else [f"Splits are {'' if protocol.stratify else 'not '}stratified."]
+    )
     parts.append(f"Preprocessing: {', '.join(protocol.preprocessing) or 'none'}.")
     if tuned := [method.settings for method in results.provenance.methods if method.settings.is_tuned]:
-        parts.append(f"Tuning: {protocol.cv_folds} folds, by {METRICS[tuned[0].tuning_metric].title}.")
+        folds = f"{protocol.cv_folds} folds" if protocol.predicts else f"up to {protocol.cv_folds} folds of classes"
+        parts.append(f"Tuning: {folds}, by {METRICS[tuned[0].tuning_metric].title}.")
     return " ".join([caption, *parts])
 
 
