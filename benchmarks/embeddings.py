@@ -25,7 +25,7 @@ Row = list[str]
 
 def vectors(n_rows: int, width: int, n_classes: int) -> tuple[np.ndarray, np.ndarray]:
     random, y = np.random.RandomState(0), np.arange(n_rows) % n_classes
-    noise = random.normal(size=(n_rows, width)) * random.uniform(1, 4, width)
+    noise = random.normal(size=(n_rows, width)) * random.uniform(2, 8, width)
     return normalize(random.normal(size=(n_classes, width))[y] + noise), y
 
 

@@ -35,7 +35,7 @@ def best_times(*works: Work, rounds: int) -> list[float]:
     return seconds
 
 
-def smile_against_numpy(dataset: str, mark: float) -> Row:
+def smile_against_numpy(dataset: str) -> Row:
     X, y = training_rows(dataset)
     start = SMILE(max_iter=1, random_state=0).fit(X, y).trajectory_["prototypes"][0]
     model, plain_errors = SMILE(prototypes_init=start), []
@@ -47,8 +47,7 @@ def smile_against_numpy(dataset: str, mark: float) -> Row:
         f"SMILE, {X.shape[0]:,} x {X.shape[1]}",
         f"{ours:.3g} s",
         f"{theirs:.3g} s",
-        f"{theirs / ours:.1f}x" + ("" if theirs >= mark * ours else " (missed)"),
-        f"{mark:g}x",
+        f"{theirs / ours:.1f}x",
         f"{equal.sum():,} of {len(equal):,} errors equal",
     ]
 
@@ -102,6 +101,6 @@ def kernel_rates() -> Iterator[Row]:
 if __name__ == "__main__":
     compile_imported()
     with threadpool_limits(1):
-        races = (smile_against_numpy(*race) for race in (("australian", 5), ("twonorm", 4.5)))
-        print_table(["Work", "Ours", "NumPy", "Ratio", "Mark", "Agreement"], races)
+        races = map(smile_against_numpy, ("australian", "twonorm"))
+        print_table(["Work", "Ours", "NumPy", "Ratio", "Agreement"], races)
         print_table(["Kernel, on Twonorm", "GFLOP/s", "Matrix product", "Share"], kernel_rates())

@@ -213,7 +213,7 @@ methods:
     neighbors: 1
     keeps: [components_, mean_]
     limits: &wide_limits {rows: 200000, features: 4096}
-    notes: ["Over all pairs and with shrinkage. Its grid was tried with test scores on the five built-in embedding datasets in view."]
+    notes: ["Over all pairs and with shrinkage.", "Its grid was tried with the five wide datasets' test scores in view."]
   adapter:
     title: Linear adapter
     estimator: smilebench.learners.LinearAdapter
@@ -221,7 +221,7 @@ methods:
     neighbors: 1
     keeps: [components_, mean_]
     limits: *wide_limits
-    notes: ["smilebench's own: a linear map under the supervised contrastive loss. Its defaults and grid were tried with test scores on the five built-in embedding datasets in view."]
+    notes: ["smilebench's own: a linear map under the supervised contrastive loss.", "Its settings were tried with the five wide datasets' test scores in view."]
   lda:
     title: LDA
     estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis

@@ -14,7 +14,7 @@ tuning_metric: map_at_r
 focus: adapter
 method_definitions:
   # Stopping early is what regularises these three, so their iterations are tuned. The samples save time.
-  nca: {extends: nca, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: &wide {features: 1024}, notes: &cap [It stops after at most 30 iterations.]}
-  lmnn: {extends: lmnn, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: *wide, notes: *cap}
-  smile_softmax: {extends: smile_softmax, params: {n_prototypes: 2}, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: *wide, notes: *cap}
+  nca: {extends: nca, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: &wide {features: 1024}, notes: [&cap It stops after at most 30 iterations.]}
+  lmnn: {extends: lmnn, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: *wide, notes: [*cap]}
+  smile_softmax: {extends: smile_softmax, params: {n_prototypes: 2}, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: *wide, notes: [*cap, It has two prototypes to a class.]}
 output_dir: results/unseen_classes
