@@ -1,19 +1,23 @@
-datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, ringnorm, twonorm]
-methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
-controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
 n_splits: 10
 train_fraction: 0.6
 cv_folds: 10
 seed: 0
 stratify: false
 preprocessing: [standardize, unit_norm]
+splitting: random
+distance: euclidean
+label_noise: 0
+noise_features: 0
+datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, ringnorm, twonorm]
+methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
+controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
 neighbors: null
 tuning_metric: accuracy
 metrics: [accuracy, balanced_accuracy]
 focus: smile
 latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
 notice: null
-reuse: null
+reuse: []
 output_dir: results
 method_definitions: {}
 dataset_definitions: {}
@@ -35,18 +39,18 @@ theory:
     radii: [0.02, 0.05, 0.1, 0.2, 0.3, 0.5]
     long_run: 10
   overfitting:
-    datasets: []
+    datasets: [german, heart, australian]
     sizes: [30, 60, 120]
-    repeats: null
+    repeats: 30
     regularization: 0
     learning_rate: 0.1
     max_iter: null
   smoothness: {points: 41}
-  optimizers: {size: 200, regularization: 0.01, learning_rate: 0.5, batch_size: 16, passes: 2000, steps: 500, repeats: null}
+  optimizers: {size: 200, regularization: 0.01, learning_rate: 0.5, batch_size: 16, passes: 2000, steps: 500, repeats: 30}
   capacity:
-    dataset: null
+    dataset: german
     size: 120
-    repeats: null
+    repeats: 30
+    max_iter: 1000
     prototypes: [1, 2, 4, 8]
     grid: [0, 0.01, 0.03, 0.1]
-    max_iter: 1000
