@@ -35,16 +35,16 @@ def certify(base: Path, project: Path, samples: list[Json], folder: Path) -> lis
         if name in then[kind] and entry["present"] != then[kind][name]["present"]
     }
     print(f"{len(changed)} of the hashes have changed.", flush=True)
+    new_methods = method_names(project) - method_names(base)
     for number, sample in enumerate(samples if changed else []):
         if sample["target"] == "theory" and not any(
             name.startswith(("theory", "smilebench", "all")) for name in changed
         ):
             continue
-        if not (base / "workflow" / "presets" / f"{sample.get('preset', 'demo')}.yaml").is_file():
+        if "preset" in sample and not preset_file(base, sample).is_file():
             continue  # a new preset has no earlier results to keep
         if "methods" in sample["config"]:  # a new method has no earlier results to keep
-            new = method_names(project) - method_names(base)
-            methods = [name for name in sample["config"]["methods"] if name not in new]
+            methods = [name for name in sample["config"]["methods"] if name not in new_methods]
             sample = sample | {"config": sample["config"] | {"methods": methods}}
         print(f"Fitting {sample['name']} with both versions.", flush=True)
         with ThreadPoolExecutor() as pool:
@@ -61,6 +61,10 @@ def method_names(tree: Path) -> set[str]:
     return set(yaml.safe_load((tree / "data" / "methods.yaml").read_text(encoding="utf-8"))["methods"])
 
 
+def preset_file(tree: Path, sample: Json) -> Path:
+    return tree / "workflow" / "presets" / f"{sample['preset']}.yaml"
+
+
 def fingerprints(tree: Path) -> Json:
     program = [sys.executable, str(PROJECT / "tools" / "fingerprints.py")]
     environment = os.environ | {"PYTHONPATH": str(tree / "workflow")}
@@ -70,7 +74,7 @@ def fingerprints(tree: Path) -> Json:
 def results(tree: Path, sample: Json, output: Path) -> Json:
     """All that a run of the sample stores, apart from times and origins."""
     output.with_suffix(".json").write_text(json.dumps(sample["config"] | {"output_dir": str(output)}))
-    preset = [tree / "workflow" / "presets" / f"{sample['preset']}.yaml"] if "preset" in sample else []
+    preset = [preset_file(tree, sample)] if "preset" in sample else []
     snakemake = [sys.executable, "-m", "snakemake", sample["target"], "--cores", "1", "--snakefile", tree / "Snakefile"]
     finished = subprocess.run(
         [*snakemake, "--configfile", *preset, output.with_suffix(".json")], cwd=PROJECT, capture_output=True, text=True

@@ -120,7 +120,9 @@ class SplitModel(ClassifierMixin, BaseEstimator):
             raise SetupError(f"n_neighbors must be an integer from 1 to {len(self._train)}, not {k!r}.")
         rows, model = self._preprocessed(rows_like(self.dataset, X)), self._model
         if model.has_map:
-            voter: Any = Model(model.estimator, model.training, True, self.settings.distance)
+            voter: Any = model
+            if model.references is None:  # it does not vote, and so has not mapped its training rows
+                voter = Model(model.estimator, model.training, True, self.settings.distance)
             nearest = voter.nearest(rows, k)
             distances = np.linalg.norm(voter.place(rows)[:, None] - voter.references[nearest], axis=2)
             distances = distances**2 / 2 if voter.is_cosine else distances

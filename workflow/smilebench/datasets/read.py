@@ -46,10 +46,8 @@ def corrected(source: Source, stored: Iterable[Path], earlier: Iterable[Source])
     """
     if source.kind != "file":
         return source
-    mended, today = (
-        replace(source, identity=source.identity | {"reading": "corrected"}),
-        cache(partial(read_file, source)),
-    )
+    mended = replace(source, identity=source.identity | {"reading": "corrected"})
+    today = cache(partial(read_file, source))
     for other in earlier:
         old = other.summary if other.identity == source.identity else None
         if other.identity == mended.identity or (old and old.has_text is None and old.shape != today().summary().shape):
