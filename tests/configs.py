@@ -1,7 +1,8 @@
 """The shipped config with overrides, and what the stages make of it."""
 
 from smilebench.config.methods import resolve_method
-from smilebench.config.model import Protocol, make_config
+from smilebench.config.model import make_config
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.splits import make_split, make_task
 
 

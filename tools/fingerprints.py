@@ -32,7 +32,8 @@ def entry_modules(catalogue: dict[str, Any]) -> list[str]:
 
 
 def present() -> dict[str, Any]:
-    from smilebench.config.methods import Settings, catalogue
+    from smilebench.config.methods import catalogue
+    from smilebench.config.settings import Settings
     from smilebench.pipeline.theory import experiment_code
     from smilebench.store.fingerprint import code
     from smilebench.theory import experiments

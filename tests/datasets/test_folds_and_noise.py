@@ -8,7 +8,7 @@ from scipy import stats
 
 from configs import task_of
 from smilebench._errors import SetupError
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import noisy_training, split, with_noise_columns
 

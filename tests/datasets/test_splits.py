@@ -11,7 +11,7 @@ from sklearn.datasets import load_iris
 from configs import task_of
 from numerics import blobs
 from smilebench._errors import SetupError
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
 from smilebench.datasets.splits import Purpose, Splits, derive_seed, make_split

@@ -10,7 +10,7 @@ import smilebench
 from configs import settings_of, task_of
 from numerics import blobs
 from smilebench.config.methods import catalogue
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import make_split
 from smilebench.evaluation.estimators import build

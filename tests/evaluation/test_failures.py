@@ -13,7 +13,7 @@ import pytest
 from configs import settings_of
 from numerics import blobs
 from smilebench._errors import SetupError
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import make_split
 from smilebench.evaluation import worker as _worker
@@ -68,7 +68,7 @@ def test_a_break_in_metric_learn_names_both_versions_and_spares_the_rest(monkeyp
     damage(monkeypatch)
     result = fitted(method)
     theirs, scikit_learn = map(importlib.metadata.version, ("metric-learn", "scikit-learn"))
-    assert (result.status, result.is_passing) == ("failed", True)
+    assert (result.status, result.is_transient) == ("failed", True)
     assert result.reason.startswith(f"metric-learn {theirs} does not work with scikit-learn {scikit_learn}. {cause}")
     assert fitted("logistic").status == "ok"
 

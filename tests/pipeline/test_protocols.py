@@ -13,7 +13,7 @@ from configs import config, settings_of
 from smilebench._errors import SetupError
 from smilebench.cli import main
 from smilebench.config.methods import resolve_method
-from smilebench.config.model import EXTENSIONS
+from smilebench.config.protocol import EXTENSIONS
 from smilebench.config.sources import resolve_source
 from smilebench.pipeline import theory
 from smilebench.pipeline.plan import Targets, make_plan

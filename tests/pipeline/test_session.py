@@ -13,7 +13,8 @@ from smilebench.cli import main
 from smilebench.pipeline.batches import deal
 from smilebench.pipeline.cells import expected_seconds
 from smilebench.pipeline.plan import make_plan
-from smilebench.pipeline.session import Progress, holding, report_event
+from smilebench.pipeline.progress import Progress, report_event
+from smilebench.pipeline.session import holding
 
 
 def test_the_expected_time_is_the_published_one_and_is_left_out_for_other_settings(inside, capsys):

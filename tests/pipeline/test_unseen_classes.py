@@ -13,7 +13,8 @@ import smilebench
 from smilebench._errors import SetupError
 from smilebench.cli import main
 from smilebench.config.methods import resolve_method
-from smilebench.config.model import Protocol, make_config
+from smilebench.config.model import make_config
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, derive_seed, split
 from smilebench.evaluation.fit import fit

@@ -12,8 +12,9 @@ import pandas as pd
 
 from smilebench import Run
 from smilebench._files import PROJECT, digest, slug
-from smilebench.config.methods import Method, Settings
-from smilebench.config.model import Protocol
+from smilebench.config.methods import Method
+from smilebench.config.protocol import Protocol
+from smilebench.config.settings import Settings
 from smilebench.config.sources import Source, Summary
 from smilebench.reporting.figures.style import Image
 from smilebench.reporting.page import report

@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 
 from reporting.synthetic import answer_of, dataset, findings_of, html_of, ladder, make_run, method, paper_run, prose
-from smilebench.config.methods import Settings
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
+from smilebench.config.settings import Settings
 
 CONTROL = [method("x", role="control")]
 

@@ -11,8 +11,9 @@ from smilebench import load
 from smilebench._errors import SetupError
 from smilebench._files import PROJECT
 from smilebench.cli import main
-from smilebench.config.methods import Settings, catalogue
-from smilebench.config.model import Protocol
+from smilebench.config.methods import catalogue
+from smilebench.config.protocol import Protocol
+from smilebench.config.settings import Settings
 from smilebench.reporting.tables.write import write_tables
 
 

@@ -16,7 +16,7 @@ from configs import config
 from numerics import blobs
 from smilebench import SMILE
 from smilebench._errors import SetupError
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.pipeline.plan import Targets, make_plan
 from smilebench.pipeline.theory import theory_datasets

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from configs import settings_of
-from smilebench.config.methods import Settings, catalogue
+from smilebench.config.methods import catalogue
+from smilebench.config.settings import Settings
 from smilebench.store.fingerprint.code import method_code
 from smilebench.store.fingerprint.code_text import bare_python
 

@@ -24,7 +24,7 @@ from smilebench.config.sources import Source, resolve_source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.readers.read import read_arrays
 from smilebench.evaluation.worker import as_in_a_job
-from smilebench.pipeline import job, session, stages
+from smilebench.pipeline import processes, progress, session, stages
 from smilebench.pipeline.collect import collect
 from smilebench.pipeline.plan import Plan, Targets, make_plan
 from smilebench.store.fingerprint.code import reached
@@ -83,7 +83,7 @@ def evaluate(
         with session.holding(plan):
             for remark in dict.fromkeys([*plan.notes(), *_prepare(plan, arrays)]):
                 warnings.warn(remark, stacklevel=2)
-            with session.Progress(plan, sys.stderr, as_bar=True):
+            with progress.Progress(plan, sys.stderr, as_bar=True):
                 _fit(plan, cores)
             stored = collect(plan)
             write_run(stored, Folder(plan.output))
@@ -113,7 +113,7 @@ def _prepare(plan: Plan, arrays: dict[str, Dataset]) -> Iterator[str]:
             arrays[source.name].save(file)
         dataset = arrays.get(source.name) or (Dataset.load(file) if file.exists() else stages.read(plan, name))
         if _changed_since_import(reached(("datasets.splits",))):
-            (splits,) = job.in_new_processes([partial(stages.split, _with_only(plan, []), name)], sys.path)
+            (splits,) = processes.in_new_processes([partial(stages.split, _with_only(plan, []), name)], sys.path)
         else:
             splits = stages.split(plan, name)
         yield from (f"{source.name}: {text}" for text in (*dataset.warnings, *splits.warnings))
@@ -130,7 +130,7 @@ def _fit(plan: Plan, cores: int) -> None:
             elsewhere.append(partial(stages.fit, _with_only(plan, names), batch, log))
         else:
             here.append((batch, log))
-    job.in_new_processes(elsewhere, sys.path, cores)  # first, since it may refuse an object
+    processes.in_new_processes(elsewhere, sys.path, cores)  # first, since it may refuse an object
     for batch, log in here:
         stages.fit(plan, batch, log, in_this_process=True)
 

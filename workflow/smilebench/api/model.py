@@ -14,8 +14,8 @@ from sklearn.utils.metaestimators import available_if
 from smilebench._errors import SetupError
 from smilebench._files import use_working_folder
 from smilebench.api.dataset import classes_of, read_source
-from smilebench.config.methods import Settings
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
+from smilebench.config.settings import Settings
 from smilebench.config.sources import Source
 from smilebench.datasets import splits
 from smilebench.datasets.dataset import Dataset

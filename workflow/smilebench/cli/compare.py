@@ -9,7 +9,8 @@ from smilebench._files import DEFAULTS, PROJECT
 from smilebench.cli.arguments import LIST_OPTIONS, TEXT_OPTIONS
 from smilebench.cli.run import carry_out, request
 from smilebench.config.layers import Layer, own_config, parse_override, read_layer
-from smilebench.config.model import EXTENSIONS, Config, Protocol, make_config
+from smilebench.config.model import Config, make_config
+from smilebench.config.protocol import EXTENSIONS, Protocol
 from smilebench.config.sources import resolve_source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.read import read_file

@@ -12,11 +12,24 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, WrapVa
 from smilebench._errors import SetupError
 from smilebench._files import DEFAULTS, PUBLISHED
 from smilebench.config import fields as kinds
-from smilebench.config.fields import ByName, Count, Flag, List, Maybe, Section, Some, Text, Value, at_least, checked_as
+from smilebench.config.fields import (
+    ByName,
+    Count,
+    Flag,
+    List,
+    Maybe,
+    Section,
+    Several,
+    Some,
+    Text,
+    Value,
+    at_least,
+    checked_as,
+)
 from smilebench.config.layers import Layer, merge, read_layer
-from smilebench.metrics import ALWAYS_SCORED, METRICS, RETRIEVAL
+from smilebench.config.protocol import Protocol
+from smilebench.metrics import ALWAYS_SCORED, RETRIEVAL
 
-EXTENSIONS = ("splitting", "distance", "label_noise", "noise_features")  # of the paper's protocol
 _SWEPT = ("train_fraction", "seed", "label_noise", "noise_features", "n_components")  # besides <method>.<parameter>
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
 
@@ -24,67 +37,11 @@ adapter: Any = functools.cache(TypeAdapter)
 
 _Once = AfterValidator(lambda names: list(dict.fromkeys(names)))
 _Ascending = AfterValidator(lambda values: sorted(set(values)))
-_Natural = Annotated[int, at_least(0)]
-_Several = Annotated[int, at_least(2)]
 _Size = Annotated[int, at_least(4)]
 _Sizes = Annotated[Some[_Size], _Ascending]
 _Weights = Annotated[Some[kinds.Weight], _Ascending]
-_Repeats = Annotated[int, checked_as(Maybe[_Several])]  # null takes the diagnostics'
+_Repeats = Annotated[int, checked_as(Maybe[Several])]  # null takes the diagnostics'
 _Grids = Annotated[Any, kinds.one_or_more(ByName[Some[Value]])]
-
-
-@dataclass(frozen=True)
-class Protocol(Section):
-    """The defaults are the paper's."""
-
-    n_splits: Count = 10
-    train_fraction: kinds.Fraction = 0.6
-    cv_folds: _Several = 10
-    seed: _Natural = 0
-    stratify: Flag = False
-    preprocessing: kinds.Steps = ("standardize", "unit_norm")
-    splitting: Annotated[str, kinds.one_of(("random", "folds", "classes"))] = "random"
-    distance: Annotated[str, kinds.one_of(("euclidean", "cosine"))] = "euclidean"
-    label_noise: kinds.Share = 0
-    noise_features: _Natural = 0
-
-    @property
-    def training_share(self) -> float:
-        return 1 - 1 / self.n_splits if self.splitting == "folds" else self.train_fraction
-
-    @property
-    def predicts(self) -> bool:
-        """No label of an unseen class can be predicted."""
-        return self.splitting != "classes"
-
-    def require_scorable(self, metric: str) -> None:
-        if not (self.predicts or METRICS[metric].needs_map):
-            raise SetupError(
-                f"With splitting: classes no label can be predicted, so there is no {metric}. "
-                "Only the map can be judged, by a metric such as map_at_r."
-            )
-
-    def extensions_in_use(self) -> list[str]:
-        return [key for key in EXTENSIONS if getattr(self, key) != getattr(Protocol, key)]
-
-    def for_key(self) -> dict[str, Any]:
-        """An extension is left out at its default, so that results which were stored without it stay valid."""
-        return {key: getattr(self, key) for key in (*vars(self).keys() - EXTENSIONS, *self.extensions_in_use())}
-
-    def in_words(self) -> str:
-        """Such as "10 random 60/40 splits", or "5-fold cross-validation, with 20% label noise"."""
-        shares = f"{100 * self.train_fraction:.4g}/{100 * (1 - self.train_fraction):.4g}"
-        splits = f"{self.n_splits:,} random {shares} split{'s' * (self.n_splits > 1)}"
-        if self.splitting == "folds":
-            splits = f"{self.n_splits}-fold cross-validation"
-        elif self.splitting == "classes":
-            splits += " of the classes"
-        extras = ["cosine distance"] if self.distance == "cosine" else []
-        if self.label_noise:
-            extras.append(f"{100 * self.label_noise:.4g}% label noise")
-        if self.noise_features:
-            extras.append(f"{self.noise_features:,} noise feature{'s' * (self.noise_features > 1)}")
-        return f"{splits}, with {' and '.join(extras)}" if extras else splits
 
 
 @dataclass(frozen=True)
@@ -153,7 +110,7 @@ class DatasetDefinition(Section):
 class Concentration(Section):
     dataset: Text
     sizes: _Sizes
-    repeats: _Several
+    repeats: Several
 
 
 @dataclass(frozen=True)
@@ -167,9 +124,9 @@ class Diagnostics(Section):
     dataset: Text
     methods: Some[Text]
     sizes: _Sizes
-    repeats: _Several
+    repeats: Several
     radii: _Weights
-    long_run: _Several
+    long_run: Several
 
 
 @dataclass(frozen=True)
@@ -184,7 +141,7 @@ class Overfitting(Section):
 
 @dataclass(frozen=True)
 class Smoothness(Section):
-    points: _Several
+    points: Several
 
 
 @dataclass(frozen=True)

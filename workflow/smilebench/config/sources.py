@@ -7,7 +7,8 @@ from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import PROJECT, file_sha256, read_yaml
-from smilebench.config.model import Config, Protocol, shown
+from smilebench.config.model import Config, shown
+from smilebench.config.protocol import Protocol
 
 # Raising it refits every user's file. Where only some were misread, see `corrected` in datasets/read.py.
 READER_VERSION = 1

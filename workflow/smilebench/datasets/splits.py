@@ -11,7 +11,7 @@ from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from smilebench._errors import SetupError
 from smilebench._files import replacing, stored_arrays
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
 

@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench.config.methods import Settings
+from smilebench.config.settings import Settings
 from smilebench.config.values import LivePath
 from smilebench.evaluation.estimators import arguments, build, candidates, construct, import_factory, takes
 

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid
 
 from smilebench._errors import SetupError, suggest
-from smilebench.config.methods import Settings
+from smilebench.config.settings import Settings
 from smilebench.config.values import LivePath, LiveValue, names_an_estimator, spelled
 from smilebench.learners._shared import metric_learn_shims as _metric_learn_shims
 

@@ -13,7 +13,7 @@ class Failure:
     status: Status
     reason: str
     traceback: str
-    is_passing: bool = False  # the installation's doing, so the next run tries again
+    is_transient: bool = False  # the installation's doing, so the next run tries again
     loaded: dict[str, str] = field(default_factory=dict)  # see Fit
 
 
@@ -21,7 +21,7 @@ def classify(error: BaseException) -> SetupError | Failure:
     details = "".join(traceback.format_exception(error))
     if cause := _break_in_metric_learn(error):
         versions = f"metric-learn {_version('metric-learn')} does not work with scikit-learn {_version('scikit-learn')}"
-        return Failure("failed", f"{versions}. {one_line_reason(cause)}"[:500], details, is_passing=True)
+        return Failure("failed", f"{versions}. {one_line_reason(cause)}"[:500], details, is_transient=True)
     if is_setup_fault(error):
         return SetupError(str(error) if isinstance(error, SetupError) else one_line_reason(error))
     return Failure("failed", one_line_reason(error)[:500], details, loaded=getattr(error, "loaded", {}))

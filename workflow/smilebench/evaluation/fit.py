@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from smilebench.config.methods import Settings
-from smilebench.config.model import Protocol
+from smilebench.config.protocol import Protocol
+from smilebench.config.settings import Settings
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, Split, Task, make_task
 from smilebench.evaluation.failures import Failure
@@ -38,9 +38,9 @@ def fit(dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, 
         Fit, split.number, sizes=sizes, wall_seconds=time.monotonic() - started, time_limit=settings.time_limit
     )
     if isinstance(outcome, Failure):
-        is_methods_own = outcome.status == "failed" and not outcome.is_passing
+        is_methods_own = outcome.status == "failed" and not outcome.is_transient
         reason = outcome.reason + (_rare_class(dataset, task) if is_methods_own else "")
-        failed = record(outcome.status, reason, is_passing=outcome.is_passing, loaded=outcome.loaded)
+        failed = record(outcome.status, reason, is_transient=outcome.is_transient, loaded=outcome.loaded)
         return failed, "" if outcome.status == "skipped" else f"{reason}\n\n{outcome.traceback}"
     labels, said, seed = dataset.labels[split.test], outcome.predictions, task.seed_for(Purpose.CLUSTERS)
     result = record(

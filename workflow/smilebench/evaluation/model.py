@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from smilebench.config.methods import Settings
+from smilebench.config.settings import Settings
 from smilebench.evaluation.estimators import arguments, build
 
 

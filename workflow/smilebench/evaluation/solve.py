@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from smilebench.config.methods import Settings
+from smilebench.config.settings import Settings
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.costs import Stopwatch, model_size
 from smilebench.evaluation.estimators import build, candidates

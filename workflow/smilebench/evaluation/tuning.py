@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from smilebench._errors import is_setup_fault, one_line_reason
-from smilebench.config.methods import Settings
 from smilebench.config.model import shown
+from smilebench.config.settings import Settings
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build, candidates
 from smilebench.evaluation.model import Model, Training, fit_estimator

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from smilebench.config.methods import Settings
+from smilebench.config.settings import Settings
 from smilebench.config.sources import Source
 from smilebench.config.values import estimators_in, spelled
 from smilebench.metrics import METRICS

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from smilebench._errors import Damaged
 from smilebench._files import PUBLISHED, file_sha256, slug
-from smilebench.config.methods import Method, Settings
+from smilebench.config.methods import Method
 from smilebench.config.model import Config
+from smilebench.config.settings import Settings
 from smilebench.config.sources import Source
 from smilebench.metrics import METRICS
 from smilebench.store.fingerprint.code import Code, cell_key, evaluation_code
@@ -175,7 +176,7 @@ def _why_again(fit: Fit, settings: Settings, config: Config) -> str:
         return "it is now within its limits"
     if fit.status == "timeout" and fit.time_limit != settings.time_limit:
         return "it timed out under another time_limit"
-    if fit.is_passing or _is_retried(fit, settings, config):
+    if fit.is_transient or _is_retried(fit, settings, config):
         return "its failure is retried"
     if fit.status == "ok" and (metric := _lacking_metric(fit, settings, config)):
         return f"{metric} was not computed as its fit ended"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from smilebench._errors import Damaged, SetupError, about
 from smilebench._files import PACKAGE, write_text
-from smilebench.config.methods import Settings
+from smilebench.config.settings import Settings
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Splits, Task
 from smilebench.evaluation.estimators import build
@@ -21,7 +21,7 @@ from smilebench.evaluation.solve import Answer, solve
 from smilebench.evaluation.worker import CAN_FORK, InProcess, Worker
 from smilebench.pipeline.cells import Cell
 from smilebench.pipeline.plan import Plan
-from smilebench.pipeline.session import report_event
+from smilebench.pipeline.progress import report_event
 from smilebench.store.fingerprint.code import Code
 from smilebench.store.fingerprint.code_text import code_hash
 from smilebench.store.fingerprint.imports import Watch

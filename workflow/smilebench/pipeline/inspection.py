@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from smilebench._errors import SetupError, about
-from smilebench.config.methods import Settings, is_built_in
-from smilebench.pipeline.job import in_new_processes
+from smilebench.config.methods import is_built_in
+from smilebench.config.settings import Settings
+from smilebench.pipeline.processes import in_new_processes
 from smilebench.store.fingerprint.code import Code, method_code, versions_of
 from smilebench.store.fingerprint.imports import Watch
 
@@ -55,7 +56,7 @@ def _ask_each(question: Callable[[Settings], Any], methods: dict[str, Settings])
         runner = worker.Worker(prepare, Path(os.devnull)) if settings.is_imported else worker.InProcess(prepare)
         with about(f"Method {name!r}"), runner:
             outcome = runner.call(settings, None)
-            if isinstance(outcome, failures.Failure) and not outcome.is_passing:
+            if isinstance(outcome, failures.Failure) and not outcome.is_transient:
                 raise SetupError(f"Cannot import {settings.estimator}. {outcome.reason}")
         answers[name] = None if isinstance(outcome, failures.Failure) else outcome
     return answers

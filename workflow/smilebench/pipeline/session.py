@@ -1,26 +1,18 @@
-"""A run while it lasts: its hold on the output folder, the repair of damage there, its progress and its last lines."""
+"""A run while it lasts: its hold on the output folder, the repair of damage there, and its last lines."""
 
 import csv
 import re
 import shutil
-import threading
-import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Self, TextIO
 
 from smilebench._errors import Damaged, print_any_text, say
 from smilebench._files import RAW_DATA, file_sha256, guard, stored_arrays
 from smilebench.datasets.dataset import is_of_an_earlier_reader
-from smilebench.pipeline.cells import expected_seconds
 from smilebench.pipeline.plan import Plan
 from smilebench.store.folder import Folder
-
-_POLL_SECONDS = 0.2
-_TRUSTED_SHARE = 0.1  # of the expected work, after which this machine's pace is known
-_SECONDS_BETWEEN_LINES = 20  # where there is no bar; a tenth of the time so far, once that is more
 
 
 @contextmanager
@@ -68,76 +60,6 @@ def refuse_edited_downloads(plan: Plan) -> None:
                 from smilebench.datasets.catalogue import read_raw_file
 
                 read_raw_file(path, entry)
-
-
-def report_event(plan: Plan, cell: str, event: str) -> None:
-    """That a split has `started`, or the status that it ended with."""
-    with (plan.folder / "progress").open("a") as file:
-        file.write(f"{cell} {event}\n")
-
-
-class Progress:
-    """One display of the cells done, the failures and what is running. Jobs report to it through a file."""
-
-    def __init__(self, plan: Plan, stream: TextIO, as_bar: bool) -> None:
-        from tqdm import tqdm  # here, or it would count as a library of each method whose module imports `evaluate`
-
-        # From Python 3.14 on, its own lock starts a helper process, which complains when an interrupt ends it.
-        tqdm.set_lock(threading.RLock())
-        self._cells = {cell.folder: cell for cell in plan.all_cells() if cell.due}
-        self._due = Counter({folder: len(cell.due) for folder, cell in self._cells.items()})
-        self._due.update(part.file for part in (plan.theory.due() if plan.theory else ()))
-        self._expected = None if plan.theory else expected_seconds(self._cells.values())
-        self._file, self._stream = (plan.folder / "progress").absolute(), stream
-        self._bar = tqdm(total=1, file=stream, bar_format="{bar:20} {desc}", disable=not (as_bar and self._due))
-        self._started = self._printed = time.monotonic()
-        self._ended = threading.Event()
-        self._thread = threading.Thread(target=self._follow, daemon=True)
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._ended.set()
-        self._thread.join()
-        self._bar.close()
-
-    def _follow(self) -> None:
-        while self._due:
-            is_last = self._ended.wait(_POLL_SECONDS)
-            share, text = self._state()
-            now = time.monotonic()
-            if not self._bar.disable:
-                self._bar.n = share
-                self._bar.set_description_str(text)
-            elif share == 1 or now - self._printed > max(_SECONDS_BETWEEN_LINES, (now - self._started) / 10):
-                print(text, file=self._stream, flush=True)
-                self._printed = now
-            if is_last or share == 1:
-                return
-
-    def _state(self) -> tuple[float, str]:
-        events: list[tuple[str, str, str]] = []
-        with suppress(OSError):
-            events = [line.rpartition(" ") for line in self._file.read_text().splitlines()]
-        started = Counter(cell for cell, _, event in events if event == "started")
-        done = Counter(cell for cell, _, event in events if event != "started") & self._due
-        n_failed = len({cell for cell, _, event in events if event in ("failed", "timeout")})
-        share, elapsed = done.total() / self._due.total(), time.monotonic() - self._started
-        n_done = sum(done[cell] == count for cell, count in self._due.items())
-        parts = [
-            f"{n_done} of {len(self._due)} cells ({done.total()} of {self._due.total()} splits) done",
-            f"{n_failed} with failures",
-            f"{self._bar.format_interval(elapsed)} so far",
-        ]
-        if self._expected and share < 1:
-            share = sum((self._cells[cell].seconds or 0) * count for cell, count in done.items()) / self._expected
-            if share > _TRUSTED_SHARE:
-                parts.append(f"about {self._bar.format_interval(elapsed * (1 - share) / share)} left")
-        running = dict.fromkeys(self._cells[cell].method for cell in started - done if cell in self._cells)
-        parts += [f"running {', '.join(running)}"] if running else []
-        return share, ", ".join(parts)
 
 
 def summarise(plan: Plan, output: Path, retry: str) -> None:

@@ -13,7 +13,7 @@ from smilebench._errors import SetupError, about, say
 from smilebench.datasets.dataset import Dataset
 from smilebench.pipeline.batches import Batch
 from smilebench.pipeline.plan import Plan
-from smilebench.pipeline.session import report_event
+from smilebench.pipeline.progress import report_event
 from smilebench.store.folder import RUN_FILES, Folder
 from smilebench.store.provenance import all_versions, hardware
 from smilebench.store.records import fit_path, write_record

@@ -6,8 +6,9 @@ from typing import Any
 
 from smilebench._errors import Damaged, SetupError
 from smilebench._files import PACKAGE, PROJECT, digest, slug
-from smilebench.config.methods import Method, Settings
+from smilebench.config.methods import Method
 from smilebench.config.model import Config
+from smilebench.config.settings import Settings
 from smilebench.config.sources import Source
 from smilebench.pipeline.batches import Batch
 from smilebench.pipeline.cells import Cell

@@ -17,7 +17,8 @@ from smilebench import __version__
 from smilebench._errors import Damaged
 from smilebench._files import PROJECT, write_text
 from smilebench.config.methods import Method
-from smilebench.config.model import Latex, Protocol
+from smilebench.config.model import Latex
+from smilebench.config.protocol import Protocol
 from smilebench.config.sources import Source
 from smilebench.metrics import ALWAYS_SCORED
 from smilebench.store.records import FORMAT_VERSION, Origin, read_fields, typed, write_record

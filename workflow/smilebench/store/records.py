@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from smilebench._errors import Damaged, SetupError
 from smilebench._files import read_json, write_json
-from smilebench.config.methods import Settings
 from smilebench.config.model import adapter
+from smilebench.config.settings import Settings
 from smilebench.metrics import METRICS, RETRIEVAL
 
 FORMAT_VERSION = 3
@@ -97,7 +97,7 @@ class Fit:
     sizes: Sizes | None = None
     wall_seconds: float = 0.0
     time_limit: float | None = None  # that it ran under
-    is_passing: bool = False  # a failure of the installation, which every run tries again
+    is_transient: bool = False  # a failure of the installation, which every run tries again
     loaded: dict[str, str] = field(default_factory=dict)  # hashes of the user's files that only fitting loaded
     origin: Origin = field(default_factory=Origin)
     plan: str = ""  # the run that fitted it
@@ -167,6 +167,7 @@ def read_fit(path: Path) -> Fit:
     """Every field must be there, or a default would stand in for what was lost; but those newer than the record."""
     fields = read_fields(path)[1]
     fields.setdefault("map_metrics", RETRIEVAL if fields.get("retrieval") else [])
+    fields.setdefault("is_transient", fields.get("is_passing"))
     if missing := [name for name in Fit.__dataclass_fields__ if name not in fields]:
         raise Damaged(f"{path} is damaged: it lacks {missing[0]}.")
     return typed(Fit, fields, path)

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from smilebench._files import digest
-from smilebench.config.methods import RESULT_SETTINGS, Method
+from smilebench.config.methods import Method
 from smilebench.config.model import shown
+from smilebench.config.settings import RESULT_SETTINGS
 from smilebench.config.sources import Source
 from smilebench.store.fingerprint.code import Code
 from smilebench.store.provenance import Provenance

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from smilebench._errors import SetupError
-from smilebench.config.model import Protocol, Theory
+from smilebench.config.model import Theory
+from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.preprocess import Preprocessor
 from smilebench.datasets.splits import Purpose, Task, derive_seed, make_split, make_task

@@ -22,7 +22,8 @@ from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupEr
 from smilebench._files import PROJECT, read_yaml, write_json, write_text
 from smilebench.config.model import Config, as_json
 from smilebench.pipeline.plan import Plan, Targets, make_plan
-from smilebench.pipeline.session import Progress, damaged_files, holding, refuse_edited_downloads
+from smilebench.pipeline.progress import Progress
+from smilebench.pipeline.session import damaged_files, holding, refuse_edited_downloads
 from smilebench.store.records import write_record
 
 PLAN_KEY = "plan_file"  # in the config that Snakemake is given

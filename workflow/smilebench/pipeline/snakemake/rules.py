@@ -20,7 +20,7 @@ from smilebench._errors import SetupError, say, say_error
 from smilebench._files import DEFAULTS, JOB_SCRIPT, RAW_DATA, write_json
 from smilebench.config.layers import Layer, parse_override, read_layer, replaced_by_presets
 from smilebench.config.model import make_config
-from smilebench.pipeline import job, session
+from smilebench.pipeline import job, processes, session
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.snakemake.launch import PLAN_KEY, only_asks, plan_for, started
 from smilebench.store.folder import Folder
@@ -140,7 +140,7 @@ def end_jobs_with_the_run(workflow: Any) -> None:
         raise KeyboardInterrupt
 
     if workflow.local_exec:
-        os.environ[job.RUN_VARIABLE] = str(os.getpid())
+        os.environ[processes.RUN_VARIABLE] = str(os.getpid())
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, interrupt)
 

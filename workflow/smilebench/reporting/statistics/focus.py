@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from smilebench.config.methods import Settings
+from smilebench.config.settings import Settings
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics import tests
 from smilebench.reporting.statistics.tests import ALPHA

@@ -13,7 +13,7 @@ from typing import Any
 
 from smilebench._errors import SetupError
 from smilebench._files import PACKAGE, PROJECT, digest, file_sha256, read_json, slug
-from smilebench.config.methods import RESULT_SETTINGS, Settings
+from smilebench.config.settings import RESULT_SETTINGS, Settings
 from smilebench.config.sources import Source
 from smilebench.config.values import estimators_in
 from smilebench.store.fingerprint.code_text import code_hash

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from smilebench._errors import SetupError
-from smilebench.config.methods import Settings
-from smilebench.config.model import Config, Protocol
+from smilebench.config.model import Config
+from smilebench.config.protocol import Protocol
+from smilebench.config.settings import Settings
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.failures import Failure
