@@ -1,7 +1,6 @@
-"""The subcommands and their options. Each one's docstring is its help: a summary, the details and examples."""
+"""The subcommands, their options and their help."""
 
 import argparse
-import inspect
 from pathlib import Path
 
 from smilebench import __version__
@@ -18,7 +17,7 @@ TEXT_OPTIONS = {
     "split_column": ("COLUMN", "a given split: the column that says train or test"),
     "sheet": ("NAME", "the sheet of an Excel file"),
     "format": ("NAME", "such as csv, excel, arff or libsvm, where the file's name does not say"),
-    "separator": ("CHARACTER", "the character between cells"),
+    "separator": ("CHARACTER", "the character between fields"),
     "decimal": ("MARK", "the decimal mark, . or ,"),
     "encoding": ("NAME", "the text encoding, such as cp1250"),
 }
@@ -30,60 +29,59 @@ LIST_OPTIONS = {
 
 
 def parser() -> argparse.ArgumentParser:
+    """The parser of the whole command line."""
     top = argparse.ArgumentParser(
         prog="smilebench", description="Benchmark SMILE (Dong et al., NeurIPS 2020) and other metric-learning methods."
     )
     top.add_argument("--version", action="version", version=__version__)
     commands = top.add_subparsers(dest="command", required=True)
     for add in (_run, _plan, _compare, _report, _verify, _list):
-        name, (summary, details, examples) = add.__name__[1:], str(inspect.getdoc(add)).split("\n\n")
-        command = commands.add_parser(
-            name,
-            help=summary[0].lower() + summary[1:-1],
-            description=f"{summary} {details}",
-            epilog="\n  ".join(["examples:", *examples.splitlines()]),
-            formatter_class=_KeepExamples,
-            allow_abbrev=name not in ("run", "plan"),  # their other options are Snakemake's
-        )
-        add(command)
+        add(commands)
     return top
 
 
-def _run(run: argparse.ArgumentParser) -> None:
-    """Run the benchmark in the current folder.
-
-    Settings come from the packaged defaults, then a config.yaml in this folder, the preset, each --configfile and
-    each --config. Other arguments go to Snakemake.
-
-    smilebench run --preset demo --cores 2                  no network needed
-    smilebench run --cores 8                                the paper's table
-    smilebench run --config 'datasets=[heart]' n_splits=3   a part of it
-    smilebench run theory                                   the experiments on the bound
-    smilebench run sweep --config 'sweep={seed: [0, 1, 2]}'  one setting, varied
-    smilebench run --profile slurm                          on a Slurm cluster
-    """
+def _run(commands: argparse._SubParsersAction) -> None:
+    run = _add_command(
+        commands,
+        "run",
+        summary="Run the benchmark in the current folder.",
+        details=(
+            "Settings come from the packaged defaults, then a config.yaml in this folder, the preset, "
+            "each --configfile and each --config. Other arguments go to Snakemake."
+        ),
+        examples=[
+            "smilebench run --preset demo --cores 2                    no network needed",
+            "smilebench run --cores 8                                  the paper's table",
+            "smilebench run --config 'datasets=[heart]' n_splits=3     a part of it",
+            "smilebench run theory                                     the experiments on the bound",
+            "smilebench run sweep --config 'sweep={seed: [0, 1, 2]}'   one setting, varied",
+            "smilebench run --profile slurm                            on a Slurm cluster",
+        ],
+    )
     _add_layers(run)
     _add_verbose(run)
 
 
-def _plan(plan: argparse.ArgumentParser) -> None:
-    """Say what is stored, and what would be fitted and why.
-
-    It takes the arguments of run, and writes nothing.
-
-    smilebench plan --config n_splits=20
-    """
+def _plan(commands: argparse._SubParsersAction) -> None:
+    plan = _add_command(
+        commands,
+        "plan",
+        summary="Say what is stored, and what would be fitted and why.",
+        details="It takes the arguments of run, and writes nothing.",
+        examples=["smilebench plan --config n_splits=20"],
+    )
     _add_layers(plan)
     plan.add_argument("--check", action="store_true", help="exit with 1 unless all results are of today's code")
 
 
-def _compare(compare: argparse.ArgumentParser) -> None:
-    """Benchmark the methods on your own table.
-
-    It may be a text, Excel, ARFF, KEEL, LIBSVM, .mat, .npz or Parquet file, with two or more classes.
-
-    smilebench compare my.csv --label outcome --drop id --methods smile,lmnn --splits 5
-    """
+def _compare(commands: argparse._SubParsersAction) -> None:
+    compare = _add_command(
+        commands,
+        "compare",
+        summary="Benchmark the methods on your own table.",
+        details="It may be a text, Excel, ARFF, KEEL, LIBSVM, .mat, .npz or Parquet file, with two or more classes.",
+        examples=["smilebench compare my.csv --label outcome --drop id --methods smile,lmnn --splits 5"],
+    )
     compare.add_argument("file", metavar="FILE", help="the table: one row per instance")
     compare.add_argument("--methods", metavar="A,B", type=_names, help="default: the paper's ten; others on wide data")
     compare.add_argument("--controls", metavar="A,B", type=_names, help="default: six plain classifiers; '' for none")
@@ -112,13 +110,16 @@ def _compare(compare: argparse.ArgumentParser) -> None:
         reading.add_argument(f"--{name}", metavar="A,B", type=_names, action="extend", help=text)
 
 
-def _report(report: argparse.ArgumentParser) -> None:
-    """Write the tables and the page of a stored run.
-
-    Nothing is fitted, downloaded or imported, and the run's scores stay as they are.
-
-    smilebench report results/published --focus lmnn --methods lmnn,nca,smile --output-dir lmnn_view
-    """
+def _report(commands: argparse._SubParsersAction) -> None:
+    report = _add_command(
+        commands,
+        "report",
+        summary="Write the tables and the page of a stored run.",
+        details="Nothing is fitted, downloaded or imported, and the run's scores stay as they are.",
+        examples=[
+            "smilebench report results/published --focus lmnn --methods lmnn,nca,smile --output-dir lmnn_view",
+        ],
+    )
     report.add_argument("folder", metavar="FOLDER", type=Path)
     report.add_argument("--output-dir", metavar="DIR", type=Path, help="default: FOLDER, or results/report")
     report.add_argument("--focus", metavar="NAME", help="the method that the statistics compare with the rest")
@@ -127,13 +128,14 @@ def _report(report: argparse.ArgumentParser) -> None:
     _add_config(report, "datasets, methods, controls, focus, metrics, latex, or a definition's titles and notes")
 
 
-def _verify(verify: argparse.ArgumentParser) -> None:
-    """Fit a stored run again, and compare it split by split.
-
-    Call it where the run was started. It fits in a temporary folder, and exits with 1 on a difference.
-
-    smilebench verify results/published --datasets heart --methods smile,gmml
-    """
+def _verify(commands: argparse._SubParsersAction) -> None:
+    verify = _add_command(
+        commands,
+        "verify",
+        summary="Fit a stored run again, and compare it split by split.",
+        details="Call it where the run was started. It fits in a temporary folder, and exits with 1 on a difference.",
+        examples=["smilebench verify results/published --datasets heart --methods smile,gmml"],
+    )
     verify.add_argument("folder", metavar="FOLDER", type=Path)
     verify.add_argument("--datasets", metavar="A,B", type=_names, help="default: all")
     verify.add_argument("--methods", metavar="A,B", type=_names, help="default: all, and the controls")
@@ -143,14 +145,28 @@ def _verify(verify: argparse.ArgumentParser) -> None:
     _add_verbose(verify)
 
 
-def _list(listing: argparse.ArgumentParser) -> None:
-    """List the names that a config may use.
-
-    The definitions in this folder's config.yaml are among them.
-
-    smilebench list methods
-    """
+def _list(commands: argparse._SubParsersAction) -> None:
+    listing = _add_command(
+        commands,
+        "list",
+        summary="List the names that a config may use.",
+        details="The definitions in this folder's config.yaml are among them.",
+        examples=["smilebench list methods"],
+    )
     listing.add_argument("kind", nargs="?", choices=["methods", "datasets", "presets", "metrics"], help="default: all")
+
+
+def _add_command(
+    commands: argparse._SubParsersAction, name: str, summary: str, details: str, examples: list[str]
+) -> argparse.ArgumentParser:
+    return commands.add_parser(
+        name,
+        help=summary[0].lower() + summary[1:].removesuffix("."),
+        description=f"{summary} {details}",
+        epilog="\n  ".join(["examples:", *examples]),
+        formatter_class=_KeepExamples,
+        allow_abbrev=name not in ("run", "plan"),  # their other options are Snakemake's
+    )
 
 
 def _add_layers(command: argparse.ArgumentParser) -> None:
