@@ -10,12 +10,11 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
+from filelock import FileLock
 
 from smilebench.learners.kernels import compile as _compile
 from smilebench.learners.kernels.compile import subroutine
 from smilebench.learners.kernels.simd import entry, lane
-
-fcntl = pytest.importorskip("fcntl")
 
 ROOT = Path(_compile.__file__).parents[3]
 DOUBLE = """
@@ -42,31 +41,35 @@ def start(program, **options):
     )
 
 
-def test_the_lock_is_granted_where_only_writable_files_can_be_locked(double, monkeypatch):
-    granted = []
-
-    def flock_as_on_nfs(file, operation):
-        if fcntl.fcntl(file, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY:
-            raise OSError(errno.EBADF, "Bad file descriptor")
-        granted.append(operation)
-
-    monkeypatch.setattr(fcntl, "flock", flock_as_on_nfs)
-    _compile.compile_imported()
-    assert granted == [fcntl.LOCK_EX]
-
-
 def test_a_kernel_compiles_where_nothing_can_be_locked(double, monkeypatch):
-    def refuse(file, operation):
+    refusals = []
+
+    def refuse(lock, *arguments, **options):
+        refusals.append(lock)
         raise OSError(errno.ENOLCK, "No locks available")
 
-    monkeypatch.setattr(fcntl, "flock", refuse)
+    monkeypatch.setattr(FileLock, "acquire", refuse)
     assert double(1.5) == 3
+    assert len(refusals) == 1
 
 
-def test_a_kernel_compiles_where_there_is_no_fcntl(double, monkeypatch):
-    monkeypatch.setitem(sys.modules, "fcntl", None)
-    fresh = runpy.run_path(_compile.__file__)
-    assert fresh["kernel"](double.__wrapped__)(1.5) == 3
+def zero_the_middle(data):
+    third = len(data) // 3
+    return data[:third] + bytes(third) + data[2 * third :]
+
+
+@pytest.mark.parametrize("suffix", [".nbi", ".nbc"])
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-20], zero_the_middle])
+def test_a_damaged_cache_file_is_compiled_again_and_then_loaded(double, suffix, damage):
+    def compilations_of_a_new_process():
+        fresh = _compile.kernel(double.__wrapped__)
+        assert fresh(1.5) == 3
+        return len(fresh._compiled.stats.cache_misses)
+
+    (file,) = Path(double._compiled.stats.cache_path).glob(f"*{suffix}")
+    assert compilations_of_a_new_process() == 0
+    file.write_bytes(damage(file.read_bytes()))
+    assert [compilations_of_a_new_process(), compilations_of_a_new_process()] == [1, 0]
 
 
 def test_of_jobs_that_start_together_one_compiles_and_the_other_loads(tmp_path):

@@ -12,7 +12,7 @@ from smilebench.learners._shared.centred import within_classes
 _SINGULAR_CONDITION = 1e9
 _RIDGE = 1e-6
 _MOST_CLASSES_DRAWN = 40
-_CELLS_AT_ONCE = 1 << 22
+_VALUES_AT_ONCE = 1 << 22
 
 
 @dataclass(eq=False, repr=False)
@@ -61,7 +61,7 @@ class GMML(LinearMap):
             return geodesic(*(2 * count / len(X) ** 2 * scatter for scatter in scatters_of_all_pairs(X, codes)))
         pairs = check_random_state(self.random_state).randint(len(X), size=(2, count))
         S, D = np.zeros((2, X.shape[1], X.shape[1]))
-        for batch in gen_batches(count, max(_CELLS_AT_ONCE // X.shape[1], X.shape[1])):
+        for batch in gen_batches(count, max(_VALUES_AT_ONCE // X.shape[1], X.shape[1])):
             first, second = pairs[:, batch]
             differences, same_class = X[first] - X[second], codes[first] == codes[second]
             for scatter, part in ((S, differences[same_class]), (D, differences[~same_class])):

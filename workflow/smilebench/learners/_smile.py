@@ -100,7 +100,18 @@ class SMILE(ClassifierMixin, LinearMap):
         L, R = self._start(rows, codes)
         _warn_of_scale(rows, L, R)
         every = int(record_every or self.max_iter + 1)
-        kept, errors, objectives, maps, prototypes = descend(self, rows, class_signs(codes, len(R)), L, R, every)
+        kept, errors, objectives, maps, prototypes = descend(
+            rows,
+            class_signs(codes, len(R)),
+            L,
+            R,
+            regularization=self.regularization,
+            rate=self.learning_rate,
+            steps=int(self.max_iter),
+            every=every,
+            alternate=self.update == "alternating",
+            early_stopping=self.early_stopping,
+        )
         if not np.isfinite(objectives).all():
             raise ValueError(f"SMILE diverged at learning_rate={self.learning_rate}; lower it, or scale X.")
         self.components_, self.prototypes_ = maps[-1].copy(), prototypes[-1].copy()

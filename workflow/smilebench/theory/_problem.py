@@ -108,8 +108,17 @@ class Problem:
         signs = equations.class_signs(self.codes, self.shape[0])
         points, lowest, stop, stop_point = [w], np.inf, 0, w
         for done, steps in zip(iterations, np.diff(iterations).tolist(), strict=False):
-            model = SMILE(regularization=self.regularization, learning_rate=rate, max_iter=steps, update="simultaneous")
-            kept, errors, objectives, L, R = descend(model, self.X, signs, *self.unflatten(points[-1]), every=steps)
+            kept, errors, objectives, L, R = descend(
+                self.X,
+                signs,
+                *self.unflatten(points[-1]),
+                regularization=self.regularization,
+                rate=rate,
+                steps=steps,
+                every=steps,
+                alternate=False,
+                early_stopping=True,
+            )
             if not np.isfinite(objectives).all():
                 raise SetupError(f"the descent diverged at learning_rate {rate} and λ = {self.regularization}.")
             points.append(flatten(L[1], R[1]))

@@ -195,5 +195,6 @@ def varying_directions(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def warn_of_dropped(basis: np.ndarray, method: str, rows: str) -> None:
+    """Warn if the basis (rank, n_features) leaves out directions, those in which no such `rows` differ."""
     if len(basis) < basis.shape[1]:  # without the numbers, which differ between splits and would multiply the footnote
         warnings.warn(f"{method} dropped the directions in which no {rows} differ.", stacklevel=3)

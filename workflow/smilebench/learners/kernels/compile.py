@@ -7,13 +7,14 @@ import functools
 import hashlib
 import inspect
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
 import numba
 import numpy as np
+from filelock import FileLock
 from llvmlite import binding
 from numba import types
 from numba.core import cgutils, config
@@ -32,9 +33,14 @@ OutIndices = Annotated[np.ndarray, types.int64[:, ::1]]
 OutBits = Annotated[np.ndarray, types.uint32[:, ::1]]
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 
+
+def _hash_of(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
+
+
 # Numba's cache notices edits to a kernel's own file only. These files are compiled into the others.
 _SHARED_FILES = ("compile.py", "neighbors.py", "simd.py", "tiles.py")
-_SHARED_SOURCE = hashlib.sha256(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SHARED_FILES))
+_SHARED_HASH = _hash_of(Path(__file__).with_name(name) for name in _SHARED_FILES)
 
 # Nothing calls a kernel from C, and an entry point for that would hold a second copy of it to compile.
 _WITHOUT_C_ENTRY: dict[str, Any] = {"no_cfunc_wrapper": True}
@@ -83,7 +89,7 @@ class kernel:
     @functools.cached_property
     def _compiled(self) -> Any:
         function = self._function
-        function.__qualname__ = f"{function.__name__}_{_SHARED_SOURCE.hexdigest()[:8]}"  # names the cache file
+        function.__qualname__ = f"{function.__name__}_{_SHARED_HASH}"  # names the cache files
         annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
         signature = tuple(_SCALARS.get(hint) or get_args(hint)[1] for hint in annotations)
         compiled = numba.njit(function, error_model="numpy", nogil=True, **_WITHOUT_C_ENTRY)
@@ -98,21 +104,50 @@ class kernel:
             compiled.compile(signature)
         else:
             load_compiler(compiled)  # most of the time that loading takes, so nobody should wait for it
-            _compile_in_turn(compiled, signature, f"{function.__module__}.{function.__name__}.lock")
+            _load_or_compile(compiled, signature)
         compiled.disable_compile()
         return compiled
 
 
-def _compile_in_turn(dispatcher: Any, signature: tuple, lock_name: str) -> None:
+def _load_or_compile(dispatcher: Any, signature: tuple) -> None:
     """Processes take turns, so that one compiles and the others load. Without locks the work is merely repeated."""
+    cache = _Cache(dispatcher)
     with ExitStack() as held:
-        with suppress(ImportError, OSError):
-            import fcntl  # Windows has none
-
-            # NFS locks only a file that is open for writing.
-            file = held.enter_context(Path(str(dispatcher.stats.cache_path), lock_name).open("ab"))
-            fcntl.flock(file, fcntl.LOCK_EX)
+        with suppress(OSError):  # a drive without locks. A soft lock would outlive a job that is killed.
+            held.enter_context(FileLock(cache.lock_file, fallback_to_soft=False))
+        cache.discard_if_damaged()
         dispatcher.compile(signature)
+        if dispatcher.stats.cache_misses:
+            cache.mark_as_intact()
+
+
+class _Cache:
+    """Numba's files for one kernel, and an empty file named after their hash that marks them as intact.
+
+    Numba checks nothing when it loads: an emptied file raises for ever, and damaged machine code would be run.
+    """
+
+    def __init__(self, dispatcher: Any) -> None:
+        function = dispatcher.py_func
+        self._folder = Path(dispatcher.stats.cache_path)
+        self._name = f"{Path(inspect.getfile(function)).stem}.{function.__qualname__}"
+        self.lock_file = self._folder / f"{self._name}.lock"
+
+    def discard_if_damaged(self) -> None:
+        with suppress(FileNotFoundError):  # without locks, another process may be discarding them
+            if not self._mark().exists():
+                for file in self._files():
+                    file.unlink()
+
+    def mark_as_intact(self) -> None:
+        with suppress(FileNotFoundError):
+            self._mark().touch()
+
+    def _files(self) -> list[Path]:
+        return sorted(self._folder.glob(f"{self._name}-*.nb[ic]"))
+
+    def _mark(self) -> Path:
+        return self._folder / f"{self._name}.{_hash_of(self._files())}.intact"
 
 
 def compile_imported() -> None:

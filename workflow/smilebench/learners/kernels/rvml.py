@@ -21,6 +21,8 @@ _EPSILON = np.finfo(float).eps
 
 
 class DenseSolver:
+    """Kernel ridge regression by a Cholesky factor of the whole kernel matrix, for few rows."""
+
     def __init__(self, X: np.ndarray, targets: np.ndarray, gamma: float) -> None:
         self._K, self._targets = squareform(np.exp(-gamma * pdist(X, "sqeuclidean"))), targets
         np.fill_diagonal(self._K, 1)
@@ -37,8 +39,9 @@ class DenseSolver:
 
 
 class KrylovSolver:
-    """Block Lanczos. K and K + ridge I have the same Krylov space, so one basis serves every ridge.
+    """Kernel ridge regression by block Lanczos, for many rows.
 
+    K and K + ridge I have the same Krylov space, so one basis serves every ridge.
     The basis grows on demand. A solve uses the fewest blocks that meet TOLERANCE, whatever was solved before.
     """
 
@@ -112,6 +115,7 @@ def _directions(columns: np.ndarray, noise: float) -> np.ndarray:
 
 
 def ridge_solver(X: np.ndarray, targets: np.ndarray, gamma: float) -> DenseSolver | KrylovSolver:
+    """The solver that is faster for so many rows."""
     return (DenseSolver if len(X) <= _DENSE_ROWS else KrylovSolver)(X, targets, gamma)
 
 

@@ -27,6 +27,8 @@ FAR = 1e300  # stands in for infinity where 0 * infinity could arise
 
 
 class _Lanes(types.Type):
+    """Numba's type for `count` values that share a register."""
+
     element: ir.Type
 
     def __init__(self, count: int) -> None:
@@ -35,16 +37,22 @@ class _Lanes(types.Type):
 
 
 class _Vector(_Lanes):
+    """Lanes of float64."""
+
     element = ir.DoubleType()
 
 
 class _Mask(_Lanes):
+    """Lanes of one bit: the outcome of a comparison."""
+
     element = ir.IntType(1)
 
 
 @extending.register_model(_Vector)
 @extending.register_model(_Mask)
 class _LanesModel(extending.models.PrimitiveModel):
+    """Tells Numba to hold lanes as one of LLVM's vectors."""
+
     def __init__(self, manager: Any, lanes: _Lanes) -> None:
         super().__init__(manager, lanes, ir.VectorType(lanes.element, lanes.count))
 
@@ -115,6 +123,7 @@ def _vectors_of(count: int) -> tuple[Any, Any]:
 
     @intrinsic
     def repeat(_: Any, value: Any) -> Any:
+        """The value in every lane."""
         return _Vector(count)(value), _on_lanes(lambda builder, lanes: lanes)
 
     return load, repeat
@@ -153,6 +162,7 @@ def _emit_fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
 
 @intrinsic
 def sqrt(_: Any, vector: Any) -> Any:
+    """The square root of each lane."""
     return _lanewise(lambda builder, x: _call(builder, f"llvm.sqrt.v{x.type.count}f64", x.type, x), vector)
 
 
@@ -164,11 +174,13 @@ def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
 
 @intrinsic
 def where(_: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    """`chosen` in the lanes where the mask is set, and `otherwise` in the rest."""
     return _lanewise(ir.IRBuilder.select, mask, chosen, otherwise)
 
 
 @intrinsic
 def maximum(_: Any, a: Any, b: Any) -> Any:
+    """The larger of the two in each lane; b where either is NaN."""
     return _lanewise(lambda builder, x, y: builder.select(builder.fcmp_ordered(">", x, y), x, y), a, b)
 
 
@@ -212,6 +224,8 @@ def _emit_part_sums(builder: Any, lanes: Any, parts: int) -> Any:
 
 @intrinsic
 def lane_sum(_: Any, vector: Any) -> Any:
+    """The sum of all lanes."""
+
     def emit(builder: Any, lanes: Any) -> Any:
         return builder.extract_element(_emit_part_sums(builder, lanes, 1), ir.IntType(32)(0))
 

@@ -8,7 +8,7 @@ and both gradients follow from three sums over the rows: Σ w_ij, Σ w_ij x_i an
 M and S are symmetric, which halves the two products that cost n d². Rows come in blocks that stay in cache.
 """
 
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,19 +16,33 @@ from .compile import OutBlocks, OutMatrix, OutVector, kernel, subroutine
 from .simd import LANES, WIDE, entry, exp, fma, lane_sum, load, load_wide, maximum, repeat, repeat_wide, store, where
 from .tiles import add_row_products, aligned, clear, column_blocks, combine, inner, multiply_wide, padded, transpose
 
-if TYPE_CHECKING:
-    from smilebench.learners._smile import SMILE
-
 _BLOCK = 160  # rows; not a power of two, so that a block's features fall in different cache sets
 
 
-def descend(model: "SMILE", X: np.ndarray, signs: np.ndarray, L: np.ndarray, R: np.ndarray, every: int) -> tuple:
-    """Gradient descent on Eq. 10 from L and R, by the model's parameters. `signs` is what `class_signs` gives.
+class Course(NamedTuple):
+    """The course of a descent."""
 
-    Returns the iteration kept, from 1; the errors and the objectives after each step; and the maps and the prototypes
-    at iterations 0, every, 2 every, ... and last at the one kept.
-    """
-    steps, alternate = int(model.max_iter), model.update == "alternating"
+    kept: int  # the iteration kept, from 1
+    errors: np.ndarray  # after each step
+    objectives: np.ndarray  # after each step
+    maps: np.ndarray  # at iterations 0, every, 2 every, ... and last at the one kept
+    prototypes: np.ndarray  # at the same iterations
+
+
+def descend(
+    X: np.ndarray,
+    signs: np.ndarray,
+    L: np.ndarray,
+    R: np.ndarray,
+    *,
+    regularization: float,
+    rate: float,
+    steps: int,
+    every: int,
+    alternate: bool,
+    early_stopping: bool,
+) -> Course:
+    """Gradient descent on Eq. 10 from L and R. `signs` is what `class_signs` gives."""
     n_classes, per_class, p = R.shape
     m, slots = n_classes * per_class, steps // every + 2
     maps, prototypes = np.zeros((slots, *L.shape)), np.zeros((slots, m, p))
@@ -36,11 +50,11 @@ def descend(model: "SMILE", X: np.ndarray, signs: np.ndarray, L: np.ndarray, R: 
     errors, objectives = np.empty(steps), np.empty(steps)
     blocks = column_blocks(X, _BLOCK)
     data = blocks, column_blocks(signs, _BLOCK), len(X)
-    settings = float(model.regularization), float(model.learning_rate), alternate, bool(model.early_stopping), every
+    settings = float(regularization), float(rate), bool(alternate), bool(early_stopping), int(every)
     by_feature = aligned((7, max(X.shape[1] + 3, m), padded(X.shape[1], WIDE)))
     space = by_feature, np.zeros((p + 2, m)), aligned((len(blocks) + m + 5, _BLOCK))
     kept = _descend(*data, *settings, maps, prototypes, errors, objectives, *space)
-    return kept, errors, objectives, maps, prototypes.reshape(slots, *R.shape)
+    return Course(kept, errors, objectives, maps, prototypes.reshape(slots, *R.shape))
 
 
 @subroutine
@@ -114,10 +128,10 @@ def _add_row_sums(W: np.ndarray, sums: np.ndarray, width: int) -> None:
 
 
 @subroutine
-def _copy(out: np.ndarray, source: np.ndarray, columns: int) -> None:
+def _copy(out: np.ndarray, values: np.ndarray, columns: int) -> None:
     for a in range(len(out)):
         for b in range(columns):
-            out[a, b] = source[a, b]
+            out[a, b] = values[a, b]
 
 
 @kernel

@@ -19,6 +19,7 @@ def _product_by(lanes: int, read: Any, fill: Any) -> Any:
 
     @subroutine
     def product(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, accumulate: bool, first: int = 0) -> None:
+        """`multiply`, for the columns from `first` on."""
         last, depth = len(A) - 1, min(A.shape[1], len(B))
         for j in range(first, width, lanes):
             for i0 in range(0, len(A), 4):
@@ -56,6 +57,7 @@ def multiply(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, accumula
 
 @subroutine
 def _row_products_2_by_2(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, first: int) -> None:
+    """`add_row_products` where a wide vector is no longer than a narrow one."""
     for i0 in range(0, len(A), 2):
         i1 = min(i0 + 1, len(A) - 1)
         for j0 in range(first, len(B), 2):
@@ -72,7 +74,7 @@ def _row_products_2_by_2(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: i
 
 @subroutine
 def _row_products_4_by_4(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, first: int) -> None:
-    """A wide vector holds LANES entries from each of four rows of B."""
+    """`add_row_products` where a wide vector holds LANES values from each of four rows of B."""
     last_A, last_B = len(A) - 1, len(B) - 1
     for j0 in range(first, len(B), 4):
         j1, j2, j3 = min(j0 + 1, last_B), min(j0 + 2, last_B), min(j0 + 3, last_B)
@@ -96,6 +98,7 @@ add_row_products = _row_products_4_by_4 if WIDE == 4 * LANES else _row_products_
 
 @subroutine
 def clear(out: np.ndarray) -> None:
+    """out[:] = 0"""
     for a in range(len(out)):
         for b in range(0, out.shape[1], LANES):
             store(out, a, b, repeat(0.0))
@@ -128,10 +131,12 @@ def transpose(A: np.ndarray, out: np.ndarray) -> None:
 
 
 def padded(count: int, lanes: int = LANES) -> int:
+    """The count, rounded up to whole vectors."""
     return -(-count // lanes) * lanes
 
 
 def pad_last_axis(values: np.ndarray, fill: float = 0.0) -> np.ndarray:
+    """A float64 copy whose last axis is filled up to whole vectors."""
     result = np.full((*values.shape[:-1], padded(values.shape[-1])), fill, dtype=np.float64)
     result[..., : values.shape[-1]] = values
     return result
