@@ -13,8 +13,8 @@ from smilebench.config.methods import catalogue
 from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import make_split
+from smilebench.evaluation.answer import answer_task
 from smilebench.evaluation.estimators import build
-from smilebench.evaluation.solve import solve
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -34,7 +34,7 @@ def settings(request):
 
 def run(settings, X, y):
     task, truth = task_of(Dataset(X, y, tuple(map(str, np.unique(y)))), cv_folds=3)
-    answer = solve(settings, task)
+    answer = answer_task(settings, task)
     assert answer.predictions.shape == truth.shape
     assert set(answer.predictions) <= set(task.y_train)
     assert "could not be fitted" not in answer.warnings

@@ -19,9 +19,10 @@ from smilebench.config.methods import resolve_method
 from smilebench.config.model import make_config
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose
+from smilebench.evaluation.answer import answer_task
 from smilebench.evaluation.checks import check_estimator
 from smilebench.evaluation.estimators import build, candidates
-from smilebench.evaluation.solve import final_model, solve
+from smilebench.evaluation.model import train_model
 
 TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
 SEED = TASK.seed_for(Purpose.FIT)
@@ -73,7 +74,7 @@ def checked(text):
     ids=["integer keys", "in a grid", "tuple", "tuple in a grid", "step__param", "nested", "a step and its tuple"],
 )
 def test_a_definition_predicts_as_the_estimator_does(text, expected):
-    predictions = solve(checked(text), TASK).predictions
+    predictions = answer_task(checked(text), TASK).predictions
     np.testing.assert_array_equal(predictions, expected.fit(TASK.X_train, TASK.y_train).predict(TASK.X_test))
 
 
@@ -89,11 +90,11 @@ def test_a_tuple_can_be_asked_for_where_the_default_is_none():
 )
 def test_inner_estimators_get_the_seed(parts):
     settings = checked(f"estimator: sklearn.pipeline.Pipeline, {parts}")
-    pipeline = final_model(settings, TASK, candidates(settings)[0]).estimator
+    pipeline = train_model(settings, TASK, candidates(settings)[0]).estimator
     assert [step.random_state for _, step in pipeline.steps] == [SEED, SEED]
 
 
 def test_estimators_in_a_list_in_a_grid_get_the_seed():
     settings = checked(f"estimator: sklearn.pipeline.Pipeline, params: {{steps: {STEPS}}}")
-    pipeline = final_model(settings, TASK, {"steps": yaml.safe_load(STEPS)}).estimator
+    pipeline = train_model(settings, TASK, {"steps": yaml.safe_load(STEPS)}).estimator
     assert [step.random_state for _, step in pipeline.steps] == [SEED, SEED]

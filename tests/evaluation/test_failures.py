@@ -17,9 +17,9 @@ from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import make_split
 from smilebench.evaluation import worker as _worker
+from smilebench.evaluation.answer import answer_task
 from smilebench.evaluation.costs import Stopwatch
-from smilebench.evaluation.fit import fit
-from smilebench.evaluation.solve import solve
+from smilebench.evaluation.fit import fit_split
 from smilebench.evaluation.worker import InProcess, Worker
 
 pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
@@ -30,7 +30,7 @@ SPLIT = make_split(DATASET, Protocol(cv_folds=2), 0)
 
 def fitted(definition, dataset=DATASET):
     settings = settings_of(definition)
-    return fit(dataset, Protocol(), SPLIT, settings, InProcess(lambda: partial(solve, settings)))[0]
+    return fit_split(dataset, Protocol(), SPLIT, settings, InProcess(lambda: partial(answer_task, settings)))[0]
 
 
 def test_a_failure_names_a_rare_class_as_the_user_does():

@@ -61,7 +61,14 @@ def test_bad_predictions_are_named(tmp_path, content, message):
 
 
 def test_a_file_far_too_large_is_refused_unread_and_removed(tmp_path, monkeypatch):
-    monkeypatch.setattr(Path, "read_bytes", lambda _: pytest.fail("The file was read."))
+    path = tmp_path / "predictions.csv"
+    with path.open("wb") as file:
+        monkeypatch.setattr(Path, "open", lambda *_, **__: pytest.fail("The file was read."))
+        file.write(b"label\n1\n0\n")
+        file.flush()
+        with pytest.raises(pytest.fail.Exception):  # the guard meets the way that a file is read
+            read_predictions(path, 2)
+        file.write(b"1\n" * 99_998)
     with pytest.raises(ValueError, match="200,006 bytes, far too many for 2 rows"):
-        graded(tmp_path, b"label\n" + b"1\n" * 100_000)
-    assert not (tmp_path / "predictions.csv").exists()
+        read_predictions(path, 2)
+    assert not path.exists()

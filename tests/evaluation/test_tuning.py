@@ -14,7 +14,7 @@ from configs import settings_of, task_of
 from numerics import blobs
 from smilebench.api.definitions import method_definition
 from smilebench.datasets.dataset import Dataset
-from smilebench.evaluation.solve import solve
+from smilebench.evaluation.answer import answer_task
 from smilebench.evaluation.tuning import Search
 from smilebench.learners import RVML
 from smilebench.store.records import Sizes
@@ -23,7 +23,7 @@ TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
 
 
 def solved(estimator, task=TASK, **definition):
-    return solve(settings_of(method_definition({"estimator": estimator, **definition})), task)
+    return answer_task(settings_of(method_definition({"estimator": estimator, **definition})), task)
 
 
 def test_scoring_the_candidates_is_charged_to_tuning_and_not_to_the_final_fit(monkeypatch):
@@ -39,7 +39,7 @@ def test_scoring_the_candidates_is_charged_to_tuning_and_not_to_the_final_fit(mo
 def test_chooses_and_predicts_as_scikit_learns_grid_search_does():
     sizes, ks = [1, 3, 5], [1, 5, 9]
     definition = {"estimator": "sklearn.decomposition.PCA", "grid": {"n_components": sizes}, "neighbors": ks}
-    answer = solve(settings_of(definition), TASK)
+    answer = answer_task(settings_of(definition), TASK)
     pipeline = make_pipeline(PCA(), KNeighborsClassifier())
     grid = [{"pca__n_components": [size], "kneighborsclassifier__n_neighbors": [k]} for size in sizes for k in ks]
     search = GridSearchCV(pipeline, grid, cv=PredefinedSplit(TASK.folds)).fit(TASK.X_train, TASK.y_train)
@@ -53,19 +53,27 @@ def test_chooses_and_predicts_as_scikit_learns_grid_search_does():
 def test_tuning_k_does_not_refit_the_metric(monkeypatch):
     sizes, fit = [], PCA.fit
     monkeypatch.setattr(PCA, "fit", lambda self, X, y: sizes.append(len(X)) or fit(self, X))
-    solve(settings_of({"estimator": "sklearn.decomposition.PCA", "neighbors": 1}, neighbors=[1, 3, 5, 7]), TASK)
+    answer_task(settings_of({"estimator": "sklearn.decomposition.PCA", "neighbors": 1}, neighbors=[1, 3, 5, 7]), TASK)
     assert sizes == [90, 90, 90, 90, 120]
+
+
+def test_tuning_by_the_map_and_scoring_it_map_each_row_once(monkeypatch):
+    sizes, transform = [], PCA.transform
+    monkeypatch.setattr(PCA, "transform", lambda self, X: sizes.append(len(X)) or transform(self, X))
+    definition = {"estimator": "sklearn.decomposition.PCA", "neighbors": [1, 3]}
+    answer_task(settings_of(definition, tuning_metric="map_at_r", metrics=["accuracy", "map_at_r"]), TASK)
+    assert sizes == [90, 30] * 4 + [120, 80]
 
 
 def test_ties_go_to_the_smallest_value_however_the_grid_is_written():
     definition = {"estimator": "sklearn.dummy.DummyClassifier", "grid": {"constant": [10, 2, 30]}}
-    assert solve(settings_of(definition), TASK).choice.params == {"constant": 2}
+    assert answer_task(settings_of(definition), TASK).choice.params == {"constant": 2}
 
 
 def test_rvml_takes_one_width_from_all_training_rows(monkeypatch):
     widths, prepare = [], RVML._prepare
     monkeypatch.setattr(RVML, "_prepare", lambda self, X, y: widths.append(self._width(X)) or prepare(self, X, y))
-    solve(settings_of("rvml"), TASK)
+    answer_task(settings_of("rvml"), TASK)
     assert widths == [widths[-1]] * 5  # once per fold for all seven λ, and the final fit
 
 
@@ -81,13 +89,13 @@ def test_rvml_takes_one_width_from_all_training_rows(monkeypatch):
     ],
 )
 def test_counts_the_numbers_that_a_model_keeps(definition, size):
-    assert solve(settings_of(definition), TASK).costs.model_size == size
+    assert answer_task(settings_of(definition), TASK).costs.model_size == size
 
 
 def test_an_estimator_that_works_in_place_cannot_spoil_the_data():
     before = TASK.X_train.copy()
     definition = {"estimator": "sklearn.preprocessing.MinMaxScaler", "params": {"copy": False}, "neighbors": [1, 3]}
-    solve(settings_of(definition), TASK)
+    answer_task(settings_of(definition), TASK)
     np.testing.assert_array_equal(TASK.X_train, before)
 
 

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -17,7 +19,10 @@ from smilebench.config.model import make_config
 from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, derive_seed, split
-from smilebench.evaluation.fit import fit
+from smilebench.evaluation.answer import answer_task
+from smilebench.evaluation.fit import fit_split
+from smilebench.evaluation.program import Program
+from smilebench.evaluation.worker import InProcess
 from stages import due, run_stages
 
 RANDOM = np.random.RandomState(0)
@@ -110,11 +115,12 @@ def test_what_unseen_classes_cannot_give_is_refused(data, settings, message):
         evaluated(["unlearned"], data, **settings)
 
 
-def test_a_program_has_no_map_and_is_skipped_without_stopping_the_run():
+def test_a_program_has_no_map_and_is_skipped_without_stopping_the_run(tmp_path):
     config = make_config([UNSEEN | {"method_definitions": {"theirs": {"rule": "theirs.smk"}}}])
     data = Dataset(X, Y, tuple(map(str, range(20))))
     rows, settings = split(data, config.protocol).each[0], resolve_method("theirs", config).settings
-    result, traceback = fit(data, config.protocol, rows, settings, runner=None)
+    runner = InProcess(lambda: partial(answer_task, settings, program=Program(["false"], tmp_path)))
+    result, traceback = fit_split(data, config.protocol, rows, settings, runner)
     assert (result.status, traceback) == ("skipped", "")
 
 

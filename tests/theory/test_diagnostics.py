@@ -5,7 +5,7 @@ from configs import settings_of, task_of
 from numerics import blobs
 from smilebench import SMILE
 from smilebench.datasets.dataset import Dataset
-from smilebench.evaluation.solve import solve
+from smilebench.evaluation.answer import answer_task
 from smilebench.theory.experiments.concentration import smoothness_estimate
 from smilebench.theory.experiments.method_diagnostics import error_change, sign_correlation
 from smilebench.theory.experiments.smile_diagnostics import adversarial_risk, convergence_ratio
@@ -19,7 +19,7 @@ def constant(task):
 
 
 def nearest(task):
-    return solve(ONE_NN, task).predictions
+    return answer_task(ONE_NN, task).predictions
 
 
 def mean_of(measure, predict, n):

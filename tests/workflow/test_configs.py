@@ -13,7 +13,7 @@ from smilebench.config.methods import resolve_method
 from smilebench.config.model import make_config
 from smilebench.config.sources import resolve_source
 from smilebench.datasets.read import read_file
-from smilebench.evaluation.solve import solve
+from smilebench.evaluation.answer import answer_task
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def accuracies(case, method):
     config = make_config([read_layer(Path(f"{case}.yaml"))])
     dataset, settings = read_file(resolve_source("stones", config)), resolve_method(method, config).settings
     tasks = (task_of(dataset, number, cv_folds=3) for number in (0, 1))
-    return [np.mean(solve(settings, task).predictions == truth) for task, truth in tasks]
+    return [np.mean(answer_task(settings, task).predictions == truth) for task, truth in tasks]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ class Space:
 
 
 class _Search:
-    """A matrix product ranks the rows. Where its rounding could decide an order, their differences do."""
+    """A search among rows. A matrix product ranks them; where its rounding could decide, their differences do."""
 
     @np.errstate(all="ignore")
     def __init__(self, rows: np.ndarray) -> None:
@@ -103,6 +103,8 @@ def _macro_f1(labels: np.ndarray, predicted: np.ndarray) -> Any:
 
 @dataclass(frozen=True)
 class Metric:
+    """A score's names, and its function: of the predicted labels, or of the mapped rows."""
+
     title: str  # as it reads inside a sentence
     meaning: str
     of_labels: Callable[[np.ndarray, np.ndarray], Any] | None = None  # the true and the predicted class codes
@@ -118,7 +120,7 @@ class Metric:
 
 
 class _Metrics(dict[str, Metric]):
-    """Recall at any k is known, though only recall@1 is listed."""
+    """The metrics by name. Recall at any k is known, though only recall@1 is listed."""
 
     def __missing__(self, name: str) -> Metric:
         if name not in self:
@@ -165,11 +167,11 @@ def scored(metrics: Iterable[str]) -> list[str]:
 
 
 def of_maps(metrics: Iterable[str]) -> list[str]:
-    """Those of them that must be computed as a fit ends."""
+    """The stored metrics that judge the map, and so must be computed as a fit ends."""
     return [name for name in scored(metrics) if METRICS[name].needs_map]
 
 
 def map_scores(space: Space, metrics: Iterable[str]) -> dict[str, float]:
-    """A metric is left out if it has no value, as when no two rows share a class."""
+    """The scores of the mapped rows. A metric is left out if it has no value, as when no two rows share a class."""
     values = {name: of_map(space) for name in metrics if (of_map := METRICS[name].of_map)}
     return {name: float(np.mean(each)) for name, each in values.items() if np.size(each)}

@@ -3,7 +3,6 @@
 import json
 import warnings
 from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from typing import Any, Literal, Self
 
@@ -19,13 +18,11 @@ from smilebench.config.settings import Settings
 from smilebench.config.sources import Source
 from smilebench.datasets import splits
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.preprocess import Preprocessor
 from smilebench.datasets.readers.read import labels_like, rows_like
-from smilebench.datasets.splits import Purpose, Split, Splits, Task, derive_seed
+from smilebench.datasets.splits import Purpose, Split, Splits, derive_seed
+from smilebench.evaluation.answer import tune_and_train
 from smilebench.evaluation.estimators import candidates
-from smilebench.evaluation.model import Model
-from smilebench.evaluation.solve import final_model, seed_global_generators
-from smilebench.evaluation.tuning import Search
+from smilebench.evaluation.model import Model, Queries
 from smilebench.evaluation.worker import as_in_a_job
 from smilebench.metrics import Space, map_scores
 from smilebench.store import run as store
@@ -65,30 +62,31 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         labels = labels_like(self.dataset, y, len(features))
         if (labels < 0).any():
             raise SetupError(f"y has the class {str(np.asarray(y)[labels.argmin()])!r}, which the dataset lacks.")
-        return self._fit(replace(self.dataset, features=features, labels=labels), np.arange(len(labels)))
+        every = np.arange(len(labels))
+        rows = Split(self.split, train=every, test=every[:0], folds=np.zeros_like(every))
+        return self._train_on(replace(self.dataset, features=features, labels=labels), rows)
 
-    def _fit(self, data: Dataset, train: np.ndarray, folds: np.ndarray | None = None) -> Self:
-        """On the rows `train`, as `make_task` prepares them. Given their `folds`, the choice is made anew."""
-        features, labels = splits.noisy_training(data.features[train], data.labels[train], self.protocol, self.split)
-        self.preprocessor_ = Preprocessor(self.protocol.preprocessing, data.text_columns)
-        with as_in_a_job():
-            rows = self.preprocessor_.fit_transform(features)
-            task = Task(rows, labels, np.zeros_like(labels), rows[:0], self.protocol.seed, self.split)
-            seed_global_generators(task)
-            if folds is None:
-                self._model = final_model(self.settings, task, _parameters(self.settings, self.choice))
-            else:
-                self._model, self.choice = _tuned(self.settings, replace(task, folds=folds))
-        self.estimator_, self.best_params_, self._train = self._model.estimator, self.choice.params, train
+    def _train_on(self, data: Dataset, rows: Split, tune: bool = False) -> Self:
+        choice = None if tune else replace(self.choice, params=_parameters(self.settings, self.choice))
+        with as_in_a_job(), warnings.catch_warnings(action="ignore"):  # those of every fold would flood a notebook
+            task, self.preprocessor_ = splits.training_task(data, self.protocol, rows)
+            trained = tune_and_train(self.settings, task, choice)
+        for text in dict.fromkeys(trained.warnings):
+            warnings.warn(text, stacklevel=4)
+        if tune:
+            self.choice = trained.choice
+        self._model, self._train = trained.model, rows.train
+        self.estimator_, self.best_params_ = trained.model.estimator, self.choice.params
         self.classes_, self.n_features_in_ = classes_of(data), len(data.columns)
         self.feature_names_in_ = np.array(data.columns, dtype=object)
-        names = data.coded_columns(train) + [f"noise {index + 1}" for index in range(self.protocol.noise_features)]
+        names = data.coded_columns(rows.train) + [f"noise {index + 1}" for index in range(self.protocol.noise_features)]
         if any(step.startswith("pca_") for step in self.protocol.preprocessing):
-            names = [f"pca {index + 1}" for index in range(rows.shape[1])]
+            names = [f"pca {index + 1}" for index in range(task.X_train.shape[1])]
         self.coded_feature_names_ = np.array(names, dtype=object)
         return self
 
     def predict(self, X: Any) -> np.ndarray:
+        """The label of each raw row."""
         return self.classes_[self._predict_coded(rows_like(self.dataset, X))]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -102,7 +100,7 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         rows, training = self._preprocessed(rows_like(self.dataset, X)), self._model.training
         shares = np.zeros((len(rows), len(self.classes_)))
         if k := self.choice.neighbors:
-            for votes in training.y[self._model.nearest(rows, k)].T:
+            for votes in training.y[Queries(self._model, rows, k).nearest].T:
                 shares[np.arange(len(rows)), votes] += 1
             return shares / k
         shares[:, training.classes] = self.estimator_.predict_proba(rows)
@@ -120,12 +118,10 @@ class SplitModel(ClassifierMixin, BaseEstimator):
             raise SetupError(f"n_neighbors must be an integer from 1 to {len(self._train)}, not {k!r}.")
         rows, model = self._preprocessed(rows_like(self.dataset, X)), self._model
         if model.has_map:
-            voter: Any = model
-            if model.references is None:  # it does not vote, and so has not mapped its training rows
-                voter = Model(model.estimator, model.training, True, self.settings.distance)
-            nearest = voter.nearest(rows, k)
-            distances = np.linalg.norm(voter.place(rows)[:, None] - voter.references[nearest], axis=2)
-            distances = distances**2 / 2 if voter.is_cosine else distances
+            queries = Queries(model, rows, int(k))
+            nearest = queries.nearest
+            distances = np.linalg.norm(queries.placed[:, None] - model.references[nearest], axis=2)
+            distances = distances**2 / 2 if model.is_cosine else distances
         else:
             distances, among_shown = self.estimator_.kneighbors(rows, n_neighbors=k)
             nearest = model.training.shown[among_shown]
@@ -148,9 +144,9 @@ class SplitModel(ClassifierMixin, BaseEstimator):
 
     def _predict_coded(self, features: np.ndarray) -> np.ndarray:
         self.protocol.require_scorable("accuracy")
-        ks = [self.choice.neighbors] if self.choice.neighbors else []
+        k = self.choice.neighbors
         with as_in_a_job():
-            return self._model.predict(self._preprocessed(features), ks)[0]
+            return Queries(self._model, self._preprocessed(features), k).labels(k)
 
     def __getattr__(self, name: str) -> Any:
         if name.endswith("_") and not name.startswith("_") and "estimator_" in vars(self):
@@ -162,6 +158,7 @@ class SplitModel(ClassifierMixin, BaseEstimator):
 
 
 def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Literal["all"]) -> SplitModel:
+    """The model of one of a run's splits, or of all rows."""
     settings = store.named(method, run.provenance.methods, "method").settings
     if settings.rule:
         raise SetupError(f"{method} is a program, which leaves predictions but no model.")
@@ -170,10 +167,9 @@ def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Liter
     data = _data_of(run, source)
     if split == "all":
         rows = splits.make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), source.protocol, 0)
-        model = SplitModel(settings, Choice(candidates(settings)[0], settings.ks[0]), data, source.protocol, 0)
-        return model._fit(data, rows.train, rows.folds if settings.is_tuned else None)
+        return SplitModel(settings, Choice(), data, source.protocol, 0)._train_on(data, rows, tune=True)
     fit, rows = store.result_or_scores(run, dataset, method, split), split_of(run, source, split)
-    model = SplitModel(settings, fit.choice, data, source.protocol, split)._fit(data, rows.train)
+    model = SplitModel(settings, fit.choice, data, source.protocol, split)._train_on(data, rows)
     if difference := _difference(model, rows, fit):
         warnings.warn(
             f"This model {difference}. "
@@ -184,6 +180,7 @@ def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Liter
 
 
 def split_of(run: store.StoredRun, source: Source, number: int) -> Split:
+    """The rows of one of a run's splits: as stored, or else dealt again."""
     if (file := run.folder / source.splits_file).is_file():
         return Splits.load(file).each[number]
     return splits.make_split(_data_of(run, source), source.protocol, number)
@@ -216,14 +213,6 @@ def _parameters(settings: Settings, choice: Choice) -> dict[str, Any]:
     params = {name: value for name, value in choice.params.items() if name != "neighbors" or not settings.neighbors}
     by_text = {json.dumps(candidate, sort_keys=True): candidate for candidate in candidates(settings)}
     return by_text.get(json.dumps(params, sort_keys=True), params)
-
-
-def _tuned(settings: Settings, task: Task) -> tuple[Model, Choice]:
-    with warnings.catch_warnings(action="ignore"):  # those of every fold would flood a notebook
-        search = Search(settings, task)
-    for text in dict.fromkeys(search.warnings()):
-        warnings.warn(text, stacklevel=5)
-    return search.best_model(partial(final_model, settings, task))
 
 
 def _is_linear(model: Model) -> bool:

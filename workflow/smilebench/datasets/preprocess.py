@@ -15,7 +15,10 @@ Step = Callable[[np.ndarray], np.ndarray]
 
 
 class Preprocessor(TransformerMixin, BaseEstimator):
-    """Takes rows as a Dataset has them: NaN for a missing value, and integer codes in `text_columns`."""
+    """A protocol's preprocessing, as one transformer.
+
+    It takes rows as a Dataset has them: NaN for a missing value, and integer codes in `text_columns`.
+    """
 
     def __init__(self, steps: Sequence[str] = (), text_columns: Sequence[int] = ()) -> None:
         self.steps = steps

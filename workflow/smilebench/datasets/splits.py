@@ -92,11 +92,18 @@ def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
 
 
 def make_task(dataset: Dataset, protocol: Protocol, split: Split) -> Task:
+    """The split's rows as a method gets them."""
+    task, preprocessor = training_task(dataset, protocol, split)
+    test_rows = with_noise_columns(dataset.features[split.test], protocol, split.number)
+    return replace(task, X_test=preprocessor.transform(test_rows))
+
+
+def training_task(dataset: Dataset, protocol: Protocol, split: Split) -> tuple[Task, Preprocessor]:
+    """The split's task as yet without test rows, and the preprocessor that was fitted for it."""
     preprocessor = Preprocessor(protocol.preprocessing, dataset.text_columns)
     rows, labels = noisy_training(dataset.features[split.train], dataset.labels[split.train], protocol, split.number)
     X_train = preprocessor.fit_transform(rows)
-    X_test = preprocessor.transform(with_noise_columns(dataset.features[split.test], protocol, split.number))
-    return Task(X_train, labels, split.folds, X_test, protocol.seed, split.number)
+    return Task(X_train, labels, split.folds, X_train[:0], protocol.seed, split.number), preprocessor
 
 
 def noisy_training(X: np.ndarray, y: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:

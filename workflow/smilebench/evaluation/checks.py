@@ -17,6 +17,7 @@ _CANDIDATES_CHECKED = 200
 
 
 def check_estimator(settings: Settings) -> None:
+    """Raise a SetupError unless the estimator can be built with its parameters, and can play its role."""
     path = str(settings.estimator)
     try:
         if not isinstance(settings.estimator, LivePath):

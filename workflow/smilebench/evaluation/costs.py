@@ -25,6 +25,7 @@ class Stopwatch:
         self._below, self._own = _seconds_below(), time.process_time()
 
     def lap(self) -> float:
+        """The seconds since the last lap, or the start."""
         own, below = time.process_time() - self._own, _seconds_below()
         seconds = own + max(0, below - self._below)
         self._below, self._own = below, time.process_time()  # so that listing the processes is not charged
@@ -52,9 +53,7 @@ def model_size(model: Model, keeps: list[str] | None) -> int | None:
         own = sum(np.size(getattr(model.estimator, name)) for name in keeps)
     if own is None:
         return None
-    if model.references is not None:
-        return int(own + model.references.size + (0 if model.is_cosine else len(model.references)))  # see `place`
-    return int(own) or None
+    return int(own + model.n_kept_for_vote) or None
 
 
 def _numbers_in_arrays(estimator: Any) -> int | None:

@@ -45,6 +45,7 @@ def build(settings: Settings, seed: int) -> Any:
 
 
 def candidates(settings: Settings) -> list[dict[str, Any]]:
+    """The points of the method's grid, in the order in which ties are decided."""
     return [dict(sorted(params.items())) for params in ParameterGrid(settings.grids)]
 
 
@@ -60,6 +61,7 @@ def construct(path: str, params: dict[str, Any]) -> Any:
 
 
 def takes(factory: Callable[..., Any], name: str) -> bool:
+    """Whether the class or function accepts this keyword."""
     accepted = inspect.signature(factory).parameters
     takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in accepted.values())
     return name in accepted or (takes_any and not (inspect.isclass(factory) and "__" in name))

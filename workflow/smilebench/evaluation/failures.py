@@ -10,6 +10,8 @@ from smilebench.store.records import Status
 
 @dataclass(frozen=True)
 class Failure:
+    """Why a method gave no answer."""
+
     status: Status
     reason: str
     traceback: str
@@ -18,6 +20,7 @@ class Failure:
 
 
 def classify(error: BaseException) -> SetupError | Failure:
+    """What an exception from a method's code means for the run."""
     details = "".join(traceback.format_exception(error))
     if cause := _break_in_metric_learn(error):
         versions = f"metric-learn {_version('metric-learn')} does not work with scikit-learn {_version('scikit-learn')}"

@@ -1,4 +1,7 @@
-"""The third stage: one split of one method on one dataset, as a Fit."""
+"""The third stage: one split of one method on one dataset, as a Fit.
+
+fit_split -> the runner -> answer_task -> tune_and_train -> train_model -> the estimator's own fit
+"""
 
 import time
 from functools import partial
@@ -12,7 +15,7 @@ from smilebench.datasets.splits import Purpose, Split, Task, make_task
 from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.worker import InProcess, Worker
 from smilebench.metrics import Space, map_scores
-from smilebench.store.records import NEEDS_MAP, Fit, Predictions, Sizes
+from smilebench.store.records import Fit, Predictions, Sizes
 
 Runner = Worker | InProcess
 
@@ -20,17 +23,18 @@ _RARE = 5  # training rows
 
 
 def sizes_of(task: Task, dataset: Dataset) -> Sizes:
+    """What a method's `limits` are compared with."""
     return Sizes(len(task.X_train), task.X_train.shape[1], len(dataset.classes))
 
 
-def fit(dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, runner: Runner) -> tuple[Fit, str]:
+def fit_split(
+    dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, runner: Runner
+) -> tuple[Fit, str]:
     """The Fit, and the traceback if the method failed. The test labels stay in this function."""
     task = make_task(dataset, protocol, split)
     sizes = sizes_of(task, dataset)
     if reason := sizes.beyond(settings.limits):
         return Fit(split.number, "skipped", reason, sizes=sizes), ""
-    if settings.rule and not settings.predicts:
-        return Fit(split.number, "skipped", NEEDS_MAP, sizes=sizes), ""
     failure = runner.start()
     started = time.monotonic()
     outcome = failure or runner.call(task, settings.time_limit)

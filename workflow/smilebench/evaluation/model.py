@@ -1,12 +1,14 @@
 """A fitted estimator as a predictor: by itself, or followed by a k-NN vote."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from smilebench.config.settings import Settings
+from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
 
 
@@ -20,7 +22,9 @@ class Training:
     classes: np.ndarray
 
     @classmethod
-    def of(cls, X: np.ndarray, y: np.ndarray, sample: int | None, seed: int) -> "Training":
+    def of(cls, task: Task, sample: int | None, rows: np.ndarray | slice = slice(None)) -> "Training":
+        """From these of the task's training rows."""
+        X, y, seed = task.X_train[rows], task.y_train[rows], task.seed_for(Purpose.SAMPLE)
         shown = _stratified_sample(y, sample, seed) if sample and sample < len(y) else np.arange(len(y))
         return cls(X, y, shown, np.unique(y[shown]))
 
@@ -37,7 +41,15 @@ def _stratified_sample(y: np.ndarray, size: int, seed: int) -> np.ndarray:
     return np.sort(np.argsort(position, kind="stable")[:size])
 
 
-def fit_estimator(settings: Settings, seed: int, training: Training, params: dict[str, Any], **constants: Any) -> Any:
+def train_model(settings: Settings, task: Task, params: dict[str, Any]) -> "Model":
+    """The model of all of the task's training rows, with these parameters."""
+    training = Training.of(task, settings.sample)
+    estimator = train_estimator(settings, task.seed_for(Purpose.FIT), training, params)
+    return Model(estimator, training, settings.distance, votes=bool(settings.neighbors))
+
+
+def train_estimator(settings: Settings, seed: int, training: Training, params: dict[str, Any], **constants: Any) -> Any:
+    """A new estimator with these parameters, after its own `fit`."""
     estimator = build(settings, seed)
     estimator.set_params(**constants | arguments(estimator, params, seed))
     estimator.fit(*training.for_estimator())
@@ -45,28 +57,20 @@ def fit_estimator(settings: Settings, seed: int, training: Training, params: dic
 
 
 class Model:
-    def __init__(self, estimator: Any, training: Training, votes: bool, distance: str) -> None:
+    """A fitted estimator and its training rows. If it `votes` after a map, it maps them at once, as part of the fit."""
+
+    def __init__(self, estimator: Any, training: Training, distance: str, votes: bool) -> None:
         self.estimator, self.training, self.is_cosine = estimator, training, distance == "cosine"
         self.has_map = hasattr(estimator, "transform")
-        self.references = self.place(training.X) if votes and self.has_map else None
+        self.n_kept_for_vote = 0  # numbers: the mapped training rows and their labels
+        if votes and self.has_map:
+            n_rows, n_columns = self.references.shape
+            self.n_kept_for_vote = n_rows * (n_columns if self.is_cosine else n_columns + 1)  # see `place`
 
-    def predict(self, X: np.ndarray, ks: list[int]) -> list[np.ndarray]:
-        """The labels for each k, from one search; or a classifier's own labels, once, if there is no k."""
-        classes, labels = self.training.classes, self.training.y
-        if not ks:
-            return [classes[checked_labels(self.estimator.predict(X.copy()), len(X), np.arange(len(classes)))]]
-        from smilebench.learners._shared.neighbors import vote  # Numba, which a classifier does without
-
-        nearest = self.nearest(X, max(ks))
-        return [vote(labels[nearest[:, :k]]) for k in ks]
-
-    def nearest(self, X: np.ndarray, k: int) -> np.ndarray:
-        """Indices (rows, k) of the training rows that vote, nearest first."""
-        from smilebench.learners._shared.neighbors import nearest_rows
-
-        if self.references is None:
-            return self.training.shown[self.estimator.kneighbors(X.copy(), n_neighbors=k, return_distance=False)]
-        return nearest_rows(self.place(X), self.references, k)
+    @cached_property
+    def references(self) -> np.ndarray:
+        """The training rows, placed."""
+        return self.place(self.training.X)
 
     def place(self, X: np.ndarray) -> np.ndarray:
         """The mapped rows, such that Euclidean distance orders them as the protocol's distance does.
@@ -81,6 +85,7 @@ class Model:
         return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
     def embed(self, X: np.ndarray) -> np.ndarray:
+        """The estimator's `transform`, checked."""
         mapped = self.estimator.transform(X.copy())
         mapped = np.asarray(mapped.toarray() if sparse.issparse(mapped) else mapped)
         if np.iscomplexobj(mapped) and mapped.imag.any():
@@ -91,6 +96,38 @@ class Model:
         if not np.isfinite(mapped).all():
             raise ValueError(f"transform returned NaN or infinite values.{_degeneracy(X)}")
         return mapped
+
+
+class Queries:
+    """Rows that a model is asked about. They are mapped and searched once, however much is asked."""
+
+    def __init__(self, model: Model, X: np.ndarray, largest_k: int | None = None) -> None:
+        self._model, self._X, self._largest_k = model, X, largest_k
+
+    @cached_property
+    def placed(self) -> np.ndarray:
+        return self._model.place(self._X)
+
+    @cached_property
+    def nearest(self) -> np.ndarray:
+        """Indices (rows, largest k) of the training rows, nearest first."""
+        from smilebench.learners._shared.neighbors import nearest_rows  # Numba, which a classifier does without
+
+        model, k = self._model, self._largest_k
+        assert k
+        if model.has_map:
+            return nearest_rows(self.placed, model.references, k)
+        return model.training.shown[model.estimator.kneighbors(self._X.copy(), n_neighbors=k, return_distance=False)]
+
+    def labels(self, k: int | None) -> np.ndarray:
+        """The vote of the k nearest; or, without a k, the classifier's own labels."""
+        training = self._model.training
+        if k is None:
+            said = self._model.estimator.predict(self._X.copy())
+            return training.classes[checked_labels(said, len(self._X), np.arange(len(training.classes)))]
+        from smilebench.learners._shared.neighbors import vote
+
+        return vote(training.y[self.nearest[:, :k]])
 
 
 def _degeneracy(X: np.ndarray) -> str:

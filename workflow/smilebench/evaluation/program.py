@@ -1,10 +1,11 @@
-"""Solve a split with an outside program, through CSV files."""
+"""An outside program as a method, through CSV files."""
 
 import csv
 import os
 import shutil
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,33 +15,38 @@ from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.costs import Stopwatch
 from smilebench.evaluation.model import checked_labels
-from smilebench.evaluation.solve import Answer
-from smilebench.store.records import Costs
 
 _NOT_FOUND = 127  # a shell's status for a missing command
 _BYTES_PER_PREDICTION = 200  # far more than a label takes in any notation and encoding
 _ERRORS_KEPT = 20_000
 
 
-def solve_with_program(command: list[str], cell_folder: Path, task: Task) -> Answer:
-    """Run `command train.csv test.csv predictions.csv`. The files stay behind if it fails."""
-    folder = cell_folder.resolve() / f"split-{task.split}"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    train, test, predictions = (folder / f"{name}.csv" for name in ("train", "test", "predictions"))
-    classes, codes = np.unique(task.y_train, return_inverse=True)
-    names = [f"x{column}" for column in range(task.X_train.shape[1])]
-    labelled = zip(task.X_train.tolist(), codes.tolist(), task.folds.tolist(), strict=True)
-    _write(train, [[*names, "label", "fold"], *([*row, label, fold] for row, label, fold in labelled)])
-    _write(test, [names, *task.X_test.tolist()])
+@dataclass(frozen=True)
+class Program:
+    """A method that runs as `command train.csv test.csv predictions.csv`."""
 
-    stopwatch = Stopwatch()
-    _run([*command, str(train), str(test), str(predictions)], task.seed_for(Purpose.FIT))
-    costs = Costs(fit_seconds=stopwatch.lap())
-    n_rows = len(task.X_test)
-    predicted = checked_labels(read_predictions(predictions, n_rows), n_rows, np.arange(len(classes)))
-    shutil.rmtree(folder)
-    return Answer(classes[predicted], costs)
+    command: list[str]
+    cell_folder: Path
+
+    def predict(self, task: Task) -> tuple[np.ndarray, float]:
+        """Its labels for the test rows, and its processor time. The files stay behind if it fails."""
+        folder = self.cell_folder.resolve() / f"split-{task.split}"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        train, test, predictions = (folder / f"{name}.csv" for name in ("train", "test", "predictions"))
+        classes, codes = np.unique(task.y_train, return_inverse=True)
+        names = [f"x{column}" for column in range(task.X_train.shape[1])]
+        labelled = zip(task.X_train.tolist(), codes.tolist(), task.folds.tolist(), strict=True)
+        _write(train, [[*names, "label", "fold"], *([*row, label, fold] for row, label, fold in labelled)])
+        _write(test, [names, *task.X_test.tolist()])
+
+        stopwatch = Stopwatch()
+        _run([*self.command, str(train), str(test), str(predictions)], task.seed_for(Purpose.FIT))
+        seconds = stopwatch.lap()
+        n_rows = len(task.X_test)
+        predicted = checked_labels(read_predictions(predictions, n_rows), n_rows, np.arange(len(classes)))
+        shutil.rmtree(folder)
+        return classes[predicted], seconds
 
 
 def _write(path: Path, rows: list[list]) -> None:
@@ -72,6 +78,7 @@ def _run(command: list[str], seed: int) -> None:
 
 
 def read_predictions(path: Path, n_rows: int) -> list[str]:
+    """The values of the one column that a program wrote."""
     if not path.is_file():
         raise ValueError(f"The program wrote no {path.name}.")
     if (size := path.stat().st_size) > _BYTES_PER_PREDICTION * (n_rows + 10):
@@ -81,10 +88,10 @@ def read_predictions(path: Path, n_rows: int) -> list[str]:
         lines = "".join(line for _, line in numbered_lines(path, encoding_of(path))).strip().splitlines()
     except SetupError as error:  # the program's fault, not the set-up's
         raise ValueError(f"{path.name} is not text. Write it in UTF-8.") from error
-    header, *rows = [[cell.strip() for cell in row] or [""] for row in csv.reader(lines)] or [[]]
-    if [cell.casefold() for cell in header] != ["label"]:
+    header, *rows = [[field.strip() for field in row] or [""] for row in csv.reader(lines)] or [[]]
+    if [field.casefold() for field in header] != ["label"]:
         raise ValueError(f"{path.name} must have one column, headed label, but starts with {','.join(header)[:60]!r}.")
     for line, row in enumerate(rows, start=2):
         if len(row) != 1:
-            raise ValueError(f"Line {line} of {path.name} has {len(row)} cells, not one.")
+            raise ValueError(f"Line {line} of {path.name} has {len(row)} fields, not one.")
     return [row[0] for row in rows]

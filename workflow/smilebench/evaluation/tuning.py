@@ -5,7 +5,7 @@ An estimator may opt into two hooks:
   grid_constants(X, y)        returns parameters that all folds take from the whole training set
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +17,7 @@ from smilebench.config.model import shown
 from smilebench.config.settings import Settings
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build, candidates
-from smilebench.evaluation.model import Model, Training, fit_estimator
+from smilebench.evaluation.model import Model, Queries, Training, train_estimator, train_model
 from smilebench.metrics import METRICS, Space
 from smilebench.store.records import Choice, Trial
 
@@ -54,7 +54,7 @@ class Search:
         self._remarks: list[str] = []
         self._take_constants()
         for fold in np.unique(task.folds).tolist():
-            self._run_fold(fold)
+            self._hold_out(fold)
         if (
             settings.predicts
             and self._metric.needs_map
@@ -65,19 +65,22 @@ class Search:
         # Ties go to the earlier candidate, then the smaller k.
         self._best_first = sorted(choices, key=lambda choice: self._merit(*choice), reverse=True)
 
-    def best_model(self, fit: Callable[[dict[str, Any]], Model]) -> tuple[Model, Choice]:
-        """Of the best candidate whose parameters can be fitted on all training rows."""
+    def train_best(self) -> tuple[Model, Choice]:
+        """The model of the best candidate whose parameters can be fitted on all training rows."""
         for candidate, k in self._best_first:
             if not candidate.failure:
                 with candidate.losing_on_failure():
-                    return fit(candidate.params), Choice(self._tuned(candidate, k), k, candidate.number)
+                    model = train_model(self._settings, self._task, candidate.params)
+                    return model, Choice(self._tuned(candidate, k), k, candidate.number)
         raise next(candidate.failure for candidate in self.candidates if candidate.failure)
 
     def trials(self) -> list[Trial]:
+        """Every candidate at every k, with its validation score."""
         choices = ((candidate, k) for candidate in self.candidates for k in self._settings.ks)
         return [Trial(self._tuned(*choice), self._score(*choice)) for choice in choices]
 
     def warnings(self) -> list[str]:
+        """What did not go as the method's definition says."""
         losses = [
             f"The candidate {', '.join(f'{name} = {shown(value)}' for name, value in candidate.params.items())} "
             f"could not be fitted, and lost: {one_line_reason(candidate.failure)}"
@@ -106,22 +109,18 @@ class Search:
     def _standing(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if not candidate.failure]
 
-    def _training(self, rows: np.ndarray) -> Training:
-        task = self._task
-        return Training.of(task.X_train[rows], task.y_train[rows], self._settings.sample, task.seed_for(Purpose.SAMPLE))
-
     def _take_constants(self) -> None:
         for candidate in self.candidates:
             with candidate.losing_on_failure():
                 estimator = build(self._settings, 0)
                 estimator.set_params(**arguments(estimator, candidate.params, 0))
                 if hasattr(estimator, "grid_constants"):
-                    everything = self._training(np.arange(len(self._task.y_train)))
+                    everything = Training.of(self._task, self._settings.sample)
                     candidate.constants = estimator.grid_constants(*everything.for_estimator())
 
-    def _run_fold(self, fold: int) -> None:
+    def _hold_out(self, fold: int) -> None:
         task, held = self._task, self._task.folds == fold
-        training = self._training(~held)
+        training = Training.of(task, self._settings.sample, ~held)
         if len(training.classes) < 2:
             self._remarks.append("A fold whose other rows hold a single class was left out of tuning.")
             return
@@ -129,22 +128,23 @@ class Search:
         searched = training.y if hasattr(build(self._settings, 0), "transform") else training.shown
         self._drop_large_ks(len(searched))
         standing = self._standing()
-        fitted = self._fit_each(standing, training, task.seed_for(Purpose.FOLD_FIT, fold))
+        fitted = self._train_each(standing, training, task.seed_for(Purpose.FOLD_FIT, fold))
         for candidate, estimator in zip(standing, fitted, strict=True):
             if not candidate.failure:
                 with candidate.losing_on_failure():
-                    self._try(candidate, Model(estimator, training, bool(candidate.ks), self._settings.distance), held)
+                    model = Model(estimator, training, self._settings.distance, votes=bool(candidate.ks))
+                    self._validate(candidate, model, held)
             if candidate.failure:
                 candidate.failure.add_note(f"(In cross-validation, on {len(training.y)} rows.)")
         self._held_labels.append(task.y_train[held])
 
-    def _try(self, candidate: Candidate, model: Model, held: np.ndarray) -> None:
-        X, y = self._task.X_train[held], self._task.y_train[held]
+    def _validate(self, candidate: Candidate, model: Model, held: np.ndarray) -> None:
+        queries = Queries(model, self._task.X_train[held], max(candidate.ks, default=None))
         if self._settings.predicts:
-            for k, predicted in zip(candidate.ks or (None,), model.predict(X, candidate.ks), strict=True):
-                candidate.predicted.setdefault(k, []).append(predicted)
+            for k in candidate.ks or (None,):
+                candidate.predicted.setdefault(k, []).append(queries.labels(k))
         if self._metric.of_map and model.has_map:
-            space = Space(model.place(X), y, self._task.seed_for(Purpose.CLUSTERS))
+            space = Space(queries.placed, self._task.y_train[held], self._task.seed_for(Purpose.CLUSTERS))
             candidate.retrieved += np.ravel(self._metric.of_map(space)).tolist()
 
     def _drop_large_ks(self, n_rows: int) -> None:
@@ -154,7 +154,7 @@ class Search:
             candidate.ks = [k for k in candidate.ks if k not in too_large]
             self._remarks += [f"The candidate neighbors = {k} is more than a fold's rows, and lost." for k in too_large]
 
-    def _fit_each(self, standing: list[Candidate], training: Training, seed: int) -> Iterator[Any]:
+    def _train_each(self, standing: list[Candidate], training: Training, seed: int) -> Iterator[Any]:
         """A fitted estimator for each candidate, or None for one that has just lost."""
         template, n_done, hook_failure = build(self._settings, seed), 0, None
         if hasattr(template, "fit_grid") and standing:
@@ -169,7 +169,7 @@ class Search:
         for candidate in standing[n_done:]:
             estimator = None
             with candidate.losing_on_failure():
-                estimator = fit_estimator(self._settings, seed, training, candidate.params, **candidate.constants)
+                estimator = train_estimator(self._settings, seed, training, candidate.params, **candidate.constants)
             yield estimator
         if hook_failure and not any(candidate.failure for candidate in standing):
             self._remarks.append(f"fit_grid failed where fit did not: {one_line_reason(hook_failure)}")

@@ -14,10 +14,10 @@ from smilebench._files import PACKAGE, write_text
 from smilebench.config.settings import Settings
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Splits, Task
+from smilebench.evaluation.answer import Answer, answer_task
 from smilebench.evaluation.estimators import build
 from smilebench.evaluation.failures import Failure
-from smilebench.evaluation.fit import Runner, fit
-from smilebench.evaluation.solve import Answer, solve
+from smilebench.evaluation.fit import Runner, fit_split
 from smilebench.evaluation.worker import CAN_FORK, InProcess, Worker
 from smilebench.pipeline.cells import Cell
 from smilebench.pipeline.plan import Plan
@@ -39,7 +39,7 @@ def fit_cell(plan: Plan, cell: Cell, runner: Runner) -> None:
     with about(f"{cell.method} on {cell.dataset}"):
         for number in (number for number in cell.due if not _is_done(fit_path(folder, number), plan)):
             report_event(plan, cell.folder, "started")
-            result, traceback = fit(dataset, protocol, splits.each[number], settings, runner)
+            result, traceback = fit_split(dataset, protocol, splits.each[number], settings, runner)
             _require_unchanged(code)
             details = folder / f"split-{number}.traceback.txt"
             write_text(details, traceback) if traceback else details.unlink(missing_ok=True)
@@ -68,9 +68,11 @@ def runner_for(plan: Plan, cell: Cell, log: Path, program: Sequence[str], in_thi
     if settings.rule and not program:
         raise SetupError(f"The shell command in {settings.rule} names no program after the wrapper.")
     if settings.rule:
-        from smilebench.evaluation.program import solve_with_program
+        from smilebench.evaluation.program import Program
 
-        return Worker(lambda: partial(solve_with_program, list(program), plan.output / cell.folder), log)
+        return Worker(
+            lambda: partial(answer_task, settings, program=Program(list(program), plan.output / cell.folder)), log
+        )
     if in_this_process or not (CAN_FORK or settings.time_limit or settings.is_users):
         return InProcess(partial(_solver, settings))
     if settings.is_imported:
@@ -102,7 +104,7 @@ def _solver(settings: Settings) -> Solver:
         importlib.import_module("smilebench.learners._shared.neighbors")
     if kernels := sys.modules.get("smilebench.learners.kernels.compile"):
         kernels.compile_imported()
-    return partial(solve, settings)
+    return partial(answer_task, settings)
 
 
 def _watched_solver(settings: Settings, code: Code) -> Solver:

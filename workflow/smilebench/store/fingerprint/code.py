@@ -108,7 +108,7 @@ def earliest_module(module: str) -> tuple[list[str], list[str]]:
 def shared_files(settings: Settings | None = None) -> list[Path]:
     """All code between a dataset and a score that this method passes through; without a method, all of it."""
     is_rule = bool(settings and settings.rule)
-    starts = ["evaluation.fit", "evaluation.program" if is_rule else "evaluation.solve"]
+    starts = ["evaluation.fit", "evaluation.program" if is_rule else "evaluation.answer"]
     if not settings:
         return reached((*starts, "evaluation.program"))
     unused = [] if settings.is_tuned else ["evaluation.tuning"]
