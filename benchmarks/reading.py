@@ -39,7 +39,7 @@ def write_files(folder: Path) -> None:
     pd.DataFrame({"x": list(X), "y": y}).to_parquet(folder / "lists.parquet")
     frame = pd.concat([pd.DataFrame(X).add_prefix("x"), pd.Series(y, name="y")], axis=1)
     frame.to_parquet(folder / "columns.parquet")
-    if frame.size <= LIMITS["cells"]:
+    if frame.size <= LIMITS["values"]:
         np.savetxt(folder / "text.csv", frame, fmt="%.8g", delimiter=",", header=",".join(frame), comments="")
 
 

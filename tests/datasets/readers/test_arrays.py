@@ -159,11 +159,11 @@ def test_matlabs_version_4_is_read_in_either_byte_order(tmp_path):
         assert (dataset.features.tolist(), dataset.labels.tolist()) == (ROWS.tolist(), KINDS.tolist())
 
 
-def test_arrays_have_a_higher_limit_of_cells_than_text(read, monkeypatch):
-    monkeypatch.setitem(LIMITS, "cells", 10)
+def test_arrays_have_a_higher_limit_of_fields_than_text(read, monkeypatch):
+    monkeypatch.setitem(LIMITS, "values", 10)
     assert read({"X": ROWS, "y": KINDS}).features.shape == (30, 4)
-    monkeypatch.setitem(LIMITS, "array cells", 100)
-    with pytest.raises(SetupError, match="120 or more cells"):
+    monkeypatch.setitem(LIMITS, "array values", 100)
+    with pytest.raises(SetupError, match="120 or more values"):
         read({"X": ROWS, "y": KINDS})
 
 

@@ -1,4 +1,4 @@
-"""What a column's cells are taken to mean, and the limits on a table."""
+"""What a column's fields are taken to mean, and the limits on a table."""
 
 import csv
 
@@ -33,7 +33,7 @@ def warned(dataset, words):
 
 
 @pytest.mark.parametrize(
-    ("cells", "values"),
+    ("fields", "values"),
     [
         (["1e3", "+.5", "−2", "3.", "'4", '="5"'], [1000, 0.5, -2, 3, 4, 5]),
         (["1,234.5", "1,234", "12,34,567"], [1234.5, 1234, 1234567]),
@@ -47,14 +47,14 @@ def warned(dataset, words):
         (["1", "NA", "n/a", "?", "NaN", "None", "#N/A", "-"], [1, *[NAN] * 7]),
     ],
 )
-def test_numbers_are_read_as_people_write_them(read, cells, values):
-    dataset = read({"x": cells})
+def test_numbers_are_read_as_people_write_them(read, fields, values):
+    dataset = read({"x": fields})
     np.testing.assert_array_equal(dataset.features[:, 0], values)
     assert dataset.text_columns == ()
 
 
 @pytest.mark.parametrize("bad", ["1O", "<5", "inf", "1e999", "1_000", "#DIV/0!", "05-Jan", "1.2.3", "4,5", "5%"])
-def test_one_bad_cell_among_numbers_is_refused_with_its_place(read, bad):
+def test_one_bad_field_among_numbers_is_refused_with_its_place(read, bad):
     with pytest.raises(SetupError, match=f"line 4, column 'x': '{bad}'"):
         read({"x": ["1.5", "2.5", bad, "3"]})
 
@@ -80,10 +80,10 @@ def test_a_numeric_missing_marker_matches_any_spelling(read):
     np.testing.assert_array_equal(dataset.features[:, 0], [NAN, 1, NAN])
 
 
-@pytest.mark.parametrize(("delimiter", "cell"), [(",", "1,234"), ("\t", "1,234"), (";", "1.234")])
-def test_an_ambiguous_mark_is_refused(read, delimiter, cell):
-    with pytest.raises(SetupError, match=f"line 3, column 'x': '{cell}' is ambiguous.*`decimal`"):
-        read({"x": ["7", cell]}, delimiter)
+@pytest.mark.parametrize(("delimiter", "field"), [(",", "1,234"), ("\t", "1,234"), (";", "1.234")])
+def test_an_ambiguous_mark_is_refused(read, delimiter, field):
+    with pytest.raises(SetupError, match=f"line 3, column 'x': '{field}' is ambiguous.*`decimal`"):
+        read({"x": ["7", field]}, delimiter)
 
 
 @pytest.mark.parametrize(("mark", "value"), [(".", 1234), (",", 1.234)])
@@ -92,9 +92,9 @@ def test_an_ambiguous_mark_is_settled_by_the_option_or_by_other_columns(read, ma
     assert read({"x": ["1,234", "7"], "y": [f"0{mark}5", "1"]}).features[0, 0] == value
 
 
-@pytest.mark.parametrize(("delimiter", "cell"), [(",", "1.234"), (";", "1,234")])
-def test_the_separators_usual_mark_is_assumed_with_a_warning(read, delimiter, cell):
-    dataset = read({"x": [cell, "7"]}, delimiter)
+@pytest.mark.parametrize(("delimiter", "field"), [(",", "1.234"), (";", "1,234")])
+def test_the_separators_usual_mark_is_assumed_with_a_warning(read, delimiter, field):
+    dataset = read({"x": [field, "7"]}, delimiter)
     assert dataset.features[0, 0] == 1.234
     assert warned(dataset, "`decimal`")
 
@@ -206,8 +206,8 @@ def test_measurements_without_repeats_are_not_called_identifiers(read):
         ("features", 4, "5 features after one-hot coding exceed"),
         ("categories", 3, "4 categories in column 'name' exceed.*`drop`"),
         ("classes", 1, "2 classes in column 'kind' exceed"),
-        ("cells", 8, "cells .rows times columns. exceed"),
-        ("coded cells", 19, "20 cells after one-hot coding exceed"),
+        ("values", 8, "values .rows times columns. exceed"),
+        ("coded values", 19, "20 values after one-hot coding exceed"),
     ],
 )
 def test_a_table_past_a_limit_is_refused(read, monkeypatch, limit, value, message):

@@ -65,15 +65,15 @@ def test_a_stored_number_ignores_the_decimal_mark(path):
 
 
 @pytest.mark.parametrize(
-    ("cell", "message"),
+    ("field", "message"),
     [
         ("#REF!", "spreadsheet error"),
         ("=A2*2", "formula without a saved result"),
         (datetime.date(2024, 1, 5), "not a finite number"),
     ],
 )
-def test_a_cell_without_a_number_is_refused_with_its_place(path, cell, message):
-    workbook(data=[*TABLE, [cell, "a"]]).save(path)
+def test_a_field_without_a_number_is_refused_with_its_place(path, field, message):
+    workbook(data=[*TABLE, [field, "a"]]).save(path)
     with pytest.raises(SetupError, match=f"row 4, column 'x'.*{message}"):
         read_user_file(path, "kind")
 
@@ -133,7 +133,7 @@ def test_a_wrong_declared_size_does_not_cut_the_table(path):
     assert len(read_user_file(path, "kind").labels) == 2
 
 
-def test_a_merged_cell_holds_for_each_of_its_rows(path):
+def test_a_merged_field_holds_for_each_of_its_rows(path):
     book = workbook(data=[*TABLE, [3], [4]])
     book["data"].merge_cells("B3:B4")
     book.save(path)

@@ -30,7 +30,7 @@ def write(path, names, rows):
             book.active.append(row)
         book.save(path)
     elif path.suffix == ".arff":
-        kinds = ["STRING" if isinstance(cell, str) else "REAL" for cell in rows[0]]
+        kinds = ["STRING" if isinstance(field, str) else "REAL" for field in rows[0]]
         table = {"relation": "r", "attributes": list(zip(names, kinds, strict=True)), "data": rows}
         path.write_text(arff.dumps(table), encoding="utf-8")
     elif path.suffix == ".libsvm":
@@ -112,9 +112,9 @@ def test_arff_rows_may_be_written_in_any_of_wekas_ways(tmp_path, rows):
 
 @pytest.mark.parametrize("values", [["001", "010", "1", "10"], ["1.1", "1.10"], ["#N/A", "?", "NA", "it's"]])
 def test_declared_values_are_distinct_and_only_a_bare_question_mark_is_missing(tmp_path, values):
-    cells = [f'"{value}"' for value in values]
-    head = f"@relation r\n@attribute 'has real veins' real\n@attribute kind {{{','.join(cells)}}}\n@data\n"
-    dataset = read(tmp_path, "t.arff", head + "".join(f"1,{cell}\n" for cell in [*cells, "?"]))
+    fields = [f'"{value}"' for value in values]
+    head = f"@relation r\n@attribute 'has real veins' real\n@attribute kind {{{','.join(fields)}}}\n@data\n"
+    dataset = read(tmp_path, "t.arff", head + "".join(f"1,{field}\n" for field in [*fields, "?"]))
     assert (list(dataset.classes), dataset.columns) == (values, ("has real veins",))
     assert dataset.labels.tolist() == list(range(len(values)))
 

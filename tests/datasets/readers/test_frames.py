@@ -18,7 +18,7 @@ from smilebench.datasets.readers.read import read_arrays, read_user_file
 
 X, Y = np.random.default_rng(0).normal(size=(30, 4)).round(2), np.arange(30) % 3
 NUMBERS = st.integers(-9999, 9999).map(lambda number: number / 100)
-KINDS_OF_CELL = [
+KINDS_OF_FIELD = [
     NUMBERS,
     NUMBERS | st.just(np.inf),
     NUMBERS.map(lambda number: Decimal(f"{number:.2f}")),
@@ -43,13 +43,13 @@ class StreamOfArrow:
 @st.composite
 def tables(draw):
     rows = draw(st.integers(2, 14))
-    kinds = draw(st.lists(st.sampled_from(KINDS_OF_CELL), min_size=1, max_size=3))
+    kinds = draw(st.lists(st.sampled_from(KINDS_OF_FIELD), min_size=1, max_size=3))
     labels = draw(st.sampled_from([st.integers(0, 2), st.sampled_from(["fir", "oak", "NA"])]))
     columns = dict(zip("abc", kinds, strict=False)) | {"y": labels}
-    cells = {name: draw(st.lists(kind, min_size=rows, max_size=rows)) for name, kind in columns.items()}
-    for name, row in draw(st.lists(st.tuples(st.sampled_from(list(cells)), st.integers(0, rows - 1)), max_size=2)):
-        cells[name][row] = None
-    return pd.DataFrame({"mass": np.arange(rows) / 4} | cells)
+    fields = {name: draw(st.lists(kind, min_size=rows, max_size=rows)) for name, kind in columns.items()}
+    for name, row in draw(st.lists(st.tuples(st.sampled_from(list(fields)), st.integers(0, rows - 1)), max_size=2)):
+        fields[name][row] = None
+    return pd.DataFrame({"mass": np.arange(rows) / 4} | fields)
 
 
 def outcome(read, *arguments, **options):
@@ -82,7 +82,7 @@ def test_a_frame_gives_the_dataset_or_the_refusal_of_its_files(tmp_path_factory,
 
 
 @pytest.mark.parametrize(
-    "cells",
+    "fields",
     [
         ["1.5", "?", "3"],
         [1.5, "?", 3],
@@ -94,8 +94,8 @@ def test_a_frame_gives_the_dataset_or_the_refusal_of_its_files(tmp_path_factory,
         pd.arrays.SparseArray([1.5, np.nan, 3]),
     ],
 )
-def test_numbers_are_numbers_whatever_holds_them(cells):
-    dataset = read_arrays(pd.DataFrame({"x": cells}), [0, 1, 0])
+def test_numbers_are_numbers_whatever_holds_them(fields):
+    dataset = read_arrays(pd.DataFrame({"x": fields}), [0, 1, 0])
     np.testing.assert_array_equal(dataset.features[:, 0], [1.5, np.nan, 3])
     assert dataset.text_columns == ()
 
@@ -117,9 +117,9 @@ def test_1_may_mark_a_missing_value():
     np.testing.assert_array_equal(read_arrays([[1], [2], [3]], [*"aba"], missing=[1]).features, [[np.nan], [2], [3]])
 
 
-@pytest.mark.parametrize(("cells", "categories"), [([10, 2, 2], ("2", "10")), (["1.1", "1.10", "2"],) * 2])
-def test_a_categorical_column_stays_so(tmp_path, cells, categories):
-    frame = pd.DataFrame({"x": pd.Categorical(cells), "y": [0, 1, 0]})
+@pytest.mark.parametrize(("fields", "categories"), [([10, 2, 2], ("2", "10")), (["1.1", "1.10", "2"],) * 2])
+def test_a_categorical_column_stays_so(tmp_path, fields, categories):
+    frame = pd.DataFrame({"x": pd.Categorical(fields), "y": [0, 1, 0]})
     frame.to_parquet(tmp_path / "t.parquet")
     assert read_arrays(frame[["x"]], frame["y"]).categories == (tuple(categories),)
     assert read_user_file(tmp_path / "t.parquet", "y").categories == (tuple(categories),)
@@ -154,7 +154,7 @@ def test_coded_columns_are_named_as_the_training_rows_code_them():
     [
         (pd.DataFrame({"id": [f"r{row}" for row in range(40_000)]}), [0, 1] * 20_000, {}, "40,000 categories"),
         (sparse.eye_array(50_000), [0, 1] * 25_000, {}, "columns besides the label exceed"),
-        (sparse.eye_array(50_000, 6000), [0, 1] * 25_000, {}, "300,000,000 or more cells.* 250,000,000"),
+        (sparse.eye_array(50_000, 6000), [0, 1] * 25_000, {}, "300,000,000 or more values.* 250,000,000"),
         (X[:, 0], Y, {}, r"has the shape \(30,\)"),
         ([[1, 2], [3]], [0, 1], {}, "not equally long"),
         (X * 1j, Y, {}, "complex numbers"),

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers import encoding as _encoding
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.read import read_user_file
 from smilebench.datasets.readers.reading import LIMITS
@@ -93,11 +92,9 @@ def test_decode_takes_no_bytes_and_names_the_option_for_bad_ones(path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("block", [100, 204, 205, 206])
-def test_an_accent_far_down_a_large_file_decides_its_encoding(path, monkeypatch, encoding, block):
-    monkeypatch.setattr(_encoding, "_BLOCK_BYTES", block)
-    path.write_bytes(("x,kind\n" + "1,a\n" * 100 + "2,é\n3,a\n").encode(encoding))
-    assert read_user_file(path, "kind").classes == ("a", "é")
+def test_an_accent_far_down_a_large_file_decides_its_encoding(path, encoding):
+    path.write_bytes(("x,kind\n" + ("1," + "a" * 300 + "\n") * 10_000 + "2,é\n").encode(encoding))
+    assert read_user_file(path, "kind").classes == ("a" * 300, "é")
 
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
@@ -115,12 +112,12 @@ def test_options_override_the_separator_and_the_encoding(path):
     assert read_user_file(path, "kind", separator=":", encoding="cp1251").classes == ("ель", "мох")
 
 
-def test_spaces_separate_cells_when_nothing_else_does(path):
+def test_spaces_separate_fields_when_nothing_else_does(path):
     path.write_text("x   kind\n1.5 a\n2   b\n")
     assert read_user_file(path, "kind").features.tolist() == [[1.5], [2]]
 
 
-def test_a_last_cell_between_spaces_may_be_empty(path):
+def test_a_last_field_between_spaces_may_be_empty(path):
     path.write_text("kind x\na \nb 1.5\n")
     np.testing.assert_array_equal(read_user_file(path, "kind").features, [[np.nan], [1.5]])
 
@@ -130,7 +127,7 @@ def test_an_option_of_another_format_is_warned_of(path):
     assert "`features` (--features) is unused in this format." in read_user_file(path, "kind", features="x").warnings
 
 
-def test_a_quoted_cell_may_span_lines(path):
+def test_a_quoted_field_may_span_lines(path):
     path.write_text('x,note,kind\n1,"wet,\ncold",a\n2,dry,b\noops,dry,b\n')
     with pytest.raises(SetupError, match="line 5, column 'x'"):
         read_user_file(path, "kind")
@@ -153,19 +150,19 @@ def test_total_is_a_category_where_the_column_has_used_it(path):
         (b"x,y\n1,b\n2,kind\n3,a\n4,b\n", "header in line 1 has no such column"),
         (b"x,y\nu,kind\nv,b\nw,kind\n", "header in line 1 has no such column"),
         (b"kind,x,kind\na,1,a\n", "2 columns are named 'kind'"),
-        (b"x,y,kind\n1,2,a\n1,b\n3,4,b\n", "line 3 has 2 cells, but the header in line 1 has 3"),
-        (b"x,y,kind\n1,2,a\n1,5,2,b\n", "line 3 has 4 cells"),
-        (b"x,y,kind,\n1,2,a,\n1,5,2,b,\n", "line 3 has 5 cells"),
+        (b"x,y,kind\n1,2,a\n1,b\n3,4,b\n", "line 3 has 2 fields, but the header in line 1 has 3"),
+        (b"x,y,kind\n1,2,a\n1,5,2,b\n", "line 3 has 4 fields"),
+        (b"x,y,kind,\n1,2,a,\n1,5,2,b,\n", "line 3 has 5 fields"),
         (b'x,kind\n1,a\n2,"b\n3,a\n', "line 3 has a quote that is unclosed"),
         (b'x,y,kind\n1,u,a\n2,",b\n3,v,a\n4,",b\n', "line 3 has a quote.*runs on to line 5"),
         (b"x,kind\n1,\x81\n2,\xe9\n", "cannot be read as.*`encoding`"),
         pytest.param(
             b"x,kind\n1,a\n2," + b"b" * 131_073,
-            "line 3 has a cell past the size limit of 131,072 characters.$",
+            "line 3 has a field past the size limit of 131,072 characters.$",
             id="long",
         ),
         pytest.param(
-            b'x,kind\n1,"a\n' + b"2,b\n" * 40_000, "line 2 has a cell past.*or a quote that is unclosed", id="open"
+            b'x,kind\n1,"a\n' + b"2,b\n" * 40_000, "line 2 has a field past.*or a quote that is unclosed", id="open"
         ),
         (b"x,kind\n1,a\0\n", "binary data.*`encoding`.*utf-16-le"),
         pytest.param(b"1," * 600_000 + b"kind", "599,999 columns", id="wide"),

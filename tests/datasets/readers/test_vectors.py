@@ -1,4 +1,4 @@
-"""Columns whose cells are lists or tensors."""
+"""Columns whose fields are lists or tensors."""
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,8 @@ X, Y = np.random.default_rng(0).normal(size=(30, 24)).round(2), np.arange(30) % 
 
 @pytest.fixture
 def as_csv(tmp_path):
-    def read(cells, **options):
-        pd.DataFrame({"v": cells, "y": Y[: len(cells)]}).to_csv(tmp_path / "t.csv", index=False)
+    def read(fields, **options):
+        pd.DataFrame({"v": fields, "y": Y[: len(fields)]}).to_csv(tmp_path / "t.csv", index=False)
         return read_user_file(tmp_path / "t.csv", "y", **options)
 
     return read
@@ -24,14 +24,14 @@ def as_csv(tmp_path):
 
 @pytest.mark.parametrize("form", [np.ndarray.tolist, list, tuple, np.asarray, lambda row: row.reshape(2, 12)])
 def test_a_column_of_vectors_is_its_matrix_in_a_frame_and_in_csv(as_csv, form):
-    cells = pd.Series([form(row) for row in X], name="v")
-    for dataset in (read_arrays(cells.to_frame(), Y), read_arrays(cells, Y), as_csv(cells)):
+    fields = pd.Series([form(row) for row in X], name="v")
+    for dataset in (read_arrays(fields.to_frame(), Y), read_arrays(fields, Y), as_csv(fields)):
         np.testing.assert_array_equal(dataset.features, X)
         assert dataset.columns[:2] == ("v 1", "v 2")
 
 
 @pytest.mark.parametrize(
-    "cell",
+    "field",
     [
         "[1,-2.5]",
         "[ 1.  -2.5]",
@@ -40,13 +40,13 @@ def test_a_column_of_vectors_is_its_matrix_in_a_frame_and_in_csv(as_csv, form):
         "tensor([1., -2.5], device='cuda:0')",
     ],
 )
-def test_a_list_may_be_written_as_any_library_prints_it(as_csv, cell):
-    assert as_csv([cell, "[3, 4]"]).features.tolist() == [[1, -2.5], [3, 4]]
+def test_a_list_may_be_written_as_any_library_prints_it(as_csv, field):
+    assert as_csv([field, "[3, 4]"]).features.tolist() == [[1, -2.5], [3, 4]]
 
 
-@pytest.mark.parametrize("cell", ["[0-10]", "[0 - 10]", "[0, 10)", "(0, 10]", "[none]", "[10 mg]", "(4, or so)"])
-def test_other_text_in_brackets_is_a_category(as_csv, cell):
-    assert as_csv([cell, "other"]).text_columns == (0,)
+@pytest.mark.parametrize("field", ["[0-10]", "[0 - 10]", "[0, 10)", "(0, 10]", "[none]", "[10 mg]", "(4, or so)"])
+def test_other_text_in_brackets_is_a_category(as_csv, field):
+    assert as_csv([field, "other"]).text_columns == (0,)
 
 
 def test_categorical_keeps_lists_whole(as_csv):
@@ -72,9 +72,9 @@ def test_arrows_lists_and_tensors_are_read(tmp_path, column):
 
 
 def test_a_missing_list_or_element_is_missing_values(tmp_path, as_csv):
-    cells = [None, [1, None], [3, 4]]
-    parquet.write_table(pa.table({"v": cells, "y": Y[:3]}), tmp_path / "t.parquet")
-    for dataset in (read_user_file(tmp_path / "t.parquet", "y"), as_csv(cells)):
+    fields = [None, [1, None], [3, 4]]
+    parquet.write_table(pa.table({"v": fields, "y": Y[:3]}), tmp_path / "t.parquet")
+    for dataset in (read_user_file(tmp_path / "t.parquet", "y"), as_csv(fields)):
         np.testing.assert_array_equal(dataset.features, [[np.nan, np.nan], [1, np.nan], [3, 4]])
 
 
@@ -83,27 +83,27 @@ def test_no_precision_is_lost_to_the_first_row():
 
 
 @pytest.mark.parametrize(
-    ("cells", "message"),
+    ("fields", "message"),
     [
         (["[1, 2]", "[3]"], "not equally long lists of numbers: see line 3"),
         (["[1, 2]", "lost"], "not equally long lists of numbers: see line 3"),
         ([np.zeros(2000), np.ones(2000)], "line 2, column 'v' is a list that was cut short"),
     ],
 )
-def test_a_bad_list_is_refused_with_its_place(as_csv, cells, message):
+def test_a_bad_list_is_refused_with_its_place(as_csv, fields, message):
     with pytest.raises(SetupError, match=message):
-        as_csv(cells)
+        as_csv(fields)
 
 
-@pytest.mark.parametrize("cell", [["a", "b"], {"a": 1}, [], [1j]])
-def test_other_nested_cells_are_refused_unless_dropped(cell):
-    frame = pd.DataFrame({"x": [1, 2], "v": [cell, cell]})
+@pytest.mark.parametrize("field", [["a", "b"], {"a": 1}, [], [1j]])
+def test_other_nested_fields_are_refused_unless_dropped(field):
+    frame = pd.DataFrame({"x": [1, 2], "v": [field, field]})
     with pytest.raises(SetupError, match="'v' is nested"):
         read_arrays(frame, [0, 1])
     assert read_arrays(frame, [0, 1], drop=["v"]).columns == ("x",)
 
 
 def test_the_elements_of_lists_count_towards_the_limits(as_csv, monkeypatch):
-    monkeypatch.setitem(LIMITS, "cells", 100)
-    with pytest.raises(SetupError, match="720 or more cells"):
+    monkeypatch.setitem(LIMITS, "values", 100)
+    with pytest.raises(SetupError, match="720 or more values"):
         as_csv(X.tolist())

@@ -22,6 +22,7 @@ _ESCAPE = re.compile(r"\\(?:[nrt]|u([0-9a-fA-F]{4})|(.))")
 
 
 def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool = False) -> RawTable:
+    """The table in an ARFF or KEEL file, with the types that it declares."""
     columns: list[Column] = []
     allowed: dict[int, list[str]] = {}  # the values that each nominal attribute declares
     roles: dict[str, list[str]] = {}  # KEEL's inputs and outputs

@@ -16,6 +16,7 @@ from smilebench.datasets.readers.table import Column, RawTable, folded, matches
 
 
 def read_npz(path: Path, reading: Reading) -> RawTable:
+    """The table that the arrays of a NumPy archive make. Nothing is unpickled."""
     arrays = {}
     with np.load(path, allow_pickle=False) as archive:
         for name in archive:
@@ -30,6 +31,7 @@ def read_npz(path: Path, reading: Reading) -> RawTable:
 
 
 def read_mat(path: Path, reading: Reading) -> RawTable:
+    """The table that the arrays of a MATLAB file make."""
     from scipy.io.matlab import loadmat, matfile_version, whosmat
 
     if matfile_version(str(path))[0] == 2:
@@ -117,7 +119,7 @@ class _Arrays:
 
     def _is_plain(self, name: str, axes: int) -> bool:
         array = self.arrays[name]
-        nested = array.dtype == object and any(isinstance(cell, np.ndarray) for cell in array.flat)
+        nested = array.dtype == object and any(isinstance(field, np.ndarray) for field in array.flat)
         return array.ndim <= axes and array.size > 0 and array.dtype.kind not in "cV" and not nested
 
     def _refusal(self, option: str, wanted: str) -> SetupError:
@@ -128,7 +130,7 @@ class _Arrays:
 
 
 def read_libsvm(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
-    """Columns are named by their indices in the file."""
+    """The table in a LIBSVM file. Columns are named by their indices in it."""
     records = []
     for number, line in lines:
         if record := line.partition("#")[0].strip():

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers.cells import MARKS, MISSING_AMONG_NUMBERS, parse_number
+from smilebench.datasets.readers.fields import MISSING_AMONG_NUMBERS
+from smilebench.datasets.readers.numbers import MARKS, parse_number
 from smilebench.datasets.readers.reading import Reading, check_shape
 from smilebench.datasets.readers.rows import FOOTER_ROWS, HEAD_ROWS, Header, find_header, header_of, nonblank, table_of
 from smilebench.datasets.readers.table import RawTable, Row, folded, matches
@@ -21,11 +22,12 @@ _NAMES = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 _BY_NAME = {name: separator for separator, name in _NAMES.items()} | {"\\t": "\t"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*\n?', re.IGNORECASE)  # Excel's hint, on the first line
 _LONG_LINE = 1_000_000
-_BATCH_CELLS = 1_000_000
-_FIRST_CELLS = 20_000  # these are read one by one
+_BATCH_FIELDS = 1_000_000
+_FIRST_FIELDS = 20_000  # these are read one by one
 
 
 def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
+    """The table in the lines of a CSV or TSV file."""
     sample = list(islice(lines, HEAD_ROWS))
     separator = _separator(sample, reading)
     head, lines = tee(_tidied(chain(sample, lines), separator))
@@ -33,7 +35,7 @@ def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTab
     del head  # or it would hold on to every line
     header = header_of(rows, "line", reading)
     width = len(header.titles)
-    first_rows = [row for row in rows if row.line > header.row.line][: 10 + _FIRST_CELLS // width]
+    first_rows = [row for row in rows if row.line > header.row.line][: 10 + _FIRST_FIELDS // width]
     options = _pandas_options(first_rows, header, reading)
     rows, batches = [], []
     waiting: list[tuple[int, str]] = []
@@ -52,7 +54,7 @@ def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTab
         elif not line.isspace():
             rows += nonblank([_row(number, line, lines, separator)])
         check_shape(len(rows) + len(waiting) + len(bulk_numbers), width)
-        if len(waiting) * width > _BATCH_CELLS:
+        if len(waiting) * width > _BATCH_FIELDS:
             parse_waiting()
     parse_waiting()
     table = table_of(sorted([*rows, *_rows(iter(waiting), separator)]), header, "line", reading)
@@ -64,9 +66,9 @@ def read_delimited(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTab
 
 
 def _is_regular(line: str, separator: str, header: Header) -> bool:
-    """Whether a line is one whole row of data, with the right number of cells and no stray quote."""
+    """Whether a line is one whole row of data, with the right number of fields and no stray quote."""
     bare = line
-    if '"' in line:  # take out each cell that is quoted from separator to separator
+    if '"' in line:  # take out each field that is quoted from separator to separator
         between = re.escape(separator)
         bare = re.sub(rf'"(?<![^{between}]")(?:[^"]|"")*+"(?={between}|$)', "", line)
     surplus = bare.count(separator) + 1 - len(header.titles)
@@ -75,7 +77,7 @@ def _is_regular(line: str, separator: str, header: Header) -> bool:
         return False
     if len(line) > csv.field_size_limit() and max(map(len, line.split(separator))) > csv.field_size_limit():
         return False
-    if not header.row.cells or header.label not in line.casefold():
+    if not header.row.fields or header.label not in line.casefold():
         return True
     return folded(line[: line.find(separator)]).strip('"') != folded(header.row.at(0))  # or it may repeat the header
 
@@ -94,9 +96,9 @@ def _separator(sample: list[tuple[int, str]], reading: Reading) -> str:
         with suppress(SetupError):  # the sample may end inside quotes; the full read reports real faults
             rows.extend(filter(Row.filled, _rows(_tidied(starts, separator), separator)))
         names_label = find_header(rows, reading) is not None
-        width, count = max(Counter(len(row.cells) for row in rows).items(), key=lambda x: x[1], default=(0, 0))
+        width, count = max(Counter(len(row.fields) for row in rows).items(), key=lambda x: x[1], default=(0, 0))
         splits = names_label or width > 1
-        # Spaces occur in any table, so they separate cells only if nothing else does.
+        # Spaces occur in any table, so they separate fields only if nothing else does.
         return splits and separator != " ", names_label, count if splits else 0
 
     separator = _BY_NAME.get(given.casefold(), given) if given else max(_NAMES, key=merit)
@@ -123,21 +125,21 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[Row]:
 
 def _row(number: int, line: str, rest: Iterator[tuple[int, str]], separator: str) -> Row:
     """The row that starts with `line`. It takes further lines from `rest` while a quote is open."""
-    source = chain([line], (text for _, text in rest))
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
+    texts = chain([line], (text for _, text in rest))
+    reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        cells = next(reader)
+        fields = next(reader)
         # Two stray quotes in one column pair up, and hide whole rows between them.
-        hidden = (reader.line_num - 1) * (len(cells) - 1)
-        if hidden and len(cells) > 2 and any("\n" in cell and cell.count(separator) == hidden for cell in cells):
-            raise csv.Error(f"a quoted cell runs on to line {number + reader.line_num - 1}")
+        hidden = (reader.line_num - 1) * (len(fields) - 1)
+        if hidden and len(fields) > 2 and any("\n" in field and field.count(separator) == hidden for field in fields):
+            raise csv.Error(f"a quoted field runs on to line {number + reader.line_num - 1}")
     except csv.Error as error:
-        fault = f'a quote that is unclosed or misplaced ({error}). Inside a quoted cell, write a quote twice: ""'
+        fault = f'a quote that is unclosed or misplaced ({error}). Inside a quoted field, write a quote twice: ""'
         if "field limit" in str(error):
-            fault = f"a cell past the size limit of {csv.field_size_limit():,} characters"
+            fault = f"a field past the size limit of {csv.field_size_limit():,} characters"
             fault += ", or a quote that is unclosed" if reader.line_num > 1 else ""
         raise SetupError(f"line {number} has {fault}.") from error
-    return Row(number, [cell.strip() for cell in cells])
+    return Row(number, [field.strip() for field in fields])
 
 
 def _pandas_options(first_rows: list[Row], header: Header, reading: Reading) -> dict[str, object]:
@@ -147,8 +149,8 @@ def _pandas_options(first_rows: list[Row], header: Header, reading: Reading) -> 
     marks: set[str] = set()
     categories = {index for name in reading.category_columns() for index in matches(name, names)}
     for index in set(range(len(names))) - categories:
-        numbers = {str(row.at(index)): parse_number(row.at(index)) for row in first_rows if len(row.cells) > 1}
-        others = [cell for cell, number in numbers.items() if not number.marks or number.unit]
+        numbers = {str(row.at(index)): parse_number(row.at(index)) for row in first_rows if len(row.fields) > 1}
+        others = [field for field, number in numbers.items() if not number.marks or number.unit]
         if len(others) < len(numbers) and MISSING_AMONG_NUMBERS.issuperset(map(folded, {*others} - {*reading.missing})):
             # How a nameless column spells a missing value decides whether it counts as empty, so that stays text.
             missing[index] = ["", "?", *reading.missing, *(others if header.titles[index] else [])]

@@ -2,33 +2,27 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 from smilebench._errors import SetupError
 from smilebench.datasets.readers.reading import check_limit
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-_BLOCK_BYTES = 2_000_000
 _ADVICE = "Save it as UTF-8, or set `encoding`. UTF-16 without a byte-order mark is utf-16-le or utf-16-be."
 
 
 def encoding_of(path: Path) -> str:
-    """A large file is judged by its first block that is not ASCII, since chardet holds its input twice."""
+    """The encoding that chardet finds for the whole file."""
     import chardet
 
-    with path.open("rb") as file:
-        sample = file.read(_BLOCK_BYTES)
-        if sample.isascii():
-            sample += next((block for block in _blocks(file) if not block.isascii()), b"")
-        sample = sample.rstrip(b"\x1a") + file.read(4)  # DOS programs end with Ctrl-Z; a block may cut a letter
-    if encoding := chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) or 1)["encoding"]:
+    content = path.read_bytes().rstrip(b"\x1a")  # DOS programs end a file with Ctrl-Z
+    if encoding := chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)["encoding"]:
         return encoding
     raise SetupError(f"it holds binary data, or text in an encoding that cannot be told. {_ADVICE}")
 
 
 def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
-    with path.open("rb") as raw:
-        check_limit(sum(block.count(b"\n") for block in _blocks(raw)), "lines")
+    """The file's lines as text, each with its number from 1."""
+    check_limit(path.read_bytes().count(b"\n"), "lines")
     try:
         with path.open(encoding=encoding) as file:
             for number, line in enumerate(file, start=1):
@@ -37,7 +31,3 @@ def numbered_lines(path: Path, encoding: str) -> Iterator[tuple[int, str]]:
                 yield number, line.removeprefix("\ufeff").rstrip("\x1a")
     except (UnicodeError, LookupError) as error:
         raise SetupError(f"it cannot be read as {encoding!r} ({getattr(error, 'reason', error)}). {_ADVICE}") from error
-
-
-def _blocks(file: BinaryIO) -> Iterator[bytes]:
-    return iter(lambda: file.read(_BLOCK_BYTES), b"")

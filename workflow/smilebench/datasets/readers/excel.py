@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from smilebench._errors import SetupError
-from smilebench.datasets.readers.cells import UNSAVED_FORMULA
+from smilebench.datasets.readers.fields import UNSAVED_FORMULA
 from smilebench.datasets.readers.reading import Reading, listed, quoted
 from smilebench.datasets.readers.rows import HEAD_ROWS, find_header, header_of, nonblank, table_of
-from smilebench.datasets.readers.table import RawTable, Row, cell_of, look_up
+from smilebench.datasets.readers.table import RawTable, Row, field_of, look_up
 
 Sheets = dict[str, tuple[bool, Callable[[], Iterator[Row]]]]  # by name: whether it is visible, and its rows
 
@@ -24,13 +24,14 @@ _ESCAPED_SPACE = re.compile("_x000[9ABDabd]_")  # such as a carriage return, whi
 
 
 def read_excel(path: Path, reading: Reading) -> RawTable:
+    """The table on one sheet of a workbook."""
     data = path.read_bytes()
     sheets = _xlsx_sheets(data) if data.startswith(b"PK") else _xls_sheets(data)
     name = _chosen(sheets, reading)
     reading.notes.append(f"The sheet is {quoted(name)}.")
     rows = nonblank(sheets[name][1]())
-    width = max((len(row.cells) for row in rows), default=0)
-    rows = [Row(row.line, [*row.cells, *[""] * (width - len(row.cells))]) for row in rows]
+    width = max((len(row.fields) for row in rows), default=0)
+    rows = [Row(row.line, [*row.fields, *[""] * (width - len(row.fields))]) for row in rows]
     return table_of(rows, header_of(rows, "row", reading), "row", reading)
 
 
@@ -47,7 +48,7 @@ def _chosen(sheets: Sheets, reading: Reading) -> str:
 
 
 def _unmerged(grid: Iterator[list[Any]], merges: list[tuple[int, int, int]]) -> Iterator[Row]:
-    """A cell merged over several rows holds for each. A merge is its top and bottom row from 1, and column from 0."""
+    """A field merged over several rows holds for each. A merge is its top and bottom row from 1, and column from 0."""
     waiting = sorted(merges, reverse=True)
     carried: dict[int, tuple[int, Any]] = {}  # by column: the bottom row and the value
     for number, values in enumerate(grid, start=1):
@@ -58,9 +59,9 @@ def _unmerged(grid: Iterator[list[Any]], merges: list[tuple[int, int, int]]) -> 
             if number <= bottom:
                 values.extend([None] * (column + 1 - len(values)))
                 values[column] = value
-        while values and values[-1] in (None, ""):  # cells that are only formatted
+        while values and values[-1] in (None, ""):  # fields that are only formatted
             values.pop()
-        yield Row(number, [cell_of(value) for value in values])
+        yield Row(number, [field_of(value) for value in values])
 
 
 def _xlsx_sheets(data: bytes) -> Sheets:
@@ -77,15 +78,15 @@ def _xlsx_sheets(data: bytes) -> Sheets:
     # A program that cannot calculate stores 0 for every formula, and asks Excel to calculate them on loading.
     recalculate = _RECALCULATE.search(results.archive.read(results.parser.workbook_part_name))
 
-    def value(cell: Any, formula: Any, calculated: set[bytes]) -> Any:
+    def value(field: Any, formula: Any, calculated: set[bytes]) -> Any:
         if formula.data_type == "f":
-            placeholder = recalculate and cell.value == 0 and cell.column_letter.encode() not in calculated
-            if placeholder or (cell.value is None and cell.data_type != "str"):
+            placeholder = recalculate and field.value == 0 and field.column_letter.encode() not in calculated
+            if placeholder or (field.value is None and field.data_type != "str"):
                 return UNSAVED_FORMULA
-        return _ESCAPED_SPACE.sub(" ", cell.value) if isinstance(cell.value, str) else cell.value
+        return _ESCAPED_SPACE.sub(" ", field.value) if isinstance(field.value, str) else field.value
 
     def rows(name: str) -> Iterator[Row]:
-        # openpyxl lists merged cells only for a workbook loaded whole, which takes too much memory.
+        # openpyxl lists merged fields only for a workbook loaded whole, which takes too much memory.
         xml = results.archive.read(members[name])
         ranges = (range_boundaries(reference.decode()) for reference in _MERGED_RANGE.findall(xml))
         calculated = set(_NONZERO_RESULT.findall(xml))
@@ -94,7 +95,7 @@ def _xlsx_sheets(data: bytes) -> Sheets:
         pairs: Any = ((row, row) for row in results.wb[name].rows)
         if _FORMULA.search(xml):
             pairs = zip(results.wb[name].rows, formulas.wb[name].rows, strict=True)
-        grid = ([value(cell, formula, calculated) for cell, formula in zip(*pair, strict=True)] for pair in pairs)
+        grid = ([value(field, formula, calculated) for field, formula in zip(*pair, strict=True)] for pair in pairs)
         return _unmerged(grid, [(top, bottom, left - 1) for left, top, _, bottom in ranges])
 
     sheets = results.wb.worksheets
@@ -106,12 +107,12 @@ def _xls_sheets(data: bytes) -> Sheets:
 
     book = xlrd.open_workbook(file_contents=data, ragged_rows=True, formatting_info=True, logfile=io.StringIO())
 
-    def value(cell: Any) -> Any:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            return xlrd.xldate_as_datetime(cell.value, book.datemode)
-        if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
-        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+    def value(field: Any) -> Any:
+        if field.ctype == xlrd.XL_CELL_DATE:
+            return xlrd.xldate_as_datetime(field.value, book.datemode)
+        if field.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code[field.value]
+        return bool(field.value) if field.ctype == xlrd.XL_CELL_BOOLEAN else field.value
 
     def rows(sheet: Any) -> Iterator[Row]:
         grid = (list(map(value, row)) for row in sheet.get_rows())

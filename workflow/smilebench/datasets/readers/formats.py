@@ -1,4 +1,4 @@
-"""Unpack a file, tell its format and hand it to that format's reader. data/formats.yaml has the signs of each."""
+"""Unpack a file, tell its format and hand it to that format's reader."""
 
 import bz2
 import gzip
@@ -7,27 +7,94 @@ import re
 import warnings
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers import arff, arrays, delimited, excel, frames
-from smilebench.datasets.readers.cells import spread_vectors
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
-from smilebench.datasets.readers.reading import CATALOGUE, Reading, check_limit, flag
+from smilebench.datasets.readers.reading import Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
+from smilebench.datasets.readers.vectors import spread_vectors
 
-_TEXT = dict.fromkeys(("csv", "tsv"), delimited.read_delimited)
-_TEXT |= {"arff": arff.read_arff, "keel": partial(arff.read_arff, is_keel=True), "libsvm": arrays.read_libsvm}
-_BINARY = {"excel": excel.read_excel, "npz": arrays.read_npz, "mat": arrays.read_mat, "parquet": frames.read_parquet}
+_Choice = TypeVar("_Choice")
+
+
+class _Binary(NamedTuple):
+    """A format that is not text."""
+
+    title: str  # as messages name it
+    read: Callable[[Path, Reading], RawTable]
+    limit: str = "array bytes"
+
+
+_BINARY = {
+    "excel": _Binary("Excel workbook", excel.read_excel, "bytes"),
+    "npz": _Binary("NumPy archive", arrays.read_npz),
+    "mat": _Binary("MATLAB file", arrays.read_mat),
+    "parquet": _Binary("Parquet file", frames.read_parquet),
+}
+_TEXT: dict[str, Callable[[Iterator[tuple[int, str]], Reading], RawTable]] = {
+    "csv": delimited.read_delimited,
+    "tsv": delimited.read_delimited,
+    "arff": arff.read_arff,
+    "keel": partial(arff.read_arff, is_keel=True),
+    "libsvm": arrays.read_libsvm,
+}
 _FORMATS = (*_TEXT, *_BINARY)
-_PACKED = {r"\x1f\x8b": gzip.open, r"BZh\d1AY": bz2.open, r"\xfd7zXZ": lzma.open}
+
+# A file that is not text is told by its first bytes. In each table, the first pattern that matches decides.
+_PACKED: dict[bytes, Callable[[Path], Any]] = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
+_STARTS = {
+    rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy": "npz",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "excel",
+    rb"MATLAB \d\.\d MAT-file": "mat",
+    # Version 4 has no mark, so this is the head of its first matrix, in either byte order.
+    rb"([\0-4]\0{3}.{8}[\0\1]\0{3}.\0{3}|\0\0[\3\4].{9}\0{3}[\0\1]\0{3}.)[A-Za-z]": "mat",
+    rb"PAR1\x15": "parquet",
+}
+_REFUSED = {
+    rb"\x1f\x9d": ".Z",
+    rb"\x28\xb5\x2f\xfd": ".zst",
+    rb".{257}ustar(\0| +\0)": ".tar",
+    rb"\x93NUMPY": ".npy",
+    rb"\x80[\x02-\x05]": "pickle",
+}
+
+# A text format is told by the file's suffix, or else by one of its first lines. Any other text is CSV.
+_SUFFIXES = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".arff": "arff",
+    ".keel": "keel",
+    ".libsvm": "libsvm",
+    ".svm": "libsvm",
+    ".svmlight": "libsvm",
+}
+_TYPICAL_LINES = {
+    "arff": re.compile(r"\s*@relation\s", re.IGNORECASE),
+    "libsvm": re.compile(r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"),
+}
+
+# The options that only some formats use
+_USED_BY = {
+    "sheet": ["excel"],
+    "separator": ["csv", "tsv"],
+    "encoding": list(_TEXT),
+    "features": ["npz", "mat"],
+    "examples_in": ["npz", "mat"],
+    "test_label": ["npz", "mat"],
+    "test_features": ["npz", "mat"],
+}
 
 
 def read_table(path: Path, reading: Reading) -> RawTable:
+    """The raw table in a file of any format that is read."""
     if reading.format and reading.format not in _FORMATS:
         raise SetupError(f"`format` is {reading.format!r}, which is not known. {suggest(reading.format, _FORMATS)}")
     if path.exists() and not path.is_file():
@@ -36,7 +103,7 @@ def read_table(path: Path, reading: Reading) -> RawTable:
         check_limit(path.stat().st_size, "array bytes", "bytes")
         with TemporaryDirectory() as folder:
             plain = _unpacked(path, Path(folder, path.stem))
-            kind = reading.format or _by_start(plain, CATALOGUE["starts"])
+            kind = reading.format or _by_start(plain, _STARTS) or ""
             check_limit(plain.stat().st_size, _bytes_limit(kind), "bytes" if plain == path else "unpacked bytes")
             table = (_read_binary if kind in _BINARY else _read_text)(plain, path.name, kind, reading)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
@@ -45,30 +112,30 @@ def read_table(path: Path, reading: Reading) -> RawTable:
     return table
 
 
-def _bytes_limit(kind: str | None) -> str:
-    return "array bytes" if kind in ("npz", "mat", "parquet") else "bytes"
+def _bytes_limit(kind: str) -> str:
+    return _BINARY[kind].limit if kind in _BINARY else "bytes"
 
 
-def _by_start(path: Path, choices: dict[str, Any]) -> Any:
+def _by_start(path: Path, choices: dict[bytes, _Choice]) -> _Choice | None:
     with path.open("rb") as file:
         start = file.read(512)
-    return next((choice for pattern, choice in choices.items() if re.match(pattern.encode(), start, re.DOTALL)), None)
+    return next((choice for pattern, choice in choices.items() if re.match(pattern, start, re.DOTALL)), None)
 
 
 def _unpacked(path: Path, copy: Path) -> Path:
     if unpack := _by_start(path, _PACKED):
-        with unpack(path) as source, copy.open("wb") as target:
-            while target.write(source.read(1_000_000)):
+        with unpack(path) as packed, copy.open("wb") as target:
+            while target.write(packed.read(1_000_000)):
                 check_limit(target.tell(), "array bytes", "or more unpacked bytes")
         path = copy
-    if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, CATALOGUE["refused"]):
+    if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
         advice = "Save the data with np.savez(file, X=X, y=y)" if kind in (".npy", "pickle") else "Unpack it first"
         raise SetupError(f"it is a {kind} file, which is not read. {advice}.")
     return path
 
 
 def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> RawTable:
-    title = CATALOGUE["titles"][kind]
+    title = _BINARY[kind].title
     _note(f"Read the {title} {name}.", kind, reading)
     try:
         if kind in ("excel", "npz") and zipfile.is_zipfile(path):
@@ -76,19 +143,19 @@ def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> RawTable
                 unpacked = sum(member.file_size for member in archive.infolist())
             check_limit(unpacked, _bytes_limit(kind), "unpacked bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
-            return _BINARY[kind](path, reading)
+            return _BINARY[kind].read(path, reading)
     except SetupError:
         raise
     except Exception as error:  # a damaged file raises whatever its zip, XML or record parser does
         raise SetupError(f"it is not a readable {title} ({error}). Save it again, unencrypted.") from error
 
 
-def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> RawTable:
+def _read_text(path: Path, name: str, kind: str, reading: Reading) -> RawTable:
     encoding = reading.encoding or encoding_of(path)
     lines = numbered_lines(path, encoding)
-    head, patterns = list(islice(lines, 1000)), CATALOGUE["typical_lines"]
-    typical = (kind for kind, pattern in patterns.items() if any(re.match(pattern, line) for _, line in head))
-    kind = kind or CATALOGUE["suffixes"].get(path.suffix[1:].lower()) or next(typical, "csv")
+    head = list(islice(lines, 1000))
+    typical = (kind for kind, pattern in _TYPICAL_LINES.items() if any(pattern.match(line) for _, line in head))
+    kind = kind or _SUFFIXES.get(path.suffix.lower()) or next(typical, "csv")
     if kind == "arff" and path.suffix.lower() == ".dat":
         kind = "keel"
     _note(f"Read {name} as {kind.upper()} in {encoding}.", kind, reading)
@@ -97,6 +164,6 @@ def _read_text(path: Path, name: str, kind: str | None, reading: Reading) -> Raw
 
 def _note(note: str, kind: str, reading: Reading) -> None:
     reading.notes.append(note)
-    for option, kinds in CATALOGUE["used_by"].items():
+    for option, kinds in _USED_BY.items():
         if getattr(reading, option) and kind not in kinds:
             reading.warnings.append(f"{flag(option)} is unused in this format.")

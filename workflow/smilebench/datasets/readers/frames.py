@@ -17,7 +17,7 @@ _BATCH_ROWS, _BUFFER_BYTES = 1000, 2**16  # decoding lists takes several times t
 
 
 def table_in_memory(X: Any) -> RawTable:
-    """The columns share the memory of X where they can, and nothing writes to them."""
+    """An array or a frame as a table. Its columns share the memory of X where they can, and nothing writes to them."""
     X = X.to_frame() if isinstance(X, pd.Series) else X
     try:
         shape = np.shape(X)
@@ -40,29 +40,32 @@ def table_in_memory(X: Any) -> RawTable:
 
 
 def series_of(name: str, values: Any, rows: int) -> pd.Series:
+    """Values that are given beside a table, one for each of its rows."""
     if np.shape(values) != (rows,):
         raise SetupError(f"X has {rows:,} rows, but {name} has the shape {np.shape(values)}.")
     return pd.Series(values if isinstance(values, list | tuple | pd.Series | pd.Categorical) else np.asarray(values))
 
 
 def column_of(name: str, values: pd.Series, apart: bool = False) -> Column:
+    """A series as a column. A categorical one stays so."""
     if values.dtype.kind == "c":
         raise SetupError(f"column {quoted(name)} holds complex numbers. Make them real numbers.")
-    cells = (values.infer_objects() if values.dtype == object else values).to_numpy()
-    if cells.dtype.kind not in "biuf":
-        cells = values.astype(object).to_numpy(na_value=None)
-    column = Column(name, [cells], named=bool(name) and not PANDAS_UNNAMED.fullmatch(name), apart=apart)
+    fields = (values.infer_objects() if values.dtype == object else values).to_numpy()
+    if fields.dtype.kind not in "biuf":
+        fields = values.astype(object).to_numpy(na_value=None)
+    column = Column(name, [fields], named=bool(name) and not PANDAS_UNNAMED.fullmatch(name), apart=apart)
     if values.dtype == "category":
         column.categorical, column.declared = True, "category"
     return column
 
 
 def read_parquet(path: Path, reading: Reading) -> RawTable:
+    """The table in a Parquet file, decoded column by column."""
     arrow = _arrow()
     with arrow.parquet.ParquetFile(path, pre_buffer=False, buffer_size=_BUFFER_BYTES) as file:
         rows, groups = file.metadata.num_rows, list(map(file.metadata.row_group, range(file.num_row_groups)))
-        cells = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
-        check_shape(rows, cells // max(rows, 1), typed=True)
+        fields = sum(group.column(index).num_values for group in groups for index in range(group.num_columns))
+        check_shape(rows, fields // max(rows, 1), typed=True)
         check_limit(sum(group.total_byte_size for group in groups), "array bytes", "unpacked bytes")
         columns = _arrow_columns(file.schema_arrow, _one_by_one(file))
         table = RawTable(list(columns), np.arange(rows) + 1, "row", typed=True)

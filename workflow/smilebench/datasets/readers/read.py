@@ -9,13 +9,14 @@ import numpy as np
 
 from smilebench._errors import SetupError, about
 from smilebench.datasets.dataset import ColumnType, Dataset
-from smilebench.datasets.readers.cells import Cells, Habits, feature_cells, spread_vectors
 from smilebench.datasets.readers.columns import check_split, coded, read_feature, read_groups, read_labels, read_sides
+from smilebench.datasets.readers.fields import Fields, Habits, feature_fields
 from smilebench.datasets.readers.formats import read_table
 from smilebench.datasets.readers.frames import column_of, series_of, table_in_memory
 from smilebench.datasets.readers.leaks import leak_warnings
 from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
 from smilebench.datasets.readers.table import Column, RawTable, folded
+from smilebench.datasets.readers.vectors import spread_vectors
 
 _LABEL_AS_GROUP = "the label cannot be its own `group`. For unseen classes set `splitting` (--splitting) to classes."
 _LIST_OPTIONS = ("drop", "categorical", "missing")
@@ -34,7 +35,7 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
         with about(str(Path(reading.test))):
             table = _joined(table, read_table(Path(reading.test), reading), reading)
     with about(str(path)):
-        return _dataset(table, reading)
+        return _with_leaks(dataset_of(table, reading))
 
 
 def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
@@ -59,10 +60,15 @@ def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
             options[role] = str(values)
     reading = Reading(**options)
     spread_vectors(table, [*reading.drop, *reading.category_columns()])
-    dataset = _dataset(table, reading)
+    dataset = _with_leaks(dataset_of(table, reading))
     if lost := len(table.lines) - len(dataset.labels):
-        reading.warnings.append(f"Left out {counted(lost, 'row')} without a label. Row numbers count the other rows.")
-    return replace(dataset, classes=tuple(map(str, dataset.class_values)), warnings=tuple(reading.warnings))
+        warning = f"Left out {counted(lost, 'row')} without a label. Row numbers count the other rows."
+        dataset = replace(dataset, warnings=(*dataset.warnings, warning))
+    return replace(dataset, classes=tuple(map(str, dataset.class_values)))
+
+
+def _with_leaks(dataset: Dataset) -> Dataset:
+    return replace(dataset, warnings=(*dataset.warnings, *leak_warnings(dataset)))
 
 
 def _joined(train: RawTable, test: RawTable, reading: Reading) -> RawTable:
@@ -117,33 +123,34 @@ def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
     return taken
 
 
-def _dataset(table: RawTable, reading: Reading) -> Dataset:
-    source_columns = tuple(column.name for column in table.columns if not column.apart)
+def dataset_of(table: RawTable, reading: Reading) -> Dataset:
+    """The dataset that a raw table makes. It is not yet checked for leaks."""
+    table_columns = tuple(column.name for column in table.columns if not column.apart)
     label, group, side = _take_columns(table, reading)
     if not label:
         raise SetupError("set `label` to the column that holds the classes.")
     if not len(table.lines):
         raise SetupError("there are no rows below the header.")
     rows = np.lexsort((table.lines, np.arange(len(table.lines)) >= table.test_start))
-    label_cells = Cells(table, label, rows, reading.missing)
-    columns = [feature_cells(table, column, rows, reading.missing) for column in table.columns]
-    classes, codes = read_labels(label_cells, Habits([label_cells, *columns], reading), reading)
+    label_fields = Fields(table, label, rows, reading.missing)
+    columns = [feature_fields(table, column, rows, reading.missing) for column in table.columns]
+    classes, codes = read_labels(label_fields, Habits([label_fields, *columns], reading), reading)
     rows, labels = rows[codes >= 0], codes[codes >= 0].astype(int)
     check_limit(len(rows), "rows")
     if len(rows) < len(codes):  # a subtotal or a remark must have no say in a column's type
-        columns = [feature_cells(table, column, rows, reading.missing) for column in table.columns]
-    habits = Habits([label_cells, *columns], reading)
+        columns = [feature_fields(table, column, rows, reading.missing) for column in table.columns]
+    habits = Habits([label_fields, *columns], reading)
 
     types: list[ColumnType] = []
     features = np.empty((len(rows), len(columns)))
-    for cells in columns:
-        if feature := read_feature(cells, habits, reading):
+    for fields in columns:
+        if feature := read_feature(fields, habits, reading):
             kind, features[:, len(types)] = feature
             types.append(kind)
-        cells.column.parts.clear()
+        fields.column.parts.clear()
     features = features[:, : len(types)]
     _check_and_describe(types, features, habits, reading)
-    is_test = read_sides(Cells(table, side, rows, reading.missing)) if side else rows >= table.test_start
+    is_test = read_sides(Fields(table, side, rows, reading.missing)) if side else rows >= table.test_start
     if reading.splits:
         check_split(is_test, labels, list(classes), reading)
     dataset = Dataset(
@@ -152,12 +159,11 @@ def _dataset(table: RawTable, reading: Reading) -> Dataset:
         classes=tuple(classes),
         text_columns=tuple(index for index, kind in enumerate(types) if kind.categories),
         label_values=tuple(classes.values()),
-        source_columns=source_columns,
+        source_columns=table_columns,
         types=tuple(types),
-        groups=read_groups(Cells(table, group, rows, reading.missing), habits, reading) if group else None,
+        groups=read_groups(Fields(table, group, rows, reading.missing), habits, reading) if group else None,
         is_test=is_test if is_test.any() else None,
     )
-    reading.warnings.extend(leak_warnings(dataset))
     return replace(dataset, notes=tuple(reading.notes), warnings=tuple(reading.warnings))
 
 
@@ -168,7 +174,7 @@ def _check_and_describe(types: list[ColumnType], features: np.ndarray, habits: H
     widest = max(types, key=lambda kind: len(kind.categories))
     advice = f"Column {quoted(widest.name)} has the most categories; `drop` leaves it out."
     check_limit(width, "features", "features after one-hot coding", advice)
-    check_limit(width * len(features), "coded cells", "cells after one-hot coding", advice)
+    check_limit(width * len(features), "coded values", "values after one-hot coding", advice)
 
     if numeric := [quoted(kind.name) for kind in types if not kind.categories]:
         reading.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")
@@ -187,6 +193,7 @@ def _check_and_describe(types: list[ColumnType], features: np.ndarray, habits: H
 
 
 def rows_like(dataset: Dataset, X: Any) -> np.ndarray:
+    """New rows as features, coded as the dataset's own were."""
     table, types = table_in_memory(X), dataset.column_types
     stems = {kind.name.rpartition(" ")[0] for kind in types}
     is_all_features = len(table.columns) == 1 and not dataset.text_columns
@@ -197,28 +204,28 @@ def rows_like(dataset: Dataset, X: Any) -> np.ndarray:
         column.categorical = bool(types[index].categories)
         if column.parts[0].dtype == bool and not column.categorical:
             column.parts = [column.parts[0].astype(int)]
-        features[:, index] = coded(feature_cells(table, column, rows, types[index].missing), types[index])
+        features[:, index] = coded(feature_fields(table, column, rows, types[index].missing), types[index])
     return features
 
 
 def labels_like(dataset: Dataset, y: Any, rows: int) -> np.ndarray:
-    """-1 stands for a label that is missing, or is no class of the dataset."""
+    """New labels as the dataset's class codes. -1 stands for one that is missing, or is no class of the dataset."""
     column = column_of("y", series_of("y", y, rows))
-    cells = Cells(RawTable([column], np.arange(rows) + 1, "row"), column, np.arange(rows), ())
-    return np.nan_to_num(coded(cells, ColumnType("y", dataset.classes, decimal="")), nan=-1).astype(int)
+    fields = Fields(RawTable([column], np.arange(rows) + 1, "row"), column, np.arange(rows), ())
+    return np.nan_to_num(coded(fields, ColumnType("y", dataset.classes, decimal="")), nan=-1).astype(int)
 
 
 def _paired(columns: list[Column], dataset: Dataset, is_frame: bool) -> list[Column]:
     """The column for each feature: by name, or else by its position among the features or in the whole table."""
-    names, wanted, source = [column.name for column in columns], dataset.columns, dataset.source_columns
+    names, wanted, whole = [column.name for column in columns], dataset.columns, dataset.source_columns
     has_names = is_frame and not all(map(str.isdecimal, names))
     lacking = sorted(set(wanted) - set(names), key=wanted.index)
     if lacking and has_names and not all(map(str.isdecimal, wanted)):
         raise SetupError(f"X lacks the column {lacking[0]!r}.")
-    if lacking or not (has_names or (is_frame and set(names) <= set(source))):
-        if len(names) not in (len(wanted), len(source)):
+    if lacking or not (has_names or (is_frame and set(names) <= set(whole))):
+        if len(names) not in (len(wanted), len(whole)):
             raise SetupError(f"X has {len(names)} columns, but the dataset has {len(wanted)}.")
-        names = list(wanted if len(names) == len(wanted) else source)
+        names = list(wanted if len(names) == len(wanted) else whole)
     by_name = defaultdict(list)
     for name, column in zip(names, columns, strict=True):
         by_name[name].append(column)

@@ -4,11 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from smilebench._errors import SetupError
-from smilebench._files import PROJECT, read_yaml
 from smilebench.config.model import DatasetDefinition
 
-CATALOGUE = read_yaml(PROJECT / "data" / "formats.yaml")
-LIMITS: dict[str, int] = CATALOGUE["limits"]
+# Each is checked before the memory that it guards is taken.
+LIMITS = {
+    "bytes": 500_000_000,  # also once unpacked
+    "lines": 3_000_000,  # blank ones included
+    "rows": 1_000_000,
+    "features": 10_000,  # in the file, and again after one-hot coding
+    "categories": 1_000,
+    "classes": 1_000,
+    "values": 20_000_000,
+    "coded values": 250_000_000,
+    "array values": 250_000_000,  # numbers that are stored as such need no parsing, and little memory
+    "array bytes": 2_500_000_000,
+}
 _OTHER_ROWS = 1_000  # titles, headers and footers, which are not yet told from data while a file is read
 
 NO_HEADER = "set `header: false` (--no-header) and name columns by position, such as 1 or last"
@@ -42,24 +52,29 @@ class Reading(DatasetDefinition):
 
 
 def flag(option: str) -> str:
+    """An option as a message names it: as a key, and as a flag."""
     return f"`{option}` (--{option.replace('_', '-')})"
 
 
 def quoted(text: str) -> str:
+    """A user's text as a message shows it."""
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:
+    """The first items with commas between, and how many more there are."""
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
 
 
 def counted(count: int, noun: str) -> str:
+    """A count with its noun, in the singular or the plural."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def check_limit(count: int, limit: str, what: str = "", advice: str = "Use a sample of the rows.") -> None:
+    """Refuse a count that is past one of `LIMITS`."""
     if count > LIMITS[limit]:
         raise SetupError(f"{count:,} {what or limit} exceed the limit of {LIMITS[limit]:,}. {advice}")
 
@@ -69,4 +84,4 @@ def check_shape(rows: int, columns: int, typed: bool = False) -> None:
     check_limit(columns - 1, "features", "columns besides the label", "Use fewer columns.")
     if rows > LIMITS["rows"] + _OTHER_ROWS:
         check_limit(rows, "rows", "or more rows")
-    check_limit(rows * columns, "array cells" if typed else "cells", "or more cells (rows times columns)")
+    check_limit(rows * columns, "array values" if typed else "values", "or more values (rows times columns)")

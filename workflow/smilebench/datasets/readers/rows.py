@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets.readers.cells import MISSING_AMONG_NUMBERS, is_number, parse_number
+from smilebench.datasets.readers.fields import MISSING_AMONG_NUMBERS
+from smilebench.datasets.readers.numbers import is_number, parse_number
 from smilebench.datasets.readers.reading import NO_HEADER, Reading, check_shape, counted, listed, quoted
 from smilebench.datasets.readers.table import PANDAS_UNNAMED, Column, RawTable, Row, folded, matches, text_of
 
@@ -18,7 +19,9 @@ _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|average|mean)( ?[
 
 
 class Header(NamedTuple):
-    row: Row  # without cells if the file has no header
+    """The row that names a table's columns."""
+
+    row: Row  # without fields if the file has no header
     titles: list[str]  # one for each column; empty where it has no name
     label: str = ""  # the folded title of the label's column
 
@@ -32,26 +35,28 @@ def nonblank(rows: Iterable[Row]) -> list[Row]:
     kept: list[Row] = []
     width = 0
     for row in rows:
-        if any(cell != "" and text_of(cell) for cell in row.cells):
+        if any(field != "" and text_of(field) for field in row.fields):
             kept.append(row)
-            width = max(width, len(row.cells))
+            width = max(width, len(row.fields))
             check_shape(len(kept), width)
     return kept
 
 
 def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
     """The index of the row that names the label's column."""
-    found, most_cells = None, 0
+    found, most_fields = None, 0
     for index, row in enumerate(rows[:HEAD_ROWS] if reading.header is not False else []):
-        cells = row.filled()
-        # A title may mention the label too, as in "Target:, species", but it has fewer cells.
-        fuller = len(row.cells) > 1 and len(cells) > most_cells and (found is None or not any(map(is_number, cells)))
-        if fuller and folded(reading.label) in map(folded, cells):
-            found, most_cells = index, len(cells)
+        fields = row.filled()
+        # A title may mention the label too, as in "Target:, species", but it has fewer fields.
+        fuller = len(row.fields) > 1 and len(fields) > most_fields
+        names_label = fuller and folded(reading.label) in map(folded, fields)
+        if names_label and (found is None or not any(map(is_number, fields))):
+            found, most_fields = index, len(fields)
     return found
 
 
 def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
+    """The header among a table's first rows; without one, the columns' positions."""
     if not rows:
         raise SetupError("there is no data in it.")
     if not reading.label:
@@ -66,8 +71,8 @@ def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
             return _positions([row for row in rows if len(row.filled()) > 1])
         start = next(index for index, row in enumerate(rows) if len(row.filled()) >= max(2, 0.6 * usual))
     row, below = rows[start], rows[start + 1 :]
-    titles = ["" if PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, row.cells)]
-    one_short = below and median_low(len(other.cells) for other in below) == len(titles) + 1
+    titles = ["" if PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, row.fields)]
+    one_short = below and median_low(len(other.fields) for other in below) == len(titles) + 1
     if one_short and titles[-1] and 2 * sum(other.at(len(titles)) != "" for other in below) > len(below):
         titles.insert(0, "")  # as R writes a table with row names
     names = Header(row, titles).names
@@ -80,28 +85,29 @@ def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
 
 
 def _positions(rows: list[Row]) -> Header:
-    usual = median_low(len(row.cells) for row in rows)
+    usual = median_low(len(row.fields) for row in rows)
     width = max(index + 1 for row in rows for index in range(usual) if row.at(index) != "")
     return Header(Row(rows[0].line - 1, []), [str(index + 1) for index in range(width)])
 
 
 def _is_below_header(rows: list[Row], index: int, label: str) -> bool:
     """Whether `label` was found in a row of data, as happens when it names a class instead of a column."""
-    cells = rows[index].filled()
-    if all(len(above.filled()) < len(cells) for above in rows[:index]):
+    fields = rows[index].filled()
+    if all(len(above.filled()) < len(fields) for above in rows[:index]):
         return False
-    position = list(map(folded, rows[index].cells)).index(folded(label))
-    others = (row for row in rows[index + 1 :] if row.filled() != cells)
-    return any(map(is_number, cells)) or any(folded(row.at(position)) == folded(label) for row in others)
+    position = list(map(folded, rows[index].fields)).index(folded(label))
+    others = (row for row in rows[index + 1 :] if row.filled() != fields)
+    return any(map(is_number, fields)) or any(folded(row.at(position)) == folded(label) for row in others)
 
 
 def table_of(rows: list[Row], header: Header, unit: str, reading: Reading) -> RawTable:
+    """The rows below the header as a table, without comments, repeated headers and a footer."""
     body, skipped = [], []
-    titles = [folded(cell) for cell in header.row.filled()]
+    titles = [folded(field) for field in header.row.filled()]
     for row in rows:
-        cells = row.filled()
-        comment = len(row.cells) == 1 and text_of(row.cells[0]).startswith("#")
-        repeat = len(cells) == len(titles) and all(map(str.__eq__, titles, map(folded, cells)))
+        fields = row.filled()
+        comment = len(row.fields) == 1 and text_of(row.fields[0]).startswith("#")
+        repeat = len(fields) == len(titles) and all(map(str.__eq__, titles, map(folded, fields)))
         if row.line > header.row.line and not comment and not repeat:
             body.append(row)
         elif row != header.row:
@@ -115,29 +121,29 @@ def table_of(rows: list[Row], header: Header, unit: str, reading: Reading) -> Ra
             start = quoted(text_of(row.filled()[0]))
             reading.warnings.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
     for row in body:
-        if len(row.cells) < width or (len(row.cells) > len(header.titles) and any(map(str, row.cells[width:]))):
+        if len(row.fields) < width or (len(row.fields) > len(header.titles) and any(map(str, row.fields[width:]))):
             expected = f"the header in {unit} {header.row.line} has {width}" if titles else f"most have {width}"
-            advice = "Give a missing value an empty cell, and put quotes around a cell that holds the separator."
-            raise SetupError(f"{unit} {row.line} has {counted(len(row.cells), 'cell')}, but {expected}. {advice}")
+            advice = "Give a missing value an empty field, and put quotes around a field that holds the separator."
+            raise SetupError(f"{unit} {row.line} has {counted(len(row.fields), 'field')}, but {expected}. {advice}")
     columns = [
         Column(name, [np.array([row.at(index) for row in body], dtype=object)], named=bool(header.titles[index]))
         for index, name in enumerate(header.names)
     ]
-    if header.row.cells and not reading.header:
+    if header.row.fields and not reading.header:
         _doubt_header(header, columns, unit, reading)
-    if 0 < len(header.row.cells) < len(columns):
+    if 0 < len(header.row.fields) < len(columns):
         _mark_row_names(columns[0], header, reading)
     return RawTable(columns, np.array([row.line for row in body], dtype=int), unit, usual_decimal=None)
 
 
 def _ends_in_footer(body: list[Row], width: int) -> bool:
-    row, cells = body[-1], body[-1].filled()
-    remark = (len(cells) == 1 or 2 * len(row.cells) <= width) and not any(map(is_number, cells))
-    if not remark and not _TOTAL.fullmatch(folded(cells[0])):
+    row, fields = body[-1], body[-1].filled()
+    remark = (len(fields) == 1 or 2 * len(row.fields) <= width) and not any(map(is_number, fields))
+    if not remark and not _TOTAL.fullmatch(folded(fields[0])):
         return False
     # A word that its column has used before, be it "total", is a category.
-    position = row.cells.index(cells[0])
-    return all(earlier.at(position) != cells[0] for earlier in body[:-1])
+    position = row.fields.index(fields[0])
+    return all(earlier.at(position) != fields[0] for earlier in body[:-1])
 
 
 def _doubt_header(header: Header, columns: list[Column], unit: str, reading: Reading) -> None:
@@ -146,7 +152,7 @@ def _doubt_header(header: Header, columns: list[Column], unit: str, reading: Rea
     words = {title for title in below if not is_number(title)} - MISSING_AMONG_NUMBERS
     if any(all(map(is_number, below[title] - MISSING_AMONG_NUMBERS or ["none"])) for title in words):
         return  # a word above numbers is a name
-    like_data = np.mean([title not in words or title in cells for title, cells in below.items()])
+    like_data = np.mean([title not in words or title in fields for title, fields in below.items()])
     steps = np.diff([parse_number(title).with_point for title in header.titles if is_number(title)])
     numbered = len(steps) > 1 and (steps == 1).all()  # as pandas names columns
     label_recurs = header.label in below.get(header.label, ())
@@ -161,8 +167,8 @@ def _mark_row_names(column: Column, header: Header, reading: Reading) -> None:
     """The name that a header lacks is the first only if that column holds row names, or an option names it."""
     if column.name in map(folded, [*reading.category_columns(), *reading.drop]):
         return
-    cells = column.parts[0]
-    if len(set(cells)) < len(cells) or any(parse_number(cell).marks in (".", ",") for cell in cells):
+    fields = column.parts[0]
+    if len(set(fields)) < len(fields) or any(parse_number(field).marks in (".", ",") for field in fields):
         raise SetupError(
             f"the header in line {header.row.line} is one name short, and the first column holds no row names. "
             "Name every column. If the first is the nameless one, `label` and `drop` know it as 'column 1'."

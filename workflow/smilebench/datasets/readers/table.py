@@ -1,4 +1,4 @@
-"""A table of raw cells: the form that every format is read into."""
+"""A table of raw fields: the form that every format is read into."""
 
 import math
 import re
@@ -13,7 +13,7 @@ import numpy as np
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers.reading import quoted
 
-RawCell = str | float  # a float is a number that the format stores as one, so no decimal mark applies to it
+RawField = str | float  # a float is a number that the format stores as one, so no decimal mark applies to it
 
 PANDAS_UNNAMED = re.compile(r"Unnamed: \d+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
@@ -22,20 +22,24 @@ _PLAIN = _INVISIBLE | _FULL_WIDTH
 
 
 class Row(NamedTuple):
+    """A row of a text file or a sheet, and where it is."""
+
     line: int
-    cells: Sequence[RawCell]
+    fields: Sequence[RawField]
 
-    def at(self, index: int) -> RawCell:
-        return self.cells[index] if index < len(self.cells) else ""
+    def at(self, index: int) -> RawField:
+        return self.fields[index] if index < len(self.fields) else ""
 
-    def filled(self) -> list[RawCell]:
-        return [cell for cell in self.cells if cell != ""]
+    def filled(self) -> list[RawField]:
+        return [field for field in self.fields if field != ""]
 
 
 @dataclass(eq=False)
 class Column:
+    """A column's raw fields, and what the format or the user says of it."""
+
     name: str
-    parts: list[np.ndarray]  # runs of rows: of numeric dtype, where NaN is a missing value, or else of any cells
+    parts: list[np.ndarray]  # runs of rows: of numeric dtype, where NaN is a missing value, or else of any fields
     named: bool = True
     categorical: bool = False
     declared: Literal["numeric", "nominal", "category", None] = None  # by an ARFF file, or a frame's dtype
@@ -45,14 +49,16 @@ class Column:
 
 @dataclass
 class RawTable:
+    """Columns of raw fields, before anything is decided about their types."""
+
     columns: list[Column]
     lines: np.ndarray  # where each row of the parts is in its file
     unit: str = "line"  # or "row"
     label: str | None = None  # the column of classes, where the file says which it is
-    usual_decimal: str | None = "."  # the mark to assume when no cell shows which is meant
+    usual_decimal: str | None = "."  # the mark to assume when no field shows which is meant
     sparse: bool = False  # a column that it lacks is all zeros
     test_start: float = math.inf  # the first row of the parts that is from the test file
-    typed: bool = False  # its cells were stored as values, and not as text or a sheet
+    typed: bool = False  # its fields were stored as values, and not as text or a sheet
 
     def place(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}{' of the test file' if row >= self.test_start else ''}"
@@ -62,8 +68,8 @@ class RawTable:
         return [self.columns[index] for index in look_up(name, names, option, "column")]
 
 
-def cell_of(value: Any) -> RawCell:
-    """What a library has read, as a cell."""
+def field_of(value: Any) -> RawField:
+    """What a library has read, as a field."""
     value = plain(value)
     if isinstance(value, bool):
         return str(value).upper()  # as Excel shows it and writes it to CSV
@@ -80,17 +86,18 @@ def plain(value: Any) -> Any:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
 
 
-def text_of(cell: RawCell) -> str:
-    """A cell as it looks on screen: one spelling for each number, accent and run of spaces."""
-    if isinstance(cell, float):
-        return repr(cell + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell.translate(_PLAIN))
-    return " ".join(cell.split())
+def text_of(field: RawField) -> str:
+    """A field as it looks on screen: one spelling for each number, accent and run of spaces."""
+    if isinstance(field, float):
+        return repr(field + 0.0).removesuffix(".0")  # adding 0.0 turns -0.0 into 0.0
+    if not field.isascii():
+        field = unicodedata.normalize("NFC", field.translate(_PLAIN))
+    return " ".join(field.split())
 
 
-def folded(cell: RawCell) -> str:
-    return text_of(cell).casefold()
+def folded(field: RawField) -> str:
+    """A field's text for comparing, whatever its letter case."""
+    return text_of(field).casefold()
 
 
 def matches(name: str, names: Sequence[str]) -> list[int]:
@@ -103,6 +110,7 @@ def matches(name: str, names: Sequence[str]) -> list[int]:
 
 
 def look_up(name: str, names: Sequence[str], option: str, noun: str) -> list[int]:
+    """Where the name that an option gives is among `names`. One that is not there is refused."""
     if found := matches(name, names):
         return found
     raise SetupError(f"{option} names {quoted(name)}, but there is no such {noun}. {suggest(name, names)}")
