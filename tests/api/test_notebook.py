@@ -39,7 +39,7 @@ def test_more_cores_give_the_same_scores_with_a_class_from_a_notebook_and_never_
 
     methods, settings = {"mine": Mine(3), "logistic": "logistic"}, {"n_splits": 2}
     here = smilebench.evaluate(methods, IRIS, **settings).scores
-    monkeypatch.setattr(os, "fork", lambda: pytest.fail("The caller's process was forked."))
+    monkeypatch.setattr(os, "fork", lambda: pytest.fail("The caller's process was forked."), raising=False)
     assert smilebench.evaluate(methods, IRIS, cores=2, **settings).scores[WITHOUT_TIMES].equals(here[WITHOUT_TIMES])
 
 

@@ -5,6 +5,7 @@ import pty
 import re
 import shutil
 import subprocess
+import sys
 import termios
 from contextlib import suppress
 
@@ -124,6 +125,30 @@ def test_the_command_line_refuses_with_a_line(inside, capsys, arguments, message
     assert main(arguments) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+EVERY_COMMAND = """
+import sys
+from smilebench.cli import main
+
+for line in sys.argv[1:]:
+    if main(line.split()):
+        sys.exit(f"{line} failed.")
+"""
+
+
+def test_every_command_runs_without_docstrings_and_asserts(finished):
+    finished.environment |= {"PYTHONOPTIMIZE": "2", "PYTHONPATH": str(finished.project / "workflow")}  # jobs too
+    lines = [
+        "list",
+        "plan",
+        "report results",
+        "run tabulate --cores 1",
+        "verify results --methods majority --cores 1",
+        "compare three.csv --label y --methods gmml --controls majority --splits 2 --cores 1",
+    ]
+    finished.call([sys.executable, "-c", EVERY_COMMAND, *lines])
+    assert finished.column("status", output="results/compare") == ["ok"] * 4
 
 
 @pytest.mark.parametrize("command", ["run", "plan", "compare", "report", "verify", "list"])

@@ -175,7 +175,8 @@ with Folder(pathlib.Path("study")).held():
 """
 
 
-@pytest.mark.parametrize("fault", [0, errno.ENOLCK, errno.ENOSYS])
+@pytest.mark.filterwarnings("ignore:flock not supported")
+@pytest.mark.parametrize("fault", [0, errno.ENOSYS])
 def test_one_writer_at_a_time_also_without_flock_and_a_killed_one_leaves_no_lock(inside, monkeypatch, capsys, fault):
     def flock(*_):
         raise OSError(fault, "no locks")
@@ -193,6 +194,15 @@ def test_one_writer_at_a_time_also_without_flock_and_a_killed_one_leaves_no_lock
         assert "Another run" in refusal_of(["report", "study"], capsys)
         holder.send_signal(signal.SIGKILL)
     run.save("study")
+
+
+def test_a_drive_that_refuses_locks_is_named(inside, monkeypatch):
+    def flock(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(fcntl, "flock", flock)
+    with pytest.raises(SetupError, match="study cannot be locked for writing: No locks available"):
+        evaluated(output_dir="study")
 
 
 def test_a_dry_run_changes_nothing_not_even_what_is_damaged(finished):

@@ -46,11 +46,12 @@ def say(message: str) -> None:
 
 
 def say_error(message: str) -> None:
+    """Print a message as the cause of a stop."""
     say(f"error: {message}")
 
 
 def print_any_text() -> None:
-    """Under an ASCII locale, a ± or a user's name must not end the run."""
+    """Keep a ± or a user's name from ending the run under an ASCII locale."""
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -61,4 +62,5 @@ def is_setup_fault(error: BaseException) -> bool:
 
 
 def one_line_reason(error: BaseException) -> str:
+    """An error's type, text and notes, in one line."""
     return " ".join([f"{type(error).__name__}:", *str(error).split(), *getattr(error, "__notes__", [])])

@@ -10,6 +10,7 @@ from smilebench.cli.arguments import parser
 
 
 def main(arguments: list[str] | None = None) -> int:
+    """Carry out a command line, and return its exit status."""
     gc.set_threshold(100_000)  # the libraries make many lasting objects as they load
     print_any_text()
     words = [str(word) for word in (sys.argv[1:] if arguments is None else arguments)]

@@ -13,6 +13,7 @@ from smilebench.metrics import METRICS
 
 
 def main(options: Namespace) -> int:
+    """Print the names of one kind, or of all."""
     config = make_config(map(read_layer, own_config()))
     kinds = {"methods": _methods, "datasets": _datasets, "presets": _presets, "metrics": _metrics}
     tables = [kinds[kind](config) for kind in ([options.kind] if options.kind else kinds)]

@@ -23,6 +23,7 @@ _FOR_DISPLAY = (*_PARTS, *_LOOKS, "focus", "method_definitions", "dataset_defini
 
 
 def main(options: Namespace) -> int:
+    """Write the tables and the page of a stored run, and print Table 1."""
     flags = {key: value for key in ("focus", "methods") if (value := getattr(options, key))}
     run, layer = load(options.folder), merge([*map(parse_override, options.config), flags])
     output = options.output_dir or (Path("results/report") if is_snapshot(run.folder) else options.folder)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from smilebench._errors import Damaged, SetupError
-from smilebench._files import PACKAGE, digest, file_sha256, locked, read_json, write_json
+from smilebench._files import PACKAGE, digest, file_sha256, read_json, write_json
 from smilebench.store.records import read_fields, write_record
 
 _STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "pairs", "ranks")
@@ -72,14 +72,16 @@ class Folder:
     @contextmanager
     def held(self, names: Collection[str] = EVERYTHING) -> Iterator[None]:
         """Check the folder, and keep other writers out."""
+        from filelock import FileLock  # here, or it would count as a library of each method that imports smilebench
+
         self.check(names)
         with ExitStack() as stack:
             try:
-                stack.enter_context(locked(self._own / "lock", wait=False))
+                stack.enter_context(FileLock(self._own / "lock", blocking=False, thread_local=False))
             except TimeoutError as error:
                 raise SetupError(f"Another run is writing to {self._shown}.") from error
-            except PermissionError as error:
-                raise SetupError(f"{self._shown} cannot be written: {error.strerror}.") from error
+            except OSError as error:
+                raise SetupError(f"{self._shown} cannot be locked for writing: {error.strerror}.") from error
             claimed = self._ours() | _with_folders(names)
             write_json(self._own / "names.json", sorted(claimed))
             try:
