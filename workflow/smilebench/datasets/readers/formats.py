@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 from smilebench._errors import SetupError, suggest
-from smilebench.datasets.readers import arff, arrays, delimited, excel, frames
+from smilebench.datasets.readers import arff, arrays, delimited, excel, frames, texts
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.reading import Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
@@ -44,6 +44,7 @@ _TEXT: dict[str, Callable[[Iterator[tuple[int, str]], Reading], RawTable]] = {
     "arff": arff.read_arff,
     "keel": partial(arff.read_arff, is_keel=True),
     "libsvm": arrays.read_libsvm,
+    **texts.FORMATS,
 }
 _FORMATS = (*_TEXT, *_BINARY)
 
