@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import (
 
 from numerics import blobs
 from smilebench import learners
-from smilebench.learners import DMPL, GMML, LMNN, RVML
+from smilebench.learners import DMPL, GMML, LMNN, RVML, SNC
 from smilebench.learners._metric_learn import ITML
 from smilebench.learners.kernels import rvml as rvml_kernels
 
@@ -108,3 +108,25 @@ def test_labels_may_be_signs_or_text_but_not_all_alike(kind):
         np.testing.assert_array_equal(outputs(np.array(names)), expected)
     with pytest.raises(ValueError, match="only one class"):
         outputs(np.array([5, 5]))
+
+
+CLASSIFIERS = [name for name in learners.__all__ if hasattr(getattr(learners, name), "predict")]
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_the_highest_class_score_is_the_prediction_however_far_the_row(name, classes):
+    X, y = blobs(80, 3, classes)
+    model = getattr(learners, name)()
+    model.set_params(**{key: value for key, value in QUICK.items() if key in model.get_params()}).fit(X, y)
+    rows = np.vstack([X, 1e2 * X, 1e6 * X])
+    scores = model.predict_proba(rows) if hasattr(model, "predict_proba") else model.decision_function(rows)
+    np.testing.assert_array_equal(scores > 0 if scores.ndim == 1 else scores.argmax(axis=1), model.predict(rows))
+
+
+@pytest.mark.parametrize("kind", [SNC, DMPL])
+def test_a_nearest_prototype_learner_scores_a_class_by_its_lead_over_the_nearest_rival(kind):
+    model = kind().fit(*blobs(30, 1, 3))
+    model.components_, model.prototypes_ = np.eye(1), np.array([[0.0], [10], [3], [5]])
+    model.prototype_codes_ = np.array([0, 0, 1, 2])
+    assert model.decision_function([[1.0], [9]]).tolist() == [[4 - 1, 1 - 4, 1 - 16], [16 - 1, 1 - 36, 1 - 16]]

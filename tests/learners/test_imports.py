@@ -10,6 +10,7 @@ import pytest
 KERNELS = {
     "GMML": [],
     "ProtoNN": [],
+    "RFM": [],
     "SMILE": ["smile"],
     "RVML": ["rvml"],
     "DMLMJ": ["neighbors"],

@@ -1,8 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy.io import arff
+from sklearn.preprocessing import scale
 
 from numerics import blobs, one_useful_feature
 from smilebench.learners import R2LML
@@ -89,9 +92,49 @@ def test_above_max_rows_it_learns_from_a_sample_and_predicts_from_all():
     assert model.score(*one_useful_feature(seed=1)) == 1
 
 
-def test_divergence_is_an_error():
-    with pytest.raises(ValueError, match="diverged"):
-        R2LML(learning_rate=10.0).fit(*blobs())
+def drawn_out_classes(n):
+    """Two classes that lie along one line and differ across it, as rows of mean square length 1."""
+    random = np.random.default_rng(0)
+    y = np.arange(n) % 2
+    X = np.column_stack([random.normal(size=n), 0.3 * y + 0.05 * random.normal(size=n)])
+    return X / np.sqrt(np.square(X).sum(axis=1).mean()), y
+
+
+@pytest.mark.parametrize(
+    ("n", "unit", "rate"),
+    [(550, 1, 1e-5), (1000, 1, 1e-5), (100, 30, 1e-5), (100, 1, 10.0)],
+    ids=["slowly", "many rows", "large units", "a long step"],
+)
+def test_a_step_that_would_diverge_is_shortened(n, unit, rate):
+    X, y = drawn_out_classes(n)
+    model = R2LML(learning_rate=rate, n_rounds=1, random_state=0).fit(unit * X, y)
+    assert abs(model.maps_).max() < 100
+    assert model.score(unit * X, y) > 0.95
+
+
+@pytest.mark.parametrize(("share", "is_kept"), [(0.98, True), (1.02, False)])
+def test_the_step_is_kept_exactly_as_far_as_plain_numpy_converges(share, is_kept):
+    X, y = drawn_out_classes(20)
+    L, g, differences = np.eye(2), np.ones(20), X[:, None] - X
+    scatter = np.einsum("ij,ija,ijb->ab", y[:, None] == y, differences, differences)
+    rate = share * 4 / 3 / (2 * np.linalg.eigvalsh(scatter)[-1])
+    assert (abs(plain_step_one(X, y, L, g, 800, rate, 1.0)).max() < 100) == is_kept
+    assert (R2LML(learning_rate=rate)._stable_rate(scatter) == rate) == is_kept
+
+
+@pytest.mark.parametrize(("file", "least"), [("banknote/banknote-authentication", 0.98), ("wilt/wilt", 0.95)])
+def test_real_tables_on_which_the_fixed_step_diverges_get_a_score(mirror, file, least):
+    table = pd.DataFrame(arff.loadarff(mirror / f"{file}.arff")[0]).sample(frac=1, random_state=0)
+    y = table.pop("Class").factorize()[0]
+    X = scale(table) / np.sqrt(table.shape[1])
+    assert R2LML(random_state=0).fit(X[:1000], y[:1000]).score(X[1000:], y[1000:]) > least
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_overflow_is_an_error():
+    X, y = blobs()
+    with pytest.raises(ValueError, match="overflowed"):
+        R2LML().fit(1e200 * X, y)
 
 
 @given(arrays(float, (4, 3), elements=st.floats(-5, 5)))

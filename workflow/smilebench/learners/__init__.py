@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from smilebench.learners._nca import NCA
     from smilebench.learners._protonn import ProtoNN
     from smilebench.learners._r2lml import R2LML
+    from smilebench.learners._rfm import RFM
     from smilebench.learners._rvml import RVML
     from smilebench.learners._smile import SMILE
     from smilebench.learners._snc import SNC
     from smilebench.learners._softmaxsmile import SoftmaxSMILE
 
-__all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC", "ProtoNN", "SoftmaxSMILE"]
+__all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC"]  # the paper's
+__all__ += ["RFM", "ProtoNN", "SoftmaxSMILE"]
 __all__ += ["KISSME", "LinearAdapter"]  # for embeddings
 
 

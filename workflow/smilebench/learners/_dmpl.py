@@ -8,7 +8,7 @@ from sklearn.base import ClassifierMixin
 
 from smilebench.learners._shared.base import Count, LinearMap, Seed, Share, codes_of
 from smilebench.learners._shared.centres import class_centres
-from smilebench.learners._shared.neighbors import nearest_rows
+from smilebench.learners._shared.neighbors import nearest_rows, prototype_margins
 from smilebench.learners.kernels.dmpl import descend
 
 
@@ -63,6 +63,14 @@ class DMPL(ClassifierMixin, LinearMap):
     random_state: Seed = None
 
     _late_parameters = ("mu", "max_iter")
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """How much nearer each class's nearest prototype is than any other class's, in squared distance.
+
+        The shape is (n_samples, n_classes), or (n_samples,) for the second of two classes.
+        """
+        mapped = self._check_rows(X) @ self.components_.T
+        return prototype_margins(mapped, self.prototypes_ @ self.components_.T, self.prototype_codes_)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of each row's nearest prototype under the learned metric."""

@@ -7,7 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.utils import gen_batches
 
-from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Seed, initial_map
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Positive, PositiveShare, Seed, initial_map
+from smilebench.learners._shared.centred import within_classes
 from smilebench.learners.kernels.nca import Objective
 
 _WIDE = 150  # columns, from which BLAS is faster than the kernel
@@ -19,12 +20,18 @@ class NCA(LinearMap):
     """Maximise the expected number of rows that a stochastic nearest neighbour classes right.
 
     Goldberger, Roweis, Hinton and Salakhutdinov, NeurIPS 2004. The objective, the start, the optimiser
-    (L-BFGS) and the defaults are metric-learn's.
+    (L-BFGS) and the defaults are metric-learn's. `init_scale` and `init_shrinkage` are our extensions.
 
     Parameters
     ----------
     n_components : int, default=None
         Rows of `components_`; None keeps every dimension.
+    init_scale : float, default=1.0
+        Multiplies the starting map. The larger it is, the fewer neighbours a row has at first; on rows of unit
+        length the default makes all rows nearly equal neighbours.
+    init_shrinkage : float, default=1.0
+        Below 1, the map starts from and is learned on rows that are whitened by (1 - s) W + s (tr W / d) I, where W
+        is the covariance within classes. They keep their total variance, and 1 leaves them as they are.
     max_iter : int, default=100
         The most L-BFGS iterations. Nothing else regularises, so reaching it is normal.
     tol : float, default=None
@@ -50,16 +57,37 @@ class NCA(LinearMap):
 
     n_components: Count | None = None
     _: KW_ONLY
+    init_scale: Positive = 1.0
+    init_shrinkage: PositiveShare = 1.0
     max_iter: Count = 100
     tol: NonNegative | None = None
     random_state: Seed = None
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
-        start = initial_map(X, codes, self._output_size(self.n_components), self.random_state)
+        if self.init_shrinkage == 1:
+            self.components_, self.n_iter_ = self._descend(X, codes)
+        else:
+            whitening = _whitening(X, codes, self.init_shrinkage)
+            L, self.n_iter_ = self._descend(X @ whitening.T, codes)
+            self.components_ = L @ whitening
+
+    def _descend(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, int]:
+        start = self.init_scale * initial_map(X, codes, self._output_size(self.n_components), self.random_state)
         objective = (WideObjective if X.shape[1] >= _WIDE else Objective)(X, codes)
         options = {"maxiter": self.max_iter}
         result = minimize(objective, start.ravel(), (), "L-BFGS-B", True, tol=self.tol, options=options)
-        self.components_, self.n_iter_ = result.x.reshape(start.shape), result.nit
+        return result.x.reshape(start.shape), result.nit
+
+
+def _whitening(X: np.ndarray, codes: np.ndarray, shrinkage: float) -> np.ndarray:
+    """The inverse root of the shrunk covariance within classes, scaled to keep the rows' total variance."""
+    within, centred = within_classes(X, codes), X - X.mean(axis=0)
+    if not within.any():
+        return np.eye(X.shape[1])
+    values, vectors = np.linalg.eigh(within.T @ within)
+    shrunk = (1 - shrinkage) * values.clip(0) + shrinkage * values.mean()
+    root = (vectors / np.sqrt(shrunk)) @ vectors.T
+    return root * (np.linalg.norm(centred) / np.linalg.norm(centred @ root))
 
 
 class WideObjective:

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
-from smilebench.learners._shared.base import Count, LinearMap, Seed, codes_of, decision_values
+from smilebench.learners._shared.base import Count, LinearMap, Seed, codes_of, decision_values, exp_above_underflow
 from smilebench.learners._shared.centres import class_centres
 
 _BLOCKS = ("scores", "prototypes", "projection")  # in the order of a round
@@ -66,7 +66,7 @@ class ProtoNN(ClassifierMixin, LinearMap):
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Class scores (n_samples, n_classes), or their difference for two classes. Not probabilities."""
-        return decision_values(np.exp(self._exponents(X)) @ self.prototype_scores_)
+        return decision_values(exp_above_underflow(self._exponents(X)) @ self.prototype_scores_)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class with the highest score, also where the scores underflow."""

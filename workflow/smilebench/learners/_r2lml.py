@@ -9,11 +9,12 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
 from smilebench.learners._shared.base import Count, Learner, NonNegative, Positive, Seed, shuffled_classes
-from smilebench.learners._shared.neighbors import nearest_rows, vote
+from smilebench.learners._shared.neighbors import nearest_rows, tally
 from smilebench.learners.kernels.r2lml import descend, search
 
 _WEIGHT_PASSES = 500
 _WEIGHT_TOLERANCE = 1e-3
+_OVERFLOW = "R2LML's maps overflowed; standardise the features, or lower learning_rate."
 
 
 @dataclass(eq=False, repr=False)
@@ -30,7 +31,7 @@ class R2LML(ClassifierMixin, Learner):
     regularization : float, default=1.0
         The weight of their nuclear norms.
     learning_rate : float, default=1e-5
-        The size of a proximal step.
+        The size of a proximal step. Where that would diverge, a step that cannot is taken, which is our extension.
     n_steps : int, default=800
         The most proximal steps per map and round.
     n_rounds : int, default=4
@@ -38,7 +39,7 @@ class R2LML(ClassifierMixin, Learner):
     n_neighbors : int, default=5
         The k of the vote.
     max_rows : int, default=1000
-        Above this many rows, learn from a sample. The gradient grows as n², so the fixed step would diverge.
+        Above this many rows, learn from a sample. The time of a step grows as n².
     sample_size : int, default=500
         The size of that stratified sample. Every row gets the weights of its nearest sampled row.
     random_state : int, RandomState instance or None, default=None
@@ -89,10 +90,15 @@ class R2LML(ClassifierMixin, Learner):
         smallest, nearest = search(rows, own_weights, self.X_fit_, self.weights_, self.maps_, k)
         return (smallest, nearest) if return_distance else nearest
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """The majority class of each row's `n_neighbors` neighbours."""
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Each class's share of the `n_neighbors` votes, (n_samples, n_classes)."""
         nearest = self.kneighbors(X, return_distance=False)
-        return self.classes_[vote(self.codes_[nearest])]
+        return tally(self.codes_[nearest], len(self.classes_)) / self.n_neighbors
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The majority class of each row's `n_neighbors` neighbours. The earlier class wins a tie."""
+        codes = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[codes]
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         random = check_random_state(self.random_state)
@@ -120,16 +126,29 @@ class R2LML(ClassifierMixin, Learner):
         order = np.argsort(codes, kind="stable")
         X, weights = X[order] - X.mean(axis=0), weights[:, order]
         starts = np.concatenate([[0], np.cumsum(np.bincount(codes))])
-        rate, updated = float(self.learning_rate), []
+        updated = []
         for L, g in zip(maps, weights, strict=True):
             attraction = np.zeros_like(L)  # Σ g_i g_j δ δᵀ over same-class pairs, without forming them
             for members, share in zip(np.split(X, starts[1:-1]), np.split(g, starts[1:-1]), strict=True):
                 centre = share @ members
                 attraction += 2 * (share.sum() * (members.T * share) @ members - np.outer(centre, centre))
+            rate = self._stable_rate(attraction)
             updated.append(descend(X, starts, attraction, L, rate, rate * self.regularization, int(self.n_steps)))
         if not np.isfinite(updated).all():
-            raise ValueError(f"R2LML diverged at learning_rate={self.learning_rate}; lower it, or scale X.")
+            raise ValueError(_OVERFLOW)
         return np.array(updated)
+
+    def _stable_rate(self, attraction: np.ndarray) -> float:
+        """`learning_rate`, or 1 / curvature if at that rate each step would overshoot further than the last.
+
+        The objective sums over pairs, so its curvature grows as n². The hinge is concave, and adds none.
+        """
+        if not np.isfinite(attraction).all():
+            raise ValueError(_OVERFLOW)
+        curvature = 2 * np.linalg.eigvalsh(attraction)[-1]
+        last_momentum = (self.n_steps - 1) / (self.n_steps + 2)
+        limit = 1 + 1 / (1 + 2 * last_momentum)  # 2 without momentum, and 4/3 with all of it
+        return float(self.learning_rate if self.learning_rate * curvature <= limit else 1 / curvature)
 
 
 def update_weights(X: np.ndarray, codes: np.ndarray, maps: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -14,9 +14,17 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
-from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Positive, Seed, decision_values
+from smilebench.learners._shared.base import (
+    Count,
+    LinearMap,
+    NonNegative,
+    Positive,
+    Seed,
+    decision_values,
+    exp_above_underflow,
+)
 from smilebench.learners._shared.centres import class_centres
-from smilebench.learners._shared.smile_equations import class_scores, class_signs, predicted_codes, squared_distances
+from smilebench.learners._shared.smile_equations import class_signs, predicted_codes, squared_distances
 from smilebench.learners.kernels.smile import descend
 
 _NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss
@@ -124,9 +132,11 @@ class SMILE(ClassifierMixin, LinearMap):
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """h(x) of Eq. 8 for two classes, (n_samples,); otherwise each class's score, (n_samples, n_classes).
 
-        Far from every prototype the scores underflow to 0; `predict` still tells them apart.
+        A row so far from every prototype that its scores would underflow keeps their proportions, at about 1e-260.
         """
-        return decision_values(class_scores(self._check_rows(X), self.components_, self.prototypes_))
+        distances = squared_distances(self._check_rows(X), self.components_, self.prototypes_)
+        terms = exp_above_underflow(-distances.reshape(len(distances), -1))
+        return decision_values(terms.reshape(distances.shape).sum(axis=2))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class with the highest score. With two classes, h(x) = 0 goes to the second."""

@@ -8,7 +8,7 @@ from scipy.optimize import minimize, minimize_scalar
 from sklearn.base import ClassifierMixin
 
 from smilebench.learners._shared.base import Count, Learner, PositiveShare, Seed, codes_of, shuffled_classes
-from smilebench.learners._shared.neighbors import nearest_rows
+from smilebench.learners._shared.neighbors import nearest_rows, prototype_margins
 from smilebench.learners.kernels.snc import Objective
 
 _LOG2_SCALES = range(-4, 9)  # bounded below, because at scale 0 the gradient vanishes
@@ -55,6 +55,13 @@ class SNC(ClassifierMixin, Learner):
     _: KW_ONLY
     max_iter: Count = 20
     random_state: Seed = None
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """How much nearer each class's nearest prototype is than any other class's, in squared distance.
+
+        The shape is (n_samples, n_classes), or (n_samples,) for the second of two classes.
+        """
+        return prototype_margins(self._check_rows(X), self.prototypes_, self.prototype_codes_)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of each row's nearest prototype."""

@@ -14,6 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 FLAT = 1e-6  # of the widest spread: a scatter matrix squares it, and must stay clear of rounding error
+_LOWEST_EXPONENT = -600  # exp underflows near -708
 _SET_BY_CHECKS = ("classes_", "n_features_in_", "feature_names_in_")
 
 
@@ -23,6 +24,7 @@ def _number(value: Any) -> float:
 
 # Types of parameters, each with its test and the words for a value that fails it.
 Count = Annotated[int, lambda value: isinstance(value, Integral) and _number(value) >= 1, "an integer of 1 or more"]
+CountOrZero = Annotated[int, lambda value: isinstance(value, Integral) and _number(value) >= 0, "an integer, 0 or more"]
 NonNegative = Annotated[float, lambda value: 0 <= _number(value) < np.inf, "a number in [0, inf)"]
 Positive = Annotated[float, lambda value: 0 < _number(value) < np.inf, "a number in (0, inf)"]
 PositiveOrInfinite = Annotated[float, lambda value: _number(value) > 0, "a number above 0"]
@@ -62,11 +64,15 @@ class Learner(BaseEstimator):
             else:
                 model._check_parameters()
                 vars(model).update({name: value for name, value in vars(first).items() if name in _SET_BY_CHECKS})
-            early = {name: repr(value) for name, value in candidate.items() if name not in self._late_parameters}
+            early = self._early_parameters(candidate)
             if early != prepared_for:
                 prepared_for, prepared = early, model._prepare(rows, codes)
             model._finish(rows, codes, prepared)
             yield model
+
+    def _early_parameters(self, candidate: Mapping[str, Any]) -> list[tuple[str, str]]:
+        """Equal for candidates that can share `_prepare`."""
+        return sorted((name, repr(value)) for name, value in candidate.items() if name not in self._late_parameters)
 
     def _check_parameters(self) -> None:
         for field in fields(self):
@@ -140,6 +146,12 @@ def _is_clean(X: ArrayLike) -> TypeGuard[np.ndarray]:
 def decision_values(scores: np.ndarray) -> np.ndarray:
     """Class scores as scikit-learn shapes them: one difference for two classes."""
     return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+
+def exp_above_underflow(exponents: np.ndarray) -> np.ndarray:
+    """exp of (n_samples, terms). A row that would underflow as a whole is scaled up, and so keeps its proportions."""
+    lift = np.maximum(_LOWEST_EXPONENT - exponents.max(axis=1, keepdims=True), 0)
+    return np.exp(exponents + lift)
 
 
 def leading_part(components: np.ndarray, n_components: int | None) -> np.ndarray:

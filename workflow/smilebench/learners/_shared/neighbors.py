@@ -23,9 +23,28 @@ def nearest_others(rows: np.ndarray, k: int) -> np.ndarray:
     return nearest[~itself].reshape(len(rows), k)
 
 
+def tally(codes: np.ndarray, n_classes: int) -> np.ndarray:
+    """Each class's votes (queries, n_classes), from the neighbours' class codes (queries, k)."""
+    votes = np.zeros((len(codes), n_classes), dtype=np.int32)
+    for column in codes.T:
+        votes[np.arange(len(codes)), column] += 1
+    return votes
+
+
 def vote(codes: np.ndarray) -> np.ndarray:
     """The commonest class code in each row of (queries, k)."""
-    tally = np.zeros((len(codes), codes.max() + 1), dtype=np.int32)
-    for column in codes.T:
-        tally[np.arange(len(codes)), column] += 1
-    return tally.argmax(axis=1)
+    return tally(codes, codes.max() + 1).argmax(axis=1)
+
+
+def prototype_margins(rows: np.ndarray, prototypes: np.ndarray, prototype_codes: np.ndarray) -> np.ndarray:
+    """How much nearer each class's nearest prototype is than any other class's, in squared distance.
+
+    The shape is that of a `decision_function`: (rows, classes), or the second class's column of two.
+    """
+    squares = np.empty((len(rows), prototype_codes.max() + 1))
+    for code in range(squares.shape[1]):
+        own = prototypes[prototype_codes == code]
+        squares[:, code] = np.square(rows - own[nearest_rows(rows, own, 1)[:, 0]]).sum(axis=1)
+    nearest, runner_up = np.hsplit(np.partition(squares, 1, axis=1)[:, :2], 2)
+    margins = np.where(squares == nearest, runner_up, nearest) - squares
+    return margins[:, 1] if margins.shape[1] == 2 else margins
