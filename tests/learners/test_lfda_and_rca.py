@@ -1,4 +1,4 @@
-"""The corrected LFDA, and the full-rank step that it shares with metric-learn's LFDA and RCA."""
+"""Our LFDA, and the full-rank step that it shares with metric-learn's LFDA and RCA."""
 
 import itertools
 
@@ -7,6 +7,8 @@ import pytest
 from scipy.linalg import eigh
 from scipy.spatial.distance import pdist
 from sklearn.base import clone
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 from numerics import blobs, relative_error
 from smilebench.learners._lfda import LFDA, local_scatters
@@ -64,6 +66,18 @@ def test_a_constant_column_is_reported_and_changes_no_distance(model):
     with pytest.warns(UserWarning, match="dropped the directions"):
         mapped = clone(model).fit(wider, y).transform(wider)
     np.testing.assert_allclose(pdist(mapped), pdist(clone(model).fit(X, y).transform(X)))
+
+
+@pytest.mark.filterwarnings("error:.*dropped")
+@pytest.mark.parametrize("n_components", [None, 1])
+@pytest.mark.parametrize("model", GUARDED, ids=repr)
+def test_a_direction_that_is_constant_in_each_class_is_kept_and_decides(model, n_components):
+    random, y = np.random.default_rng(0), np.arange(200) % 2
+    rotation = np.linalg.qr(random.normal(size=(6, 6)))[0]
+    X = np.column_stack([random.normal(size=(200, 5)), 0.1 * y]) @ rotation
+    pipeline = make_pipeline(clone(model).set_params(n_components=n_components), KNeighborsClassifier(1))
+    assert pipeline.fit(X[:100], y[:100]).score(X[100:], y[100:]) == 1
+    assert len(pipeline[0].components_) == (n_components or 6)
 
 
 @pytest.mark.parametrize("model", GUARDED, ids=repr)

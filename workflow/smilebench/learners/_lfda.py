@@ -6,7 +6,10 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
-from smilebench.learners._shared.base import FLAT, Count, LinearMap, warn_of_dropped
+from smilebench.learners._shared.base import FLAT, Count, LinearMap
+from smilebench.learners._shared.directions import completed_map
+
+DROPPED = "LFDA dropped the directions in which no near rows of a class differ."
 
 
 @dataclass(eq=False, repr=False)
@@ -21,7 +24,7 @@ class LFDA(LinearMap):
     Parameters
     ----------
     n_components : int, default=None
-        The most rows of `components_`; None keeps every direction in which near rows of a class differ.
+        The most rows of `components_`; None keeps every direction in which classes, or near rows of one, differ.
     k : int, default=7
         A row's local scale is its distance to the k-th nearest row of its class, or to the farthest in a small class.
 
@@ -42,9 +45,9 @@ class LFDA(LinearMap):
         basis = directions.T[spreads > FLAT**2 * spreads[-1]]
         if not len(basis):
             raise ValueError(f"LFDA has no local scatter: each row has k={self.k} copies, or a class of copies alone.")
-        warn_of_dropped(basis, "LFDA", "near rows of a class")
         values, vectors = eigh(basis @ between @ basis.T, basis @ within @ basis.T)
-        self.components_ = (vectors * np.sqrt(np.maximum(values, 0))).T[::-1][:size] @ basis
+        L = (vectors * np.sqrt(np.maximum(values, 0))).T[::-1]
+        self.components_ = completed_map(L, basis, X, codes, DROPPED)[:size]
 
 
 def local_scatters(X: np.ndarray, codes: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,9 @@ from typing import Self
 import numpy as np
 
 from smilebench.learners._metric_learn import metric_learn
-from smilebench.learners._shared.base import varying_directions, warn_of_dropped
+from smilebench.learners._shared.directions import completed_map, varying_directions
+
+_DROPPED = "RCA dropped the directions in which no rows of a chunk differ."
 
 
 class RCA(metric_learn.RCA_Supervised):
@@ -20,9 +22,8 @@ class RCA(metric_learn.RCA_Supervised):
         constraints = metric_learn.Constraints(codes)
         chunks = constraints.chunks(n_chunks=n_chunks, chunk_size=self.chunk_size, random_state=self.random_state)
         basis = varying_directions(X, chunks)  # a rare category can vary within a class, yet in no chunk
-        warn_of_dropped(basis, "RCA", "rows of a chunk")
         stock = metric_learn.RCA(self.n_components).fit(X @ basis.T, chunks)
-        self.components_ = stock.components_ @ basis
+        self.components_ = completed_map(stock.components_, basis, X, codes, _DROPPED)[: self.n_components]
         return self
 
     def _enough_chunks(self, rank: int, sizes: np.ndarray) -> int:

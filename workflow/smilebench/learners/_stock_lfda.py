@@ -5,8 +5,9 @@ from typing import Self
 import numpy as np
 from sklearn.metrics import pairwise_distances
 
+from smilebench.learners._lfda import DROPPED
 from smilebench.learners._metric_learn import metric_learn
-from smilebench.learners._shared.base import varying_directions, warn_of_dropped
+from smilebench.learners._shared.directions import completed_map, varying_directions
 
 
 class StockLFDA(metric_learn.LFDA):
@@ -22,9 +23,8 @@ class StockLFDA(metric_learn.LFDA):
             if len(narrower) == len(basis):
                 break
             basis = narrower @ basis
-        warn_of_dropped(basis, "LFDA", "near rows of a class")
         stock = metric_learn.LFDA(self.n_components, self.k, self.embedding_type).fit(rows, y)
-        self.components_ = stock.components_ @ basis
+        self.components_ = completed_map(stock.components_, basis, X, codes, DROPPED)[: self.n_components]
         return self
 
     def _have_a_scale(self, X: np.ndarray, codes: np.ndarray) -> np.ndarray:

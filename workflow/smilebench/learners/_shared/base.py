@@ -1,6 +1,5 @@
 """What the learners share: input checks, starting points, and work that a grid search need do only once."""
 
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
@@ -189,24 +188,3 @@ def initial_map(X: np.ndarray, codes: np.ndarray, size: int, random_state: Seed)
 
         return PCA(size, random_state=random_state).fit(X).components_
     return np.eye(size, X.shape[1])
-
-
-def varying_directions(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """An orthonormal basis (rank, n_features) of the directions in which rows of one group differ.
-
-    It is the identity if they differ in all. Rows of group -1 are ignored. In this basis LFDA and RCA, which invert
-    a scatter matrix, can take constant and dependent columns.
-    """
-    members = [X[groups == group] for group in np.unique(groups[groups >= 0])]
-    differences = np.vstack([np.zeros(X.shape[1]), *(rows - rows[0] for rows in members)])
-    _, spreads, directions = np.linalg.svd(differences, full_matrices=False)
-    rank = int(np.count_nonzero(spreads > FLAT * spreads[0]))
-    if not rank:
-        raise ValueError("No two rows of one class differ, so there is no scatter within classes to learn from.")
-    return np.eye(rank) if rank == X.shape[1] else directions[:rank]
-
-
-def warn_of_dropped(basis: np.ndarray, method: str, rows: str) -> None:
-    """Warn if the basis (rank, n_features) leaves out directions, those in which no such `rows` differ."""
-    if len(basis) < basis.shape[1]:  # without the numbers, which differ between splits and would multiply the footnote
-        warnings.warn(f"{method} dropped the directions in which no {rows} differ.", stacklevel=3)
