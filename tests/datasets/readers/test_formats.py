@@ -149,9 +149,10 @@ def test_without_outputs_keels_last_attribute_is_the_label(tmp_path, name, input
     assert (dataset.columns, dataset.classes) == (("W",), ("a", "b"))
 
 
-def test_arff_does_not_say_which_attribute_is_the_label(tmp_path):
-    with pytest.raises(SetupError, match="set `label`"):
-        read(tmp_path, "t.arff", ARFF + "@data\n1,1,a\n2,1,b\n", None)
+def test_arffs_label_is_the_last_attribute_unless_another_is_named(tmp_path):
+    text = ARFF + "@data\n1,1,a\n2,NA,b\n"
+    assert read(tmp_path, "t.arff", text, None).classes == ("a", "b")
+    assert read(tmp_path, "t.arff", text, "soil").classes == ("1", "NA")
 
 
 def test_an_arff_date_is_left_out(tmp_path):

@@ -21,7 +21,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(r"\\(?:[nrt]|u([0-9a-fA-F]{4})|(.))")
 
 
-def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool = False) -> RawTable:
+def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
     """The table in an ARFF or KEEL file, with the types that it declares."""
     columns: list[Column] = []
     allowed: dict[int, list[str]] = {}  # the values that each nominal attribute declares
@@ -51,13 +51,13 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading, is_keel: bool 
         raise SetupError("it is not valid ARFF: it needs @attribute lines, then @data.")
     if weighted:
         reading.warnings.append("The rows' weights are ignored.")
-    if (is_keel or "@input" in roles) and not reading.label:
-        roles.setdefault("@output", [columns[-1].name])
+    if not reading.label:
+        roles.setdefault("@output", [columns[-1].name])  # as in Weka
     used = roles.get("@input", []) + roles.get("@output", [])
     for index, column in enumerate(columns):
         column.parts.append(np.array([row[index] for row in rows.values()], dtype=object))
         if "@input" in roles and not matches(column.name, used):
-            column.categorical, column.unusable = False, "it is not among the @inputs"
+            column.unusable = "it is not among the @inputs"
     outputs = roles.get("@output", [])
     label = outputs[0] if len(outputs) == 1 and not reading.label else None
     return RawTable(columns, np.array(list(rows)), label=label)

@@ -176,7 +176,7 @@ def read_feature(fields: Fields, habits: Habits, reading: Reading) -> tuple[Colu
         if column.named:
             reading.notes.append(f"Left out the empty column {name}.")
         return None
-    if not column.categorical and (reason := column.unusable or _reason_to_leave_out(fields)):
+    if reason := column.unusable or ("" if column.categorical else _reason_to_leave_out(fields)):
         reading.warnings.append(f"Left out column {name}: {reason}.")
         return None
     kind = (_numeric_type if _is_numeric(fields) else _text_type)(fields, habits, reading)

@@ -147,7 +147,8 @@ def _pandas_options(first_rows: list[Row], header: Header, reading: Reading) -> 
     names = header.names
     missing: dict[int, list[str]] = {}  # for each numeric column
     marks: set[str] = set()
-    categories = {index for name in reading.category_columns() for index in matches(name, names)}
+    wanted = filter(None, [header.label, *reading.category_columns()])
+    categories = {index for name in wanted for index in matches(name, names)}
     for index in set(range(len(names))) - categories:
         numbers = {str(row.at(index)): parse_number(row.at(index)) for row in first_rows if len(row.fields) > 1}
         others = [field for field, number in numbers.items() if not number.marks or number.unit]

@@ -1,27 +1,23 @@
-"""Unpack a file, tell its format and hand it to that format's reader."""
+"""Tell a file's format, and hand it to that format's reader."""
 
-import bz2
-import gzip
 import lzma
 import re
 import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers import arff, arrays, delimited, excel, frames, texts
+from smilebench.datasets.readers.archives import by_start, unpacked
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
 from smilebench.datasets.readers.reading import Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
 from smilebench.datasets.readers.vectors import spread_vectors
-
-_Choice = TypeVar("_Choice")
 
 
 class _Binary(NamedTuple):
@@ -37,19 +33,20 @@ _BINARY = {
     "npz": _Binary("NumPy archive", arrays.read_npz),
     "mat": _Binary("MATLAB file", arrays.read_mat),
     "parquet": _Binary("Parquet file", frames.read_parquet),
+    "feather": _Binary("Feather file", frames.read_feather),
 }
 _TEXT: dict[str, Callable[[Iterator[tuple[int, str]], Reading], RawTable]] = {
     "csv": delimited.read_delimited,
     "tsv": delimited.read_delimited,
     "arff": arff.read_arff,
-    "keel": partial(arff.read_arff, is_keel=True),
+    "keel": arff.read_arff,
     "libsvm": arrays.read_libsvm,
+    "jsonl": frames.read_json_lines,
     **texts.FORMATS,
 }
 _FORMATS = (*_TEXT, *_BINARY)
 
-# A file that is not text is told by its first bytes. In each table, the first pattern that matches decides.
-_PACKED: dict[bytes, Callable[[Path], Any]] = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY": bz2.open, rb"\xfd7zXZ": lzma.open}
+# A file that is not text is told by its first bytes. The first pattern that matches decides.
 _STARTS = {
     rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy": "npz",
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "excel",
@@ -57,13 +54,7 @@ _STARTS = {
     # Version 4 has no mark, so this is the head of its first matrix, in either byte order.
     rb"([\0-4]\0{3}.{8}[\0\1]\0{3}.\0{3}|\0\0[\3\4].{9}\0{3}[\0\1]\0{3}.)[A-Za-z]": "mat",
     rb"PAR1\x15": "parquet",
-}
-_REFUSED = {
-    rb"\x1f\x9d": ".Z",
-    rb"\x28\xb5\x2f\xfd": ".zst",
-    rb".{257}ustar(\0| +\0)": ".tar",
-    rb"\x93NUMPY": ".npy",
-    rb"\x80[\x02-\x05]": "pickle",
+    rb"ARROW1\0\0": "feather",
 }
 
 # A text format is told by the file's suffix, or else by one of its first lines. Any other text is CSV.
@@ -76,10 +67,14 @@ _SUFFIXES = {
     ".libsvm": "libsvm",
     ".svm": "libsvm",
     ".svmlight": "libsvm",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
 }
 _TYPICAL_LINES = {
     "arff": re.compile(r"\s*@relation\s", re.IGNORECASE),
     "libsvm": re.compile(r"\s*[-+.\d]+(\s+(\d+|qid):[-+.\deE]+)+\s*(#|$)"),
+    "jsonl": re.compile(r'\s*\{\s*"[^"]*"\s*:.*\}\s*$'),
 }
 
 # The options that only some formats use
@@ -103,8 +98,8 @@ def read_table(path: Path, reading: Reading) -> RawTable:
     try:
         check_limit(path.stat().st_size, "array bytes", "bytes")
         with TemporaryDirectory() as folder:
-            plain = _unpacked(path, Path(folder, path.stem))
-            kind = reading.format or _by_start(plain, _STARTS) or ""
+            plain = unpacked(path, Path(folder), reading)
+            kind = reading.format or by_start(plain, _STARTS) or ""
             check_limit(plain.stat().st_size, _bytes_limit(kind), "bytes" if plain == path else "unpacked bytes")
             table = (_read_binary if kind in _BINARY else _read_text)(plain, path.name, kind, reading)
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
@@ -117,32 +112,14 @@ def _bytes_limit(kind: str) -> str:
     return _BINARY[kind].limit if kind in _BINARY else "bytes"
 
 
-def _by_start(path: Path, choices: dict[bytes, _Choice]) -> _Choice | None:
-    with path.open("rb") as file:
-        start = file.read(512)
-    return next((choice for pattern, choice in choices.items() if re.match(pattern, start, re.DOTALL)), None)
-
-
-def _unpacked(path: Path, copy: Path) -> Path:
-    if unpack := _by_start(path, _PACKED):
-        with unpack(path) as packed, copy.open("wb") as target:
-            while target.write(packed.read(1_000_000)):
-                check_limit(target.tell(), "array bytes", "or more unpacked bytes")
-        path = copy
-    if kind := ".zip" if path.suffix.lower() == ".zip" else _by_start(path, _REFUSED):
-        advice = "Save the data with np.savez(file, X=X, y=y)" if kind in (".npy", "pickle") else "Unpack it first"
-        raise SetupError(f"it is a {kind} file, which is not read. {advice}.")
-    return path
-
-
 def _read_binary(path: Path, name: str, kind: str, reading: Reading) -> RawTable:
     title = _BINARY[kind].title
     _note(f"Read the {title} {name}.", kind, reading)
     try:
         if kind in ("excel", "npz") and zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                unpacked = sum(member.file_size for member in archive.infolist())
-            check_limit(unpacked, _bytes_limit(kind), "unpacked bytes")
+                size = sum(member.file_size for member in archive.infolist())
+            check_limit(size, _bytes_limit(kind), "unpacked bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no data
             return _BINARY[kind].read(path, reading)
     except SetupError:

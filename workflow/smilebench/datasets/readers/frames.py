@@ -1,5 +1,6 @@
-"""Tables that are in memory: arrays, and the frames of pandas, Arrow and Polars. Parquet is Arrow in a file."""
+"""Arrays and the frames of pandas, Arrow and Polars, and the files that hold a frame: Parquet, Feather, JSON Lines."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -82,11 +83,49 @@ def _one_by_one(file: Any) -> Iterator[Any]:
         earlier[field.name] += 1
 
 
+def read_feather(path: Path, reading: Reading) -> RawTable:
+    """The table in a Feather file, which is Arrow's own format."""
+    arrow, batches, rows, size = _arrow(), [], 0, 0
+    with arrow.OSFile(str(path)) as stored, arrow.ipc.open_file(stored) as file:
+        for batch in map(file.get_batch, range(file.num_record_batches)):
+            rows, size = rows + len(batch), size + batch.nbytes
+            check_shape(rows, batch.num_columns, typed=True)
+            check_limit(size, "array bytes", "or more unpacked bytes")
+            batches.append(batch)
+        table = arrow.Table.from_batches(batches, file.schema)
+    return RawTable(list(_arrow_columns(table.schema, table.columns)), np.arange(rows) + 1, "row", typed=True)
+
+
+def read_json_lines(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
+    """The table in a file with one JSON object in each line. A key that a line lacks is a missing value."""
+    advice = "Save one object for each row and line, as pandas does by to_json(file, orient='records', lines=True)."
+    records: dict[int, dict[str, Any]] = {}
+    keys: set[str] = set()
+    for number, line in lines:
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise SetupError(f"line {number} is not valid JSON ({getattr(error, 'msg', error)}). {advice}") from error
+        if not isinstance(record, dict) or all(isinstance(value, dict | list) for value in record.values()):
+            raise SetupError(f"line {number} is not one row of a table. {advice}")
+        records[number] = record
+        keys.update(record)
+        check_shape(len(records), max(len(keys), line.count(",") if "[" in line else 0))
+    if not records:
+        raise SetupError("there is no data in it.")
+    frame = pd.DataFrame(list(records.values()), dtype=object)
+    columns = [column_of(text_of(str(name)), values) for name, values in frame.items()]
+    return RawTable(columns, np.array(list(records)), typed=True)
+
+
 def _arrow() -> Any:
     try:
+        import pyarrow.ipc
         import pyarrow.parquet
     except ImportError as error:
-        raise SetupError("reading Parquet, Arrow or Polars needs pyarrow. Install it: pip install pyarrow") from error
+        raise SetupError("Parquet, Feather, Arrow and Polars need pyarrow. Install it: pip install pyarrow") from error
     return pyarrow
 
 
@@ -98,5 +137,5 @@ def _arrow_columns(schema: Any, arrays: Iterable[Any]) -> Iterator[Column]:
         series = values.to_pandas()
         column = column_of(text_of(name), series.astype("category") if name in categorical else series)
         if name in about.get("index_columns", []) or name.startswith("__index_level_"):
-            column.categorical, column.unusable = False, "it is the index of a pandas frame"
+            column.unusable = "it is the index of a pandas frame"
         yield column

@@ -15,7 +15,7 @@ from smilebench.datasets.readers.formats import read_table
 from smilebench.datasets.readers.frames import column_of, series_of, table_in_memory
 from smilebench.datasets.readers.leaks import leak_warnings
 from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
-from smilebench.datasets.readers.table import Column, RawTable, folded
+from smilebench.datasets.readers.table import Column, RawTable, folded, uncommented
 from smilebench.datasets.readers.vectors import spread_vectors
 
 _LABEL_AS_GROUP = "the label cannot be its own `group`. For unseen classes set `splitting` (--splitting) to classes."
@@ -101,7 +101,7 @@ def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
     """Take out the columns of labels, groups and sides, in that order, and those to drop. Features remain."""
     for name in reading.categorical:
         for column in table.find(name, flag("categorical")):
-            column.categorical = True
+            column.categorical, column.unusable = True, ""
     dropped = [column for name in reading.drop for column in table.find(name, "`drop`")]
     if dropped:
         reading.notes.append(f"Dropped as asked: {listed(quoted(column.name) for column in dropped)}.")
@@ -217,7 +217,8 @@ def labels_like(dataset: Dataset, y: Any, rows: int) -> np.ndarray:
 
 def _paired(columns: list[Column], dataset: Dataset, is_frame: bool) -> list[Column]:
     """The column for each feature: by name, or else by its position among the features or in the whole table."""
-    names, wanted, whole = [column.name for column in columns], dataset.columns, dataset.source_columns
+    wanted, whole = dataset.columns, dataset.source_columns
+    names = [column.name if column.name in whole else uncommented(column.name) for column in columns]
     has_names = is_frame and not all(map(str.isdecimal, names))
     lacking = sorted(set(wanted) - set(names), key=wanted.index)
     if lacking and has_names and not all(map(str.isdecimal, wanted)):

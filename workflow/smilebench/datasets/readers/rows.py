@@ -10,8 +10,18 @@ import numpy as np
 from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers.fields import MISSING_AMONG_NUMBERS
 from smilebench.datasets.readers.numbers import is_number, parse_number
+from smilebench.datasets.readers.orange import Declaration, declarations
 from smilebench.datasets.readers.reading import NO_HEADER, Reading, check_shape, counted, listed, quoted
-from smilebench.datasets.readers.table import PANDAS_UNNAMED, Column, RawTable, Row, folded, matches, text_of
+from smilebench.datasets.readers.table import (
+    PANDAS_UNNAMED,
+    Column,
+    RawTable,
+    Row,
+    folded,
+    matches,
+    text_of,
+    uncommented,
+)
 
 HEAD_ROWS = 200  # how far down the header is looked for
 FOOTER_ROWS = 20
@@ -24,6 +34,7 @@ class Header(NamedTuple):
     row: Row  # without fields if the file has no header
     titles: list[str]  # one for each column; empty where it has no name
     label: str = ""  # the folded title of the label's column
+    declared: Sequence[Declaration] = ()  # one for each column, if the header is Orange's
 
     @property
     def names(self) -> list[str]:
@@ -49,7 +60,7 @@ def find_header(rows: Sequence[Row], reading: Reading) -> int | None:
         fields = row.filled()
         # A title may mention the label too, as in "Target:, species", but it has fewer fields.
         fuller = len(row.fields) > 1 and len(fields) > most_fields
-        names_label = fuller and folded(reading.label) in map(folded, fields)
+        names_label = fuller and folded(reading.label) in {uncommented(folded(fields[0])), *map(folded, fields)}
         if names_label and (found is None or not any(map(is_number, fields))):
             found, most_fields = index, len(fields)
     return found
@@ -59,6 +70,8 @@ def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
     """The header among a table's first rows; without one, the columns' positions."""
     if not rows:
         raise SetupError("there is no data in it.")
+    if reading.header is not False and (header := _orange_header(rows, reading)):
+        return header
     if not reading.label:
         raise SetupError("set `label` to the column that holds the classes.")
     rows, start = rows[:HEAD_ROWS], find_header(rows, reading)
@@ -72,6 +85,7 @@ def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
         start = next(index for index, row in enumerate(rows) if len(row.filled()) >= max(2, 0.6 * usual))
     row, below = rows[start], rows[start + 1 :]
     titles = ["" if PANDAS_UNNAMED.fullmatch(title) else title for title in map(text_of, row.fields)]
+    titles = _without_comment_mark(titles, below, reading)
     one_short = below and median_low(len(other.fields) for other in below) == len(titles) + 1
     if one_short and titles[-1] and 2 * sum(other.at(len(titles)) != "" for other in below) > len(below):
         titles.insert(0, "")  # as R writes a table with row names
@@ -84,7 +98,35 @@ def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
     return Header(row, titles, "".join(folded(titles[index]) for index in matches(reading.label, names)[:1]))
 
 
+def _orange_header(rows: list[Row], reading: Reading) -> Header | None:
+    declared, height = declarations(rows)
+    if not declared:
+        return None
+    titles = [declaration.name for declaration in declared]
+    flagged = [declaration.name for declaration in declared if declaration.role == "class"]
+    label = reading.label or (flagged[0] if len(flagged) == 1 else "")
+    return Header(Row(rows[0].line + height - 1, rows[0].fields), titles, folded(label), declared)
+
+
+def _without_comment_mark(titles: list[str], below: list[Row], reading: Reading) -> list[str]:
+    """NumPy's savetxt writes its header as a comment. But `#` and `# of rooms` may also be names."""
+    first, *others = titles
+    if not below or not first.startswith("#"):
+        return titles
+    if first == "#":
+        return others if median_low(len(row.fields) for row in below) < len(titles) else titles
+    is_named = folded(first) in map(folded, [*reading.category_columns(), *reading.drop])
+    return titles if is_named or " " in uncommented(first) else [uncommented(first), *others]
+
+
+def _is_comment(row: Row, width: int) -> bool:
+    """Between spaces, the words of a comment are fields."""
+    start = text_of(row.fields[0])
+    return start.startswith("#") if len(row.fields) == 1 else start == "#" and len(row.fields) != width
+
+
 def _positions(rows: list[Row]) -> Header:
+    rows = [row for row in rows if row.fields[0] != "#"] or rows
     usual = median_low(len(row.fields) for row in rows)
     width = max(index + 1 for row in rows for index in range(usual) if row.at(index) != "")
     return Header(Row(rows[0].line - 1, []), [str(index + 1) for index in range(width)])
@@ -106,11 +148,11 @@ def table_of(rows: list[Row], header: Header, unit: str, reading: Reading) -> Ra
     titles = [folded(field) for field in header.row.filled()]
     for row in rows:
         fields = row.filled()
-        comment = len(row.fields) == 1 and text_of(row.fields[0]).startswith("#")
+        comment = _is_comment(row, len(header.titles))
         repeat = len(fields) == len(titles) and all(map(str.__eq__, titles, map(folded, fields)))
         if row.line > header.row.line and not comment and not repeat:
             body.append(row)
-        elif row != header.row:
+        elif row.line > header.row.line or (row != header.row and not header.declared):
             skipped.append(row.line)
     if skipped:
         reading.notes.append(f"Skipped a title, a comment or a repeated header in {unit} {listed(skipped)}.")
@@ -129,11 +171,16 @@ def table_of(rows: list[Row], header: Header, unit: str, reading: Reading) -> Ra
         Column(name, [np.array([row.at(index) for row in body], dtype=object)], named=bool(header.titles[index]))
         for index, name in enumerate(header.names)
     ]
-    if header.row.fields and not reading.header:
+    for declaration, column in zip(header.declared, columns, strict=False):
+        declaration.apply_to(column)
+    if header.declared:
+        reading.notes.append("The header is Orange's, and its types and flags hold.")
+    elif header.row.fields and not reading.header:
         _doubt_header(header, columns, unit, reading)
     if 0 < len(header.row.fields) < len(columns):
         _mark_row_names(columns[0], header, reading)
-    return RawTable(columns, np.array([row.line for row in body], dtype=int), unit, usual_decimal=None)
+    lines = np.array([row.line for row in body], dtype=int)
+    return RawTable(columns, lines, unit, label=reading.label or header.label, usual_decimal=None)
 
 
 def _ends_in_footer(body: list[Row], width: int) -> bool:

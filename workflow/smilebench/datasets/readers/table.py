@@ -100,6 +100,11 @@ def folded(field: RawField) -> str:
     return text_of(field).casefold()
 
 
+def uncommented(name: str) -> str:
+    """The first name of a header without the `#` that NumPy's savetxt puts before it."""
+    return name.removeprefix("#").lstrip()
+
+
 def matches(name: str, names: Sequence[str]) -> list[int]:
     """Where `name` is among `names`. Letter case counts only if it tells two of them apart."""
     wanted = text_of(name)
