@@ -112,7 +112,7 @@ def test_the_python_api_needs_no_posix_and_the_workflow_says_that_it_does(worksp
     workspace.write("system/sitecustomize.py", NOT_POSIX if os.name == "posix" else "")
     workspace.environment["PYTHONPATH"] = os.pathsep.join([str(workspace.folder / "system"), str(PROJECT / "workflow")])
     printed = workspace.call([sys.executable, "-c", STUDY])
-    assert "running endless" in printed
+    assert "2 of 2 cells (2 of 2 splits) done, 1 with failures" in printed
     assert "ok timeout 1" in printed
     assert "`run` needs WSL" in printed
 

@@ -1,6 +1,8 @@
 """Progress, the time that a plan expects, and how splits are dealt to jobs."""
 
 import io
+import re
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -26,6 +28,31 @@ def test_the_expected_time_is_the_published_one_and_is_left_out_for_other_settin
     assert f"about {published / 60:.1f} processor minutes" in capsys.readouterr().out
 
 
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_progress_of_evaluate_into_a_file_is_one_line_for_a_short_run(inside, capsys):
+    smilebench.evaluate(["majority"], ["sklearn_wdbc"], n_splits=2)
+    assert re.fullmatch(r"1 of 1 cells \(2 of 2 splits\) done, [\w :,]+\n", capsys.readouterr().err)
+
+
+def test_an_hour_of_progress_into_a_file_is_a_few_lines(inside, monkeypatch):
+    plan, clock = make_plan(config(datasets=["twonorm"], methods=["majority"], controls=[])), [0.0]
+
+    def wait(seconds):
+        clock[0] += 5
+        return clock[0] >= 3600
+
+    monkeypatch.setattr("smilebench.pipeline.progress.time", SimpleNamespace(monotonic=lambda: clock[0]))
+    progress = Progress(plan, stream := io.StringIO(), as_bar=True)
+    monkeypatch.setattr(progress._ended, "wait", wait)
+    with progress:
+        pass
+    assert 5 <= len(stream.getvalue().splitlines()) <= 8
+
+
 def test_progress_names_what_runs_and_weighs_splits_by_their_time(inside):
     plan = make_plan(config(datasets=["twonorm"], methods=["majority", "lmnn"], controls=[]))
     quick, slow = plan.cells
@@ -33,7 +60,7 @@ def test_progress_names_what_runs_and_weighs_splits_by_their_time(inside):
     def shown(*events):
         for cell, event in events:
             report_event(plan, cell.folder, event)
-        with Progress(plan, stream := io.StringIO(), as_bar=True):
+        with Progress(plan, stream := Terminal(), as_bar=True):
             pass
         return stream.getvalue()
 

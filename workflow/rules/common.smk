@@ -13,18 +13,21 @@ sys.path.insert(0, str(Path(str(workflow.current_basedir)).parent))
 from smilebench._errors import suggest
 from smilebench._files import slug
 from smilebench.pipeline.snakemake.rules import Jobs, end_jobs_with_the_run, stop
+from smilebench.pipeline.snakemake.shell import plain_path
 
 jobs = Jobs.of(workflow, config)
 PLAN = jobs.plan
 OUT = PLAN.output
+PLAIN_OUT = plain_path(OUT)  # the same folder, for the files of jobs that may go to a cluster
 RULE_FILES = {name: method.settings.rule for name, method in PLAN.methods.items() if method.settings.rule}
 claimed_rules = set()
 
 # The patterns of the files that pass between the stages
-DATA = OUT / "datasets" / "{dataset}-{key}.npz"
-SPLITS = OUT / "splits" / "{dataset}-{key}.npz"
-FITTED = PLAN.folder / "{batch}.done"  # the records lie in cells/, since Snakemake deletes a failed job's outputs
-FIT_LOG = OUT / "logs" / "fit" / "{batch}.log"
+DATA = PLAIN_OUT / "datasets" / "{dataset}-{key}.npz"
+SPLITS = PLAIN_OUT / "splits" / "{dataset}-{key}.npz"
+# A marker. The records lie in cells/, since Snakemake deletes a failed job's outputs.
+FITTED = PLAIN_OUT / PLAN.folder.relative_to(OUT) / "{batch}.done"
+FIT_LOG = PLAIN_OUT / "logs" / "fit" / "{batch}.log"
 
 # The plan's name of the dataset that such wildcards stand for. In a sweep, one has several sets of splits.
 SOURCES = {
@@ -57,11 +60,11 @@ def datasets_of(*kinds):
 
 def data_file(name):
     """Its name holds its key, so its age means nothing."""
-    return ancient(str(PLAN.data_file(name)))
+    return ancient(str(PLAIN_OUT / PLAN.sources[name].file))
 
 
 def splits_file(name):
-    return ancient(str(PLAN.splits_file(name)))
+    return ancient(str(PLAIN_OUT / PLAN.sources[name].splits_file))
 
 
 def data_to_split(wildcards):
@@ -83,7 +86,7 @@ def data_for_experiment(wildcards):
 def if_damaged(wildcards):
     """An input that is newer than an experiment's damaged file, and so has it made again."""
     part = PLAN.theory.experiment(wildcards.part)
-    return [jobs.plan_file] if part.is_due and (OUT / part.file).exists() else []
+    return [plain_path(jobs.plan_file)] if part.is_due and (OUT / part.file).exists() else []
 
 
 def fit_command(wildcards, output):

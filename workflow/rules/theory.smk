@@ -3,9 +3,9 @@ rule run_experiment:
         data=data_for_experiment,
         plan=if_damaged,
     output:
-        rows=OUT / "theory" / "parts" / "{part}.json",
+        rows=PLAIN_OUT / "theory" / "parts" / "{part}.json",
     log:
-        OUT / "logs" / "theory" / "{part}.log",
+        PLAIN_OUT / "logs" / "theory" / "{part}.log",
     conda:
         running_environment
     threads: 1
@@ -22,7 +22,7 @@ rule theory:
     """The experiments on the generalisation bound. The diagnostics of a method come from that method's rule."""
     input:
         plan=jobs.unless_sealed("theory"),
-        experiments=[OUT / part.file for part in PLAN.theory.experiments] if PLAN.theory else [],
+        experiments=[PLAIN_OUT / part.file for part in PLAN.theory.experiments] if PLAN.theory else [],
         diagnostics=fitted(PLAN.theory.batches if PLAN.theory else []),
     output:
         page=OUT / "theory" / "theory.html",

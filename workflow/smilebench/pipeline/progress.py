@@ -11,17 +11,20 @@ from smilebench.pipeline.plan import Plan
 
 _POLL_SECONDS = 0.2
 _TRUSTED_SHARE = 0.1  # of the expected work, after which this machine's pace is known
-_SECONDS_BETWEEN_LINES = 20  # where there is no bar; a tenth of the time so far, once that is more
+_LEAST_WAIT, _LONGEST_WAIT = 20, 3600  # seconds between lines. Within these, the next comes when the time has doubled.
 
 
 def report_event(plan: Plan, cell: str, event: str) -> None:
-    """That a split has `started`, or the status that it ended with."""
+    """Note that a split has `started`, or the status that it ended with."""
     with (plan.folder / "progress").open("a") as file:
         file.write(f"{cell} {event}\n")
 
 
 class Progress:
-    """One display of the cells done, the failures and what is running. Jobs report to it through a file."""
+    """One display of the cells done, the failures and what is running. Jobs report to it through a file.
+
+    It is a bar if that is asked for and the stream is a terminal's or a notebook's, and otherwise a few lines.
+    """
 
     def __init__(self, plan: Plan, stream: TextIO, as_bar: bool) -> None:
         from tqdm import tqdm  # here, or it would count as a library of each method whose module imports `evaluate`
@@ -33,7 +36,8 @@ class Progress:
         self._due.update(part.file for part in (plan.theory.due() if plan.theory else ()))
         self._expected = None if plan.theory else expected_seconds(self._cells.values())
         self._file, self._stream = (plan.folder / "progress").absolute(), stream
-        self._bar = tqdm(total=1, file=stream, bar_format="{bar:20} {desc}", disable=not (as_bar and self._due))
+        has_bar = as_bar and self._due and _can_redraw(stream)
+        self._bar = tqdm(total=1, file=stream, bar_format="{bar:20} {desc}", disable=not has_bar)
         self._started = self._printed = time.monotonic()
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._follow, daemon=True)
@@ -51,15 +55,19 @@ class Progress:
         while self._due:
             is_last = self._ended.wait(_POLL_SECONDS)
             share, text = self._state()
-            now = time.monotonic()
-            if not self._bar.disable:
+            if self._bar.disable:
+                self._print_now_and_then(text, is_done=share == 1)
+            elif text != self._bar.desc:
                 self._bar.n = share
                 self._bar.set_description_str(text)
-            elif share == 1 or now - self._printed > max(_SECONDS_BETWEEN_LINES, (now - self._started) / 10):
-                print(text, file=self._stream, flush=True)
-                self._printed = now
             if is_last or share == 1:
                 return
+
+    def _print_now_and_then(self, text: str, is_done: bool) -> None:
+        wait = min(max(_LEAST_WAIT, self._printed - self._started), _LONGEST_WAIT)
+        if is_done or time.monotonic() - self._printed > wait:
+            print(text, file=self._stream, flush=True)
+            self._printed = time.monotonic()
 
     def _state(self) -> tuple[float, str]:
         events: list[tuple[str, str, str]] = []
@@ -82,3 +90,7 @@ class Progress:
         running = dict.fromkeys(self._cells[cell].method for cell in started - done if cell in self._cells)
         parts += [f"running {', '.join(running)}"] if running else []
         return share, ", ".join(parts)
+
+
+def _can_redraw(stream: TextIO) -> bool:
+    return stream.isatty() or type(stream).__module__.startswith("ipykernel")

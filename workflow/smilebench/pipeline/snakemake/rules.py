@@ -1,4 +1,4 @@
-"""A run as the rules see it, and all that is read from Snakemake's `workflow` object, which it does not document."""
+"""A run as the rules see it. This patches private parts of Snakemake, so pyproject.toml bounds its version."""
 
 import atexit
 import os
@@ -17,12 +17,13 @@ import snakemake.cli
 from snakemake.exceptions import WorkflowError
 
 from smilebench._errors import SetupError, say, say_error
-from smilebench._files import DEFAULTS, JOB_SCRIPT, RAW_DATA, write_json
+from smilebench._files import DEFAULTS, JOB_SCRIPT, RAW_DATA
 from smilebench.config.layers import Layer, parse_override, read_layer, replaced_by_presets
 from smilebench.config.model import make_config
 from smilebench.pipeline import job, processes, session
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.snakemake.launch import PLAN_KEY, only_asks, plan_for, started
+from smilebench.pipeline.snakemake.shell import make_commands_safe
 from smilebench.store.folder import Folder
 from smilebench.store.records import read_record
 
@@ -31,6 +32,8 @@ _ONE_STAGE_AT_A_TIME = threading.Lock()  # warning filters and Matplotlib's sett
 
 @dataclass(frozen=True)
 class Jobs:
+    """A plan, and the ways in which a rule runs one of its stages."""
+
     plan: Plan
     plan_file: Path
 
@@ -42,7 +45,7 @@ class Jobs:
         try:
             if workflow.is_main_process:
                 os.environ[variable] = config.get(PLAN_KEY) or str(_start(workflow, config))
-                _pass_config_by_file(workflow.config_settings, Path(os.environ[variable]).with_name("overrides.json"))
+                _guard_commands(workflow, variable)
             workflow.register_envvars(variable)
             return cls(read_record(Plan, Path(os.environ[variable])), Path(os.environ[variable]))
         except (SetupError, OSError) as error:
@@ -122,15 +125,22 @@ def _overrides(settings: Any) -> list[Layer]:
     return [dict(settings.config)]
 
 
-def _pass_config_by_file(settings: Any, file: Path) -> None:
-    """On the way to a cluster, Snakemake's quoting of --config breaks at an apostrophe."""
-    if settings.config_args:
-        write_json(file, dict(settings.config))
-        settings.configfiles, settings.config_args = [*settings.configfiles, file.absolute()], []
+def _guard_commands(workflow: Any, variable: str) -> None:
+    """Only as the workflow starts is its executor known."""
+    snakemakes_own = workflow.execute
+
+    def execute(executor_plugin: Any, **settings: Any) -> None:
+        try:
+            make_commands_safe(workflow, executor_plugin, variable)
+        except (SetupError, OSError) as error:
+            stop(str(error))
+        snakemakes_own(executor_plugin, **settings)
+
+    workflow.execute = execute
 
 
 def end_jobs_with_the_run(workflow: Any) -> None:
-    """Snakemake waits for its jobs, which hear of a signal only if it was sent to their whole group."""
+    """Have a signal end the run at once. Snakemake would wait for its jobs, which may never hear of it."""
 
     def interrupt(*_: object) -> NoReturn:
         for process in psutil.Process().children(recursive=True):
@@ -141,10 +151,11 @@ def end_jobs_with_the_run(workflow: Any) -> None:
 
     if workflow.local_exec:
         os.environ[processes.RUN_VARIABLE] = str(os.getpid())
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, interrupt)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
 
 
 def stop(message: str) -> NoReturn:
+    """End the workflow with an error of ours, and no traceback."""
     say_error(message)
     raise SystemExit(1)
