@@ -9,7 +9,7 @@ SNAPSHOT := table1.* controls.* times.* scores.csv provenance.json run.yaml requ
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo table fair multiclass embeddings unseen_classes theory smoke test lint newest oldest benchmark publish check-published certify schema
+.PHONY: demo table fair multiclass embeddings unseen_classes theory smoke test lint newest oldest benchmark publish check-published hashes schema
 
 demo: .venv/installed
 	$(RUN) --preset demo --quiet rules host
@@ -74,7 +74,6 @@ benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/cores.py
-	$(BIN)/python benchmarks/workflows.py
 
 # The runs come first, so that the snapshot is of this code. Finished cells are not fitted again.
 publish: table $(PRESETS) theory
@@ -92,9 +91,9 @@ check-published: .venv/installed
 	done
 	$(BIN)/python tools/check_theory.py $(PUBLISHED)/theory
 
-# Vouch that changed code gives the results of BASE, so that stored results stay valid. See docs/development.md.
-certify: .venv/installed
-	$(BIN)/python tools/certify.py $(BASE)
+# After any edit to the package. See docs/development.md.
+hashes: .venv/installed
+	$(BIN)/python tools/hashes.py
 
 schema: .venv/installed
 	$(BIN)/python tools/schema.py

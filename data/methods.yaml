@@ -1,10 +1,12 @@
-# The built-in methods. An entry has the keys of `method_definitions` (docs/configuration.md), and may have:
+# The built-in methods. An entry has the keys of `method_definitions` (docs/configuration.md), and these:
+#   version    raised when the same settings give other results; methods that share an estimator share it
 #   published  true if it is a column of the paper's Table 1
 #   inferred   settings that the paper omits and that were chosen with its table in view
 methods:
   nca:
     title: NCA
     estimator: smilebench.learners.NCA
+    version: 1
     neighbors: 1
     keeps: [components_]
     limits: {rows: 50000, features: 1000}
@@ -14,6 +16,7 @@ methods:
   lmnn:
     title: LMNN
     estimator: smilebench.learners.LMNN
+    version: 1
     grid: {regularization: [0.1, 0.3, 0.5, 0.7, 0.9]}
     neighbors: 1
     keeps: [components_]
@@ -24,6 +27,7 @@ methods:
   itml:
     title: ITML
     estimator: smilebench.learners._metric_learn.ITML
+    version: 1
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
     neighbors: 1
     keeps: [components_]
@@ -34,6 +38,7 @@ methods:
   r2lml:
     title: R2LML
     estimator: smilebench.learners.R2LML
+    version: 1
     neighbors: 5
     keeps: [maps_, weights_, X_fit_, codes_]
     limits: {rows: 50000, features: 200, classes: 200}
@@ -42,6 +47,7 @@ methods:
   rvml:
     title: RVML
     estimator: smilebench.learners.RVML
+    version: 1
     grid: {regularization: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
     neighbors: 1
     keeps: [dual_coef_, X_fit_, gamma_]
@@ -51,6 +57,7 @@ methods:
   gmml:
     title: GMML
     estimator: smilebench.learners.GMML
+    version: 1
     grid: {t: [0.1, 0.3, 0.5, 0.7, 0.9]}
     neighbors: 5
     keeps: [components_]
@@ -60,6 +67,7 @@ methods:
   dmlmj:
     title: DMLMJ
     estimator: smilebench.learners.DMLMJ
+    version: 1
     neighbors: 5
     keeps: [components_]
     limits: {rows: 50000, features: 500}
@@ -68,6 +76,7 @@ methods:
   dmpl:
     title: DMPL
     estimator: smilebench.learners.DMPL
+    version: 1
     grid: {mu: [0.1, 0.3, 0.5, 0.7, 0.9]}
     keeps: [components_, prototypes_, prototype_codes_]
     limits: {features: 1000, classes: 200}
@@ -76,6 +85,7 @@ methods:
   snc:
     title: SNC
     estimator: smilebench.learners.SNC
+    version: 1
     grid: {ratio: [0.01, 0.02, 0.04, 0.08, 0.16]}
     keeps: [prototypes_, prototype_codes_]
     limits: {rows: 50000, features: 1000}
@@ -85,6 +95,7 @@ methods:
   smile:
     title: SMILE
     estimator: smilebench.learners.SMILE
+    version: 1
     keeps: [components_, prototypes_]
     limits: {features: 500, classes: 100}
     published: true
@@ -93,6 +104,7 @@ methods:
   itml_fast:
     title: ITML (compiled)
     estimator: smilebench.learners.ITML
+    version: 1
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
     neighbors: 1
     keeps: [components_]
@@ -101,6 +113,7 @@ methods:
   itml_stock:
     title: ITML (stock)
     estimator: smilebench.learners._metric_learn.StockITML
+    version: 1
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
     splits_per_job: 5  # so that no job nears five minutes
     neighbors: 1
@@ -110,6 +123,7 @@ methods:
   itml_legacy:
     title: ITML (0.3.0's map)
     estimator: smilebench.learners._legacyitml.LegacyITML
+    version: 1
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
     neighbors: 1
     keeps: [components_]
@@ -118,6 +132,7 @@ methods:
   smile_softmax:
     title: SMILE (softmax)
     estimator: smilebench.learners.SoftmaxSMILE
+    version: 1
     grid: {n_prototypes: [2, 8, 16]}
     keeps: [components_, prototypes_, prototype_codes_]
     limits: {features: 500, classes: 200}
@@ -125,6 +140,7 @@ methods:
   smile_multiclass:
     title: SMILE (multi-class settings)
     estimator: smilebench.learners.SMILE
+    version: 1
     params: {regularization: 0.01, learning_rate: 0.05}
     keeps: [components_, prototypes_]
     limits: {features: 500, classes: 100}
@@ -132,6 +148,7 @@ methods:
   rvml_linear:
     title: RVML (linear)
     estimator: smilebench.learners.RVML
+    version: 1
     params: {kernel: linear, targets: class}
     grid: {regularization: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
     neighbors: 3
@@ -140,11 +157,13 @@ methods:
   protonn:
     title: ProtoNN
     estimator: smilebench.learners.ProtoNN
+    version: 1
     keeps: [components_, prototypes_, prototype_scores_, gamma_]
     limits: {rows: 200000, classes: 30}
   lmnn_stock:
     title: LMNN (stock)
     estimator: smilebench.learners._metric_learn.StockLMNN
+    version: 1
     grid: {regularization: [0.1, 0.3, 0.5, 0.7, 0.9]}
     neighbors: 1
     keeps: [components_]
@@ -153,6 +172,7 @@ methods:
   nca_stock:
     title: NCA (stock)
     estimator: metric_learn.NCA
+    version: 1
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
@@ -160,6 +180,7 @@ methods:
   lfda:
     title: LFDA
     estimator: smilebench.learners._stock_lfda.StockLFDA
+    version: 1
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
@@ -169,6 +190,7 @@ methods:
   lfda_corrected:
     title: LFDA (corrected)
     estimator: smilebench.learners._lfda.LFDA
+    version: 1
     neighbors: 1
     keeps: [components_]
     limits: {rows: 5000, features: 1000}
@@ -178,15 +200,17 @@ methods:
   mlkr:
     title: MLKR
     estimator: metric_learn.MLKR
+    version: 1
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
     notes: ["A regression method: it takes the class codes for numbers, which with more than two classes imposes an arbitrary order."]
-  mmc: {title: MMC, estimator: metric_learn.MMC_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
-  lsml: {title: LSML, estimator: metric_learn.LSML_Supervised, neighbors: 1, keeps: [components_], limits: *stock_limits}
+  mmc: {title: MMC, estimator: metric_learn.MMC_Supervised, version: 1, neighbors: 1, keeps: [components_], limits: *stock_limits}
+  lsml: {title: LSML, estimator: metric_learn.LSML_Supervised, version: 1, neighbors: 1, keeps: [components_], limits: *stock_limits}
   rca:
     title: RCA
     estimator: smilebench.learners._rca.RCA
+    version: 1
     params: {n_chunks: 30}  # its default of 100 needs 200 training rows; it draws more where there are more features
     neighbors: 1
     keeps: [components_]
@@ -195,12 +219,14 @@ methods:
   scml:
     title: SCML
     estimator: smilebench.learners._scml.SCML
+    version: 1
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
   covariance:
     title: Covariance
     estimator: metric_learn.Covariance
+    version: 1
     neighbors: 1
     keeps: [components_]
     limits: {rows: 200000, features: 1000}
@@ -209,6 +235,7 @@ methods:
   kissme:
     title: KISSME
     estimator: smilebench.learners.KISSME
+    version: 1
     grid: {shrinkage: [0.1, 0.5, 0.9]}
     neighbors: 1
     keeps: [components_, mean_]
@@ -217,6 +244,7 @@ methods:
   adapter:
     title: Linear adapter
     estimator: smilebench.learners.LinearAdapter
+    version: 1
     grid: {regularization: [0.003, 0.03, 0.3]}
     neighbors: 1
     keeps: [components_, mean_]
@@ -225,6 +253,7 @@ methods:
   lda:
     title: LDA
     estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
+    version: 1
     params: {solver: eigen}
     grid: {shrinkage: [0.1, 0.5, 0.9]}
     neighbors: 1
@@ -232,11 +261,12 @@ methods:
     limits: *wide_limits
 
   # Controls
-  majority: {title: Majority, estimator: sklearn.dummy.DummyClassifier, keeps: [class_prior_]}
-  nearest_centroid: {title: Nearest centroid, estimator: sklearn.neighbors.NearestCentroid, keeps: [centroids_]}
+  majority: {title: Majority, estimator: sklearn.dummy.DummyClassifier, version: 1, keeps: [class_prior_]}
+  nearest_centroid: {title: Nearest centroid, estimator: sklearn.neighbors.NearestCentroid, version: 1, keeps: [centroids_]}
   knn1: &plain_knn
     title: "{k}-NN"
     estimator: sklearn.preprocessing.FunctionTransformer  # the identity
+    version: 1
     neighbors: 1
     keeps: []
     limits: {rows: 200000}
@@ -245,11 +275,13 @@ methods:
   logistic:
     title: Logistic
     estimator: sklearn.linear_model.LogisticRegression
+    version: 1
     params: {max_iter: 1000}
     keeps: [coef_, intercept_]
   svm:
     title: SVM
     estimator: sklearn.svm.SVC
+    version: 1
     keeps: [support_vectors_, dual_coef_, intercept_]
     limits: {rows: 50000}
 

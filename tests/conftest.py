@@ -48,8 +48,7 @@ class _WithWarmPython:
 @pytest.fixture(autouse=True, scope="session")
 def new_processes_start_warm():
     with pytest.MonkeyPatch.context() as patch:
-        for module in ("smilebench.pipeline.processes", "certify"):
-            patch.setattr(f"{module}.sys", _WithWarmPython())
+        patch.setattr("smilebench.pipeline.processes.sys", _WithWarmPython())
         yield
 
 

@@ -13,7 +13,7 @@ def plan_of(workspace, with_sweep=False, **overrides):
 def run_stages(workspace, **overrides):
     """Returns the plan that it carried out."""
     plan = plan_of(workspace, **overrides)
-    return _carry_out(plan, plan.needed_datasets(), plan.batches, stages.tabulate)
+    return _carry_out(plan, plan.needed_datasets(), plan.batches, _tabulate)
 
 
 def run_sweep(workspace, **overrides):
@@ -22,13 +22,17 @@ def run_sweep(workspace, **overrides):
     return _carry_out(plan, plan.sources, plan.sweep.batches, stages.sweep)
 
 
+def _tabulate(plan):
+    stages.announce_run(stages.tabulate(plan))
+
+
 def _carry_out(plan, datasets, batches, last_stage):
     with holding(plan):
         for name in datasets:
             stages.read(plan, name)
             stages.split(plan, name)
         for batch in batches:
-            stages.fit(plan, batch, plan.folder / "log")
+            stages.fit_batch(plan, batch, plan.folder / "log")
         last_stage(plan)
     return plan
 

@@ -9,18 +9,14 @@ import pytest
 from scipy import stats
 
 import smilebench
-from configs import config, settings_of
+from configs import config
 from smilebench._errors import SetupError
 from smilebench.cli import main
-from smilebench.config.methods import resolve_method
 from smilebench.config.protocol import EXTENSIONS
-from smilebench.config.sources import resolve_source
-from smilebench.pipeline import theory
 from smilebench.pipeline.plan import Targets, make_plan
 from smilebench.pipeline.snakemake.launch import plan_for
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.focus import compare_focus
-from smilebench.store.fingerprint import code
 from smilebench.store.run import read_run
 from stages import due, plan_of, run_stages
 
@@ -31,22 +27,9 @@ def project(inside):
     return inside
 
 
-@pytest.mark.parametrize("defaults", [{}, {"splitting": "random", "label_noise": 0.0, "noise_features": 0}])
-def test_an_extension_at_its_default_changes_no_key(monkeypatch, defaults):
-    """The digests are those of a Protocol without these fields."""
-    fixed = code.Code("code", {})
-    for module in (code, theory):
-        monkeypatch.setattr(module, "earliest_hash", lambda *_: "code")
-    monkeypatch.setattr(code, "versions_of", lambda *_: {})
-    monkeypatch.setattr(theory, "inspect_methods", lambda _: {"smile": fixed})
-    settings = config(**defaults)
-    sources = {name: resolve_source(name, settings) for name in theory.theory_datasets(settings)}
-    assert code.with_files(sources["heart"]).splits_file == "splits/heart-ef47c2d19240.npz"
-    keys = [code.cell_key(sources["heart"], settings_of(name), fixed) for name in ("knn1", "gmml")]
-    assert keys == ["72273c9531be", "29dba07f39f1"]
-    methods = {name: resolve_method(name, settings) for name in settings.theory.diagnostics.methods}
-    plan = theory.plan_theory(settings, sources, methods, dict.fromkeys(methods, fixed))
-    assert (plan.experiments[0].key, plan.diagnostics[0].key) == ("9bdb3c8e94df", "7f465fc944ec")
+def test_a_share_has_one_key_however_it_is_written(project):
+    run_stages(project, label_noise=0)
+    assert due(project, label_noise=0.0) == {}
 
 
 def test_a_run_that_lacks_the_extensions_opens_and_is_reused_only_without_them(project):

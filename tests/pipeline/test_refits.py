@@ -1,17 +1,13 @@
 """What each kind of change refits: the table in docs/reruns.md."""
 
 import importlib.metadata
-import json
 import os
-import re
-import shutil
 import sys
 
-import numpy as np
 import pytest
 
 import smilebench
-from smilebench.store.fingerprint import code
+from smilebench.store import code
 from stages import due, plan_of, run_stages
 from workflows import COUNTING, counting
 
@@ -113,29 +109,6 @@ def test_a_definition_given_again_replaces_the_earlier_one(inside):
     assert plan.methods["mine"].settings.params == {}
 
 
-def test_edits_to_our_own_code_refit_what_they_touch(inside):
-    inside.config |= {"methods": ["gmml", "knn1", "majority"], "n_splits": 1}
-    run_stages(inside)
-    inside.use_own_copy_of_the_project()
-    package = inside.project / "workflow" / "smilebench"
-
-    def refitted_after(name, addition):
-        original = (package / name).read_text(encoding="utf-8")
-        (package / name).write_text(original + addition, encoding="utf-8")
-        printed = inside.smilebench("plan", "--configfile", "results/run.yaml")
-        (package / name).write_text(original, encoding="utf-8")
-        assert "3 cells" in printed
-        return re.findall(r"^  (\w+):", printed, re.MULTILINE)
-
-    assert refitted_after("learners/_gmml.py", "\n# A remark\n") == []
-    assert refitted_after("datasets/readers/delimited.py", "X = 1\n") == []
-    assert refitted_after("learners/_gmml.py", "X = 1\n") == ["gmml"]
-    assert refitted_after("evaluation/tuning.py", "X = 1\n") == ["gmml"]
-    assert refitted_after("learners/_shared/neighbors.py", "X = 1\n") == ["gmml", "knn1"]
-    for name in ("datasets/preprocess.py", "datasets/splits.py", "evaluation/fit.py", "metrics.py"):
-        assert refitted_after(name, "X = 1\n") == ["gmml", "knn1", "majority"]
-
-
 def install(workspace, name, version, **modules):
     """As pip would, into a folder that only this test has on its path."""
     site = "env/site-packages"
@@ -192,43 +165,16 @@ def test_a_result_that_a_lower_time_limit_made_na_is_retried(stored):
     assert due(stored, retry_failed=True, **hasty) == everywhere("plain")
 
 
-def test_a_record_of_format_2_stands_with_the_metrics_that_it_had(stored):
-    for file in stored.folder.glob("results/cells/three/*/split-?.json"):
-        record = json.loads(file.read_text())
-        del record["map_metrics"]
-        file.write_text(json.dumps(record | {"format_version": 2, "retrieval": True}))
-    assert due(stored) == {}
-    assert due(stored, metrics=["map_at_r"]).keys() == {"tuned@four", "plain@four"}
-
-
-def test_of_the_files_that_an_earlier_reader_stored_only_the_misread_are_fitted_again(stored):
-    for file in stored.folder.glob("results/datasets/*.npz"):
-        arrays = dict(np.load(file))
-        details = {
-            "classes": ["0", "1"],
-            "text_columns": [],
-            "notes": [],
-            "warnings": [],
-            "columns": [],
-            "categories": [],
-        }
-        features = arrays["features"][:, :3]  # it lost a column of `four`
-        np.savez(file, **arrays | {"features": features, "details": json.dumps(details)})
-    expected = {"tuned@four": BOTH, "plain@four": BOTH}
-    assert due(stored) == due(stored, reuse="results", output_dir="other") == expected
-    run_stages(stored)
-    assert due(stored) == {}
-    assert smilebench.load("results").model("three", "plain").classes_.tolist() == [0, 1]
-    folders = [cell.folder for cell in plan_of(stored).cells]
-    shutil.rmtree("results/datasets")
-    assert [cell.folder for cell in plan_of(stored).cells] == folders
-
-
-def test_a_misread_file_is_known_by_its_shape_once_the_stored_copy_is_lost(stored):
-    shutil.rmtree("results/datasets")
-    provenance = json.loads(stored.read("results/provenance.json"))
-    for source in provenance["datasets"]:
-        del source["summary"]["has_text"]
-        source["summary"]["columns"] = 3
-    stored.write("results/provenance.json", json.dumps(provenance))
-    assert due(stored) == {"tuned@four": BOTH, "plain@four": BOTH}
+def test_a_file_that_a_method_reads_refits_that_method(inside):
+    reads = "open('weights.json').close()\n        with suppress(OSError): open('optional.json').close()\n        "
+    inside.write("reading.py", "from contextlib import suppress\n" + COUNTING.replace("with open", reads + "with open"))
+    inside.write("weights.json", "[1]")
+    inside.define(reading=counting("reading", "reading"), local=counting("local"))
+    run_stages(inside)
+    assert len(inside.fits()) == 4  # and deletes fits.txt, which they only wrote
+    assert due(inside) == {}
+    for name in ("weights.json", "optional.json"):
+        inside.write(name, "[2]")
+        assert [cell.due for cell in plan_of(inside).cells] == [dict.fromkeys(BOTH, f"{name} differs"), {}]
+        assert due(inside, reuse="results", output_dir="other") == {"reading@three": BOTH}
+        run_stages(inside)

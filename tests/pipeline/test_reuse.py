@@ -62,7 +62,9 @@ def test_a_snapshot_supplies_scores_and_says_that_it_has_no_predictions(earlier)
 def test_a_mismatch_is_named_and_fitted(earlier, overrides, fitted, note):
     plan = plan_of(earlier, **overrides)
     assert {cell.method for cell in plan.cells if cell.due} == fitted
-    assert note in plan.reuse_notes[0]
+    (line,) = plan.notes()
+    assert note in line
+    assert plan.footnotes == []
 
 
 def test_a_failed_split_is_not_reused(earlier):
@@ -84,12 +86,12 @@ def test_a_result_keeps_its_origin_however_often_it_is_passed_on(earlier):
     run_stages(earlier, output_dir="second")
     plan = run_stages(earlier, reuse="second", output_dir="third")
     assert {origin.versions["numpy"] for origin in smilebench.load("third").provenance.origins} == {"1.0"}
-    assert "1.0 there" in plan.reuse_notes[0]
+    assert "1.0 there" in plan.footnotes[0]
 
 
 @pytest.mark.parametrize(
     "edit",
-    [lambda old: old["methods"][0].update(source="other"), lambda old: old["origins"][0].update(evaluation_code="x")],
+    [lambda old: old["origins"][0].update(code="2"), lambda old: old["origins"][0].update(pipeline="2")],
 )
 def test_the_check_sees_a_stale_snapshot(earlier, edit):
     as_snapshot("earlier")
@@ -105,4 +107,14 @@ def test_a_run_that_supplies_nothing_needed_gets_no_footnote_and_none_has_an_abs
     run_stages(earlier, reuse=folders)
     table = earlier.read("results/table1.md")
     assert ("earlier" in table, "anew" in table, str(earlier.folder) in table) == (True, False, False)
-    assert plan_of(earlier, reuse=folders[0]).reuse_notes[0].startswith("Reuse of other: knn1 is fitted anew")
+    assert plan_of(earlier, reuse=folders[0]).notes() == [
+        "Not reused, and so fitted: knn1, because its settings differ (neighbors is [1] here and [3] there)."
+    ]
+
+
+def test_the_published_table_and_a_dataset_of_ones_own_give_one_line_and_no_footnote_on_the_rest(inside):
+    inside.config |= {"methods": ["knn1", "majority"], "n_splits": 10, "cv_folds": 10, "reuse": "published"}
+    plan = run_stages(inside, datasets=["heart", "three", "four"])
+    assert {cell.dataset for cell in plan.cells if cell.due} == {"three", "four"}
+    assert plan.not_reused == ["Not reused, and so fitted: three, four, because the reused runs have no such dataset."]
+    assert all("other libraries" in note for note in smilebench.load("results").provenance.notes)

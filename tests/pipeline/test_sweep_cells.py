@@ -4,16 +4,18 @@ import re
 
 import pandas as pd
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import smilebench
-from configs import config, settings_of
+from configs import config
 from smilebench._errors import SetupError
 from smilebench.api.definitions import method_definition
 from smilebench.cli import main
 from smilebench.config.layers import parse_override
 from smilebench.config.model import make_config
-from smilebench.evaluation.checks import value_of
 from smilebench.learners import GMML
 from stages import due, plan_of, run_stages, run_sweep
 
@@ -55,12 +57,12 @@ def test_a_learning_curve_has_the_numbers_of_plain_runs_and_shares_their_cells(p
     assert pd.read_csv("reusing/sweep/sweep.csv")["accuracy"].equals(swept["accuracy"])
 
 
-def test_a_parameters_default_is_the_tables_cell_and_other_methods_are_fitted_once(project):
+def test_other_methods_are_fitted_once_and_a_table_finds_the_value_that_it_adopts(project):
     sweep = {"logistic.C": [-1, 0.001, 1]}
     plan = run_sweep(project, sweep=sweep)
     assert to_fit(plan) == ["logistic@-1", "nearest_centroid@-1", "logistic@0.001", "logistic@1"]
     assert sum(len(cell.due) for batch in plan.sweep.batches for cell in batch.cells) == 8
-    assert due(project) == {}
+    assert due(project).keys() == {"logistic@three"}
     swept = pd.read_csv("results/sweep/sweep.csv")
     assert swept.groupby(["logistic.C", "method"]).size().tolist() == [2] * 6
     assert swept[swept["status"] == "failed"]["logistic.C"].tolist() == [-1, -1]
@@ -79,10 +81,16 @@ def test_a_tuned_parameter_is_fixed_and_the_rest_is_still_tuned(project):
     assert cell not in plan.cells
 
 
-def test_a_swept_k_wins_over_the_runs_own_and_finds_an_equal_method(project):
+def test_a_swept_k_wins_over_the_runs_own(project):
     options = {"with_sweep": True, "methods": ["knn1", "knn5"], "controls": [], "sweep": {"knn1.neighbors": [1, 3, 5]}}
     plan = plan_of(project, **options)
-    assert [cell.method for cell in plan.sweep.cells] == ["knn1", "knn5", "knn1 with neighbors=3"]
+    assert [cell.method for cell in plan.sweep.cells] == [
+        "knn1 with neighbors=1",
+        "knn5",
+        "knn1 with neighbors=3",
+        "knn1 with neighbors=5",
+    ]
+    assert plan.sweep.cells[0].folder == plan.cells[0].folder
     assert [method.label for method in plan.sweep.methods] == ["k-NN", "5-NN"]
     plan = plan_of(project, neighbors=[7, 9], **options)
     assert [plan.methods[cell.method].settings.neighbors for cell in plan.sweep.cells] == [[1], [7, 9], [3], [5]]
@@ -100,20 +108,10 @@ def test_two_keys_give_every_combination_with_the_numbers_of_plain_runs(project)
     plan = run_sweep(project, sweep={"label_noise": [0, 0.3], "logistic.C": [0.001, 1]})
     assert (len(plan.sweep.points), len(plan.sweep.cells)) == (8, 6)
     assert list(pd.read_csv("results/sweep/sweep.csv"))[-2:] == ["label_noise", "logistic.C"]
-    assert due(project) == {}
     for noise, C in ((0, 0.001), (0.3, 0.001), (0.3, 1)):
         run_stages(project, label_noise=noise, output_dir="plain", **logistic_with(params={"C": C}))
         swept = accuracies("results/sweep/sweep.csv", label_noise=noise, **{"logistic.C": C})
         assert swept == accuracies("plain/scores.csv")
-
-
-def test_two_parameters_find_the_cells_of_a_sweep_over_one(project):
-    run_sweep(project, sweep={"logistic.C": [0.1, 1]}, controls=[])
-    sweep = {"logistic.C": [0.1, 1], "logistic.fit_intercept": [True, False]}
-    assert to_fit(plan_of(project, with_sweep=True, sweep=sweep, controls=[])) == [
-        "logistic@0.1,false",
-        "logistic@1,false",
-    ]
 
 
 def test_a_k_and_a_parameter_of_an_imported_method_are_swept_together(project):
@@ -121,7 +119,7 @@ def test_a_k_and_a_parameter_of_an_imported_method_are_swept_together(project):
     project.define(own={"estimator": "own.mapping", "neighbors": 3})
     plan = plan_of(project, with_sweep=True, sweep={"own.neighbors": [1, 3], "own.size": [1, 2]}, controls=[])
     settings = [plan.methods[cell.method].settings for cell in plan.sweep.cells]
-    expected = [([1], {"size": 1}), ([1], {"size": 2}), ([3], {"size": 1}), ([3], {})]  # the last is the table's
+    expected = [([1], {"size": 1}), ([1], {"size": 2}), ([3], {"size": 1}), ([3], {"size": 2})]
     assert [(each.neighbors, each.params) for each in settings] == expected
 
 
@@ -137,7 +135,6 @@ def test_n_components_varies_the_methods_that_have_it_and_plan_says_so(project, 
     ]
     project.config["methods"] = ["gmml"]
     run_sweep(project, sweep={"n_components": [1, None]})
-    assert due(project) == {}
     run_stages(project, method_definitions={"gmml": {"extends": "gmml", "params": {"n_components": 1}}}, output_dir="a")
     assert accuracies("results/sweep/sweep.csv", n_components=1) == accuracies("a/scores.csv")
 
@@ -170,32 +167,29 @@ def test_folds_have_no_learning_curve(project):
         plan_of(project, with_sweep=True, splitting="folds", sweep={"train_fraction": [0.3]})
 
 
-_TREE = {"estimator": "sklearn.tree.DecisionTreeClassifier"}
-_BAGGED = {"estimator": "sklearn.ensemble.BaggingClassifier"}
+def test_n_components_reaches_the_step_of_a_pipeline(project):
+    piped = method_definition({"estimator": make_pipeline(FunctionTransformer(), PCA()), "neighbors": 1})
+    project.define(piped=piped, bare=method_definition({"estimator": PCA(), "neighbors": 1}))
+    run_sweep(project, sweep={"n_components": [1, 3]}, controls=[])
+    piped, bare = (
+        [accuracies("results/sweep/sweep.csv", method=name, n_components=size) for size in (1, 3)]
+        for name in ("piped", "bare")
+    )
+    assert piped == bare
+    assert piped[0] != piped[1]
 
 
 @pytest.mark.parametrize(
-    ("definition", "parameter", "value", "has_it_anyway"),
+    ("other", "message"),
     [
-        ({"estimator": "sklearn.svm.SVC"}, "C", 1, True),
-        ({"estimator": "sklearn.svm.SVC"}, "kernel", "rbf", True),
-        ({"estimator": "sklearn.svm.SVC"}, "kernel", "linear", False),
-        ({"estimator": "sklearn.svm.SVC", "grid": {"C": [2]}}, "C", 2.0, True),
-        ({"estimator": "sklearn.svm.SVC", "grid": {"C": [1, 2]}}, "C", 1, False),
-        (_BAGGED, "max_features", 1.0, True),
-        (_BAGGED, "max_features", 1, False),  # one feature, and not all
-        (_BAGGED, "random_state", 0, False),
-        (_BAGGED | {"params": {"estimator": _TREE}}, "estimator__max_depth", None, True),
-        (_BAGGED | {"params": {"estimator": _TREE}}, "estimator__max_depth", 2, False),
-        ({"estimator": "factories.svm"}, "strength", 3, True),
-        ({"estimator": "factories.svm"}, "strength", 1, False),
+        ({"extends": "itml_stock"}, "n_components of other, which has no such parameter"),
+        ({"estimator": make_pipeline(PCA(), PCA()), "neighbors": 1}, "other.pca-1__n_components or other.pca-2"),
     ],
 )
-def test_a_method_is_known_to_have_a_value_anyway(inside, definition, parameter, value, has_it_anyway):
-    inside.write("factories.py", "from sklearn.svm import SVC\ndef svm(strength=3):\n    return SVC(C=1 / strength)")
-    fixed = definition | {"grid": {}, "params": definition.get("params", {}) | {parameter: value}}
-    assert value_of(parameter, settings_of(fixed)) is not None
-    assert (value_of(parameter, settings_of(definition)) == value_of(parameter, settings_of(fixed))) == has_it_anyway
+def test_n_components_never_gives_a_method_a_flat_line(project, other, message):
+    project.define(gmml={"extends": "gmml"}, other=method_definition(other))
+    with pytest.raises(SetupError, match=message):
+        plan_of(project, with_sweep=True, sweep={"n_components": [1, 2]})
 
 
 def test_a_given_split_has_no_learning_curve_but_can_change_its_seed(project):

@@ -48,14 +48,14 @@ def make_run(cells, methods=(), datasets=(), train_fraction=0.6, **changes):
     method_info = {name: method(name) for name in next(iter(cells.values()))} | {info.name: info for info in methods}
     sources = {name: dataset(name) for name in cells} | {info.name: info for info in datasets}
     provenance = Provenance(
-        manifest="0123456789ab",
+        stamp="0123456789ab",
         created="2026-01-01T00:00:00Z",
         focus="smile",
         notes=[],
         config={"datasets": list(cells), **vars(protocol)},
         protocol=protocol,
         departures=[],
-        evaluation_code="ba9876543210",
+        pipeline="1",
         versions={"numpy": "2.0.0"},
         commit="c0ffee0",
         hardware={"processor": "Abacus"},

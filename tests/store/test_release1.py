@@ -1,7 +1,9 @@
 """A user's project, and the results that release 1 made of it, in tests/release1."""
 
+import json
 import re
 import shutil
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -50,7 +52,7 @@ def test_its_results_load_whole():
     assert run.table().loc["plants", "smile"] == pytest.approx(written.query("method == 'smile'")["accuracy"].mean())
 
 
-@pytest.mark.parametrize("question", ["predictions", "tuning", "model"])
+@pytest.mark.parametrize("question", ["predictions", "tuning"])
 def test_what_format_1_never_stored_is_explained(question):
     with pytest.raises(smilebench.SetupError, match="format 1, which stored no"):
         getattr(smilebench.load(OLD), question)("plants", "shrinking")
@@ -63,15 +65,13 @@ def test_its_results_report_and_can_be_saved_again(tmp_path):
     assert "Shrinking" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_its_results_supply_the_cells_of_unchanged_methods(project):
-    project.smilebench(
-        "run", "tabulate", "--config", "reuse=old", "methods=[shrinking,centroid]", "controls=[logistic]"
-    )
-    run = smilebench.load(project.folder / "results")
-    assert [cell.reused_from for cell in run.provenance.cells] == ["old"] * 3
-    assert run.table().equals(smilebench.load(OLD).table()[["shrinking", "centroid", "logistic"]])
-    project.write("scatter.py", project.read("scatter.py") + "X = 1\n")
-    assert "shrinking is fitted anew" in project.smilebench("plan", "--config", "reuse=old", "output_dir=other")
+def test_its_models_are_fitted_from_its_own_data(inside):
+    shutil.copytree(FIXTURE / "project", inside.folder, dirs_exist_ok=True)
+    (inside.folder / "plants.csv").unlink()
+    run = smilebench.load(OLD)
+    with warnings.catch_warnings(action="error"):  # it would warn of another accuracy than the stored one
+        model = run.model("plants", "shrinking", split=1)
+    assert model.best_params_ == json.loads(run.scores.query("method == 'shrinking'")["params"].iloc[1])
 
 
 def test_verify_passes_on_it_and_fails_once_a_score_is_altered(project):

@@ -35,13 +35,13 @@ rule encode:
 
 
 rule read:
-    """Read a user's table, or generate one for the demo."""
+    """Read a user's table or a stored run's data, or generate a table for the demo."""
     output:
         data=DATA,
     log:
         OUT / "logs" / "read" / "{dataset}-{key}.log",
     wildcard_constraints:
-        dataset=datasets_of("file", "generated"),
+        dataset=datasets_of("file", "generated", "stored"),
     priority: 100
     threads: 1
     resources:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from smilebench.learners import SMILE
 
 __all__ = ["SMILE", "Run", "SetupError", "evaluate", "load", "load_dataset"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _IMPORTED_AT = time.time()
 _HOMES = {

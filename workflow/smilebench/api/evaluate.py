@@ -4,7 +4,7 @@ import hashlib
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from numbers import Integral
@@ -13,7 +13,6 @@ from typing import Any
 
 import numpy as np
 
-import smilebench
 from smilebench._errors import SetupError, about
 from smilebench._files import use_working_folder
 from smilebench.api.definitions import listed, method_definition, written
@@ -24,12 +23,9 @@ from smilebench.config.sources import Source, resolve_source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.readers.read import read_arrays
 from smilebench.evaluation.worker import as_in_a_job
-from smilebench.pipeline import processes, progress, session, stages
-from smilebench.pipeline.collect import collect
-from smilebench.pipeline.plan import Plan, Targets, make_plan
-from smilebench.store.fingerprint.code import reached
-from smilebench.store.folder import SWEEP, Folder
-from smilebench.store.run import write_run
+from smilebench.pipeline.local import carry_out
+from smilebench.pipeline.plan import Supplied, Targets, make_plan
+from smilebench.store.folder import Folder
 
 
 def evaluate(
@@ -76,20 +72,11 @@ def evaluate(
         config = _config(preset, [written(settings), _methods(methods), data_layer])
         pairs = [_read_in_memory(name, given, config) for name, given in in_memory.items()]
         sources, arrays = [source for source, _ in pairs], {source.name: dataset for source, dataset in pairs}
-        plan = make_plan(config, Targets(sweep=bool(config.sweep)), cores, "smilebench.evaluate", sources, sys.path)
+        supplied = Supplied(sources, search_path=sys.path)
+        plan = make_plan(config, Targets(sweep=bool(config.sweep)), cores, "smilebench.evaluate", supplied)
         if rules := [name for name, method in plan.methods.items() if method.settings.rule]:
             raise SetupError(f"Method {rules[0]!r} is a rule, which only the workflow can run: use `smilebench run`.")
-        session.refuse_edited_downloads(plan)
-        with session.holding(plan):
-            for remark in dict.fromkeys([*plan.notes(), *_prepare(plan, arrays)]):
-                warnings.warn(remark, stacklevel=2)
-            with progress.Progress(plan, sys.stderr, as_bar=True):
-                _fit(plan, cores)
-            stored = collect(plan)
-            write_run(stored, Folder(plan.output))
-            Folder(plan.output).clear_views(SWEEP)
-            if plan.sweep:
-                stages.sweep(plan)
+        stored = carry_out(plan, cores, arrays, partial(warnings.warn, stacklevel=3))
     run = Run(stored.scores, stored.provenance, plan.output.absolute(), temporary, read_sweep(plan.output))
     for remark in (*run.provenance.warnings, *_failures(run)):
         warnings.warn(remark, stacklevel=2)
@@ -102,47 +89,6 @@ def _config(preset: str | None, layers: list[Layer]) -> Config:
     focus = config.focus if config.focus in config.columns or "focus" in layers[0] else config.methods[0]
     others = [folder for folder in config.reuse if not Folder(config.output).is_at(Path(folder))]
     return replace(config, focus=focus, reuse=others)  # the output's own cells are kept anyway
-
-
-def _prepare(plan: Plan, arrays: dict[str, Dataset]) -> Iterator[str]:
-    """Read and split every dataset, so that a fault in the last comes before any fit, and yield their warnings."""
-    in_batches = (name for batch in plan.all_batches() for name in batch.datasets)
-    for name in dict.fromkeys([*plan.needed_datasets(), *in_batches]):
-        source, file = plan.sources[name], plan.data_file(name)
-        if source.name in arrays:
-            arrays[source.name].save(file)
-        dataset = arrays.get(source.name) or (Dataset.load(file) if file.exists() else stages.read(plan, name))
-        if _changed_since_import(reached(("datasets.splits",))):
-            (splits,) = processes.in_new_processes([partial(stages.split, _with_only(plan, []), name)], sys.path)
-        else:
-            splits = stages.split(plan, name)
-        yield from (f"{source.name}: {text}" for text in (*dataset.warnings, *splits.warnings))
-
-
-def _fit(plan: Plan, cores: int) -> None:
-    """In the caller's process; but in new ones for more cores or a time limit, and where it may hold older code."""
-    here, elsewhere = [], []
-    for batch in plan.all_batches():
-        names, log = {cell.method for cell in batch.cells}, plan.output / "logs" / "fit" / f"{batch.name}.log"
-        is_stale = _changed_since_import({Path(file) for name in names for file in plan.code[name].files})
-        settings = [plan.methods[name].settings for name in names]
-        if cores > 1 or is_stale or any(each.is_imported or each.time_limit for each in settings):
-            elsewhere.append(partial(stages.fit, _with_only(plan, names), batch, log))
-        else:
-            here.append((batch, log))
-    processes.in_new_processes(elsewhere, sys.path, cores)  # first, since it may refuse an object
-    for batch, log in here:
-        stages.fit(plan, batch, log, in_this_process=True)
-
-
-def _changed_since_import(files: Iterable[Path]) -> bool:
-    return any(file.stat().st_mtime > smilebench._IMPORTED_AT for file in files)
-
-
-def _with_only(plan: Plan, methods: Iterable[str]) -> Plan:
-    """To send to another process. The other methods may hold what cannot be sent."""
-    config = replace(plan.config, method_definitions={})
-    return replace(plan, methods={name: plan.methods[name] for name in methods}, config=config, sweep=None)
 
 
 def _failures(run: Run) -> list[str]:

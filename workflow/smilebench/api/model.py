@@ -188,7 +188,7 @@ def split_of(run: store.StoredRun, source: Source, number: int) -> Split:
 
 def _data_of(run: store.StoredRun, source: Source) -> Dataset:
     """A run that holds scores only has its data read again."""
-    if (run.folder / source.file).is_file() or source.kind in ("", "arrays"):  # those cannot be
+    if (run.folder / source.file).is_file() or source.kind == "arrays":  # those cannot be
         return Dataset.load(store.stored_file(run, source.file, "data"), source.options.get("missing", ()))
     return read_source(source, run.provenance.config.get("mirror"))
 

@@ -104,7 +104,7 @@ class Run(store.StoredRun):
         run, target = self, Folder(Path(folder))
         if target.holds_a_run():
             there = Provenance.load(target.path)
-            if (there.manifest, there.created) != (self.provenance.manifest, self.provenance.created):
+            if (there.stamp, there.created) != (self.provenance.stamp, self.provenance.created):
                 raise SetupError(
                     f"{folder} holds another run, whose scores these tables are not made from. Choose another."
                 )

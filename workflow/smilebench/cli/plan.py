@@ -10,6 +10,7 @@ from smilebench.pipeline.sweep import SweepPlan
 
 
 def main(options: Namespace) -> int:
+    """Print what a run would fit, and why."""
     request = request_of(options)
     plan = request.plan
     lines = [*request.remarks, *plan.notes(), *(_account(plan) if plan.targets.table else [])]
@@ -26,7 +27,7 @@ def main(options: Namespace) -> int:
         due += unread
         lines.append(f"Of the {len(plan.config.datasets)} datasets, {len(unread)} are to be read.")
     print(*lines, sep="\n")
-    return int(options.check and bool(due or plan.reuses_other_code))
+    return int(options.check and bool(due))
 
 
 def _totals(cells: list[Cell]) -> str:

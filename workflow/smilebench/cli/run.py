@@ -11,7 +11,7 @@ from smilebench._errors import SetupError, say
 from smilebench._files import use_working_folder
 from smilebench.config.layers import Layer, own_config, parse_override, preset_file, read_layer, replaced_by_presets
 from smilebench.config.model import make_config
-from smilebench.pipeline.plan import Plan
+from smilebench.pipeline.plan import Plan, Supplied
 from smilebench.pipeline.session import summarise
 from smilebench.pipeline.snakemake.launch import in_full, launch, only_asks, plan_for
 
@@ -39,7 +39,13 @@ def request_of(options: Namespace) -> Request:
     return request(options, options.for_snakemake, files, list(map(parse_override, options.config)))
 
 
-def request(options: Namespace, arguments: list[str], files: Sequence[Path], layers: Sequence[Layer]) -> Request:
+def request(
+    options: Namespace,
+    arguments: list[str],
+    files: Sequence[Path],
+    layers: Sequence[Layer],
+    supplied: Supplied = Supplied(),
+) -> Request:
     """`arguments` are for Snakemake. A profile's settings come before the `files`, and before the `layers`."""
     words, given = in_full(arguments, getattr(options, "directory", None))  # only `run` and `plan` have one
     files, directory = [*map(Path, given.configfile or []), *files], Path(given.directory or ".")
@@ -49,7 +55,8 @@ def request(options: Namespace, arguments: list[str], files: Sequence[Path], lay
         directory.mkdir(parents=True, exist_ok=True)
     with chdir(directory):
         use_working_folder()
-        plan = plan_for(config, given, given.cores, given.jobs, shlex.join(["smilebench", *options.words]))
+        command = shlex.join(["smilebench", *options.words])
+        plan = plan_for(config, given, given.cores, given.jobs, command, supplied)
         return Request(plan, words, directory, only_asks(given), replaced_by_presets(files))
 
 

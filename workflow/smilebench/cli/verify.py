@@ -4,39 +4,46 @@ import json
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from smilebench._errors import SetupError
+from smilebench._files import file_sha256
 from smilebench.cli.run import carry_out, request
 from smilebench.config.layers import Layer
+from smilebench.config.model import make_config
+from smilebench.config.sources import Source, resolve_source
 from smilebench.metrics import METRICS, scored
-from smilebench.pipeline.plan import Plan
+from smilebench.pipeline.plan import Plan, Supplied
+from smilebench.store.provenance import hardware
 from smilebench.store.records import Fit
-from smilebench.store.reuse import method_difference, origin_differences, source_difference
-from smilebench.store.run import StoredRun, named, read_run, stored_fits
+from smilebench.store.reuse import library_difference, source_difference, version_difference
+from smilebench.store.run import StoredRun, named, read_run, stored_file, stored_fits
 
 _ROUNDING = 1e-12  # far below one test row
 _DIFFERENCES_SHOWN = 40
 
 
 def main(options: Namespace) -> int:
+    """Fit a stored run again, print how it differs, and return 1 if it does."""
     stored, tolerance = read_run(options.folder), options.tolerance
     if tolerance is not None and not 0 <= tolerance <= 100:
         raise SetupError("--tolerance must be from 0 to 100 percentage points.")
+    layer, supplied = _selected(stored, options)
     # In the working folder, which a cluster's nodes share.
     with tempfile.TemporaryDirectory(prefix=".verify-", dir=".") as folder:
-        settings = _settings(stored, options) | {"output_dir": Path(folder).name}
-        asked = request(options, ["tabulate", "--cores", options.cores], [], [settings])
+        layers = [layer, {"output_dir": Path(folder).name}]
+        asked = request(options, ["tabulate", "--cores", options.cores], [], layers, supplied)
         if carry_out(asked, options, None):
             return 1
         again = read_run(Path(folder))
         differences = list(_differences(stored, again))
     faults = differences if tolerance is None else list(_beyond(tolerance, stored, again))
     cut = ["..."] if len(faults) > _DIFFERENCES_SHOWN else []
-    for line in (*faults[:_DIFFERENCES_SHOWN], *cut, *_changes(stored, again, asked.plan)):
+    for line in (*faults[:_DIFFERENCES_SHOWN], *cut, *_changes(stored, asked.plan)):
         print(line)
     if differences:
         print(f"{len(differences)} of {len(again.scores)} splits differ from {options.folder}.")
@@ -48,25 +55,36 @@ def main(options: Namespace) -> int:
     return int(bool(faults))
 
 
-def _settings(stored: StoredRun, options: Namespace) -> Layer:
+def _selected(stored: StoredRun, options: Namespace) -> tuple[Layer, Supplied]:
+    """The part to fit again. Its methods and protocols are the run's own, whatever their names stand for today."""
     provenance = stored.provenance
     sources = [named(name, provenance.datasets, "dataset") for name in options.datasets or []] or provenance.datasets
     methods = [named(name, provenance.methods, "method") for name in options.methods or []] or provenance.methods
-    for source in sources:
-        if source.kind == "arrays":
-            raise SetupError(f"{source.name} was handed to `evaluate` as arrays, so only that call can fit it again.")
     n_splits = provenance.protocol.n_splits
     if options.splits is not None and not 1 <= options.splits <= n_splits:
         raise SetupError(f"--splits must be from 1 to the run's {n_splits}.")
     if provenance.protocol.splitting == "folds" and options.splits not in (None, n_splits):
         raise SetupError(f"--splits cannot select among the run's {n_splits} folds. Use --datasets or --methods.")
-    return provenance.config | {
+    n_splits = options.splits or n_splits
+    layer = provenance.config | {
         "datasets": [source.name for source in sources],
         "methods": [method.name for method in methods],
         "controls": [],
-        "n_splits": options.splits or n_splits,
+        "focus": methods[0].name,
+        "n_splits": n_splits,
         "reuse": None,
     }
+    sources = [_readable(stored, source, n_splits) for source in sources]
+    return layer, Supplied(sources, [replace(method, role="method") for method in methods])
+
+
+def _readable(stored: StoredRun, source: Source, most_splits: int) -> Source:
+    """The folder's parsed data serves, so the original file need not be at hand. A snapshot's is read again."""
+    protocol = replace(source.protocol, n_splits=min(source.protocol.n_splits, most_splits))
+    if source.kind == "arrays" or (stored.folder / source.file).is_file():
+        options = source.options | {"path": str(stored_file(stored, source.file, f"data of {source.name}"))}
+        return replace(source, kind="stored", options=options, protocol=protocol)
+    return replace(resolve_source(source.name, make_config([stored.provenance.config])), protocol=protocol)
 
 
 def _differences(stored: StoredRun, again: StoredRun) -> Iterator[str]:
@@ -110,17 +128,30 @@ def _beyond(tolerance: float, stored: StoredRun, again: StoredRun) -> Iterator[s
             yield f"{method} on {dataset}: {moved[0] if moved else 'other splits have a result'}"
 
 
-def _changes(stored: StoredRun, again: StoredRun, plan: Plan) -> list[str]:
-    """What is not as it was, and could explain a difference."""
-    old = stored.provenance
-    found = [(source.name, source_difference(source, old)) for source in again.provenance.datasets]
-    found += [(name, method_difference(method, plan.code[name], old)) for name, method in plan.methods.items()]
-    lines = [f"{name}: {text}." for name, text in found if text]
-    libraries = {name: version for code in plan.code.values() for name, version in code.versions.items()}
-    for origin in old.origins:
-        lines += [f"The stored run: {text}." for text in origin_differences(origin, plan.evaluation_code, libraries)]
-    for part, verb in (("processor", "was {} and is {}"), ("vector instructions", "were {} and are {}")):
-        now = again.provenance.hardware[part]
-        for was in {(origin.hardware or old.hardware).get(part, "not recorded") for origin in old.origins} - {now}:
-            lines.append(f"The {part} {verb.format(was, now)}, which may round otherwise.")
+def _changes(stored: StoredRun, plan: Plan) -> list[str]:
+    """What is not as it was for the splits that were fitted again, and could explain a difference."""
+    old, machine = stored.provenance, hardware()
+    lines = [f"{name}: {text}." for name in plan.sources if (text := _data_difference(stored, plan.sources[name]))]
+    cells = {(cell.dataset, cell.method): cell for cell in old.cells}
+    for cell in plan.cells:
+        code = plan.code[cell.method]
+        for origin in (old.origins[cells[cell.dataset, cell.method].origins[split]] for split in cell.due):
+            if text := version_difference(origin, code.version, plan.pipeline.version):
+                is_methods_own = origin.pipeline == plan.pipeline.version
+                lines.append(f"{cell.method if is_methods_own else 'The stored run'}: {text}.")
+            if text := library_difference(origin, code.libraries):
+                lines.append(f"The stored run: {text}.")
+            for part, verb in (("processor", "was {} and is {}"), ("vector instructions", "were {} and are {}")):
+                if (was := (origin.hardware or old.hardware).get(part, "not recorded")) != machine[part]:
+                    lines.append(f"The {part} {verb.format(was, machine[part])}, which may round otherwise.")
     return [f"Note: {line}" for line in dict.fromkeys(lines)]
+
+
+def _data_difference(stored: StoredRun, source: Source) -> str | None:
+    if source.kind != "stored":
+        return source_difference(source, stored.provenance)
+    original = named(source.name, stored.provenance.datasets, "dataset")
+    file = Path(original.options["path"]).expanduser() if original.kind == "file" else None
+    if file and file.is_file() and file_sha256(file) != original.identity["sha256"]:
+        return f"{file} has changed since. The data that the run stored was used"
+    return None

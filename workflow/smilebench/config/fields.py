@@ -113,8 +113,8 @@ def _as_integer(value: Any) -> Any:
 
 
 def _as_number(given: Any, check: Check) -> Any:
-    """1 does not become 1.0, which would hash otherwise."""
-    check(value := _plain(given))
+    """1.0 becomes 1, so that both have one hash."""
+    check(value := _as_integer(given))
     return value
 
 

@@ -22,7 +22,7 @@ class Method:
     notes: list[str]  # footnotes, due wherever its numbers appear
     inferred: list[str]  # settings that were inferred with the paper's table in view
     settings: Settings
-    source: str = ""  # a hash of its code, once that is known
+    version: str = ""  # of its code, once that is known
     splits_per_job: int | None = None
     latex_title: str | None = None
 

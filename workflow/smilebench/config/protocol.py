@@ -1,7 +1,7 @@
 """`Protocol`: how a dataset becomes splits, folds and preprocessed rows, alike for every method."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from smilebench._errors import SetupError
 from smilebench.config import fields as kinds
@@ -44,10 +44,6 @@ class Protocol(Section):
 
     def extensions_in_use(self) -> list[str]:
         return [key for key in EXTENSIONS if getattr(self, key) != getattr(Protocol, key)]
-
-    def for_key(self) -> dict[str, Any]:
-        """An extension is left out at its default, so that results which were stored without it stay valid."""
-        return {key: getattr(self, key) for key in (*vars(self).keys() - EXTENSIONS, *self.extensions_in_use())}
 
     def in_words(self) -> str:
         """Such as "10 random 60/40 splits", or "5-fold cross-validation, with 20% label noise"."""

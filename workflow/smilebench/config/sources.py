@@ -10,8 +10,7 @@ from smilebench._files import PROJECT, file_sha256, read_yaml
 from smilebench.config.model import Config, shown
 from smilebench.config.protocol import Protocol
 
-# Raising it refits every user's file. Where only some were misread, see `corrected` in datasets/read.py.
-READER_VERSION = 1
+READER_VERSION = 2  # raised when the same file and options give other values, which refits every user's file
 
 _BYTES_PER_ROW = 100
 _SMALL_ROWS = 10_000
@@ -58,7 +57,7 @@ class Summary:
     notes: list[str]
     warnings: list[str]
     class_values: list[Any] = field(default_factory=list)  # from Python, classes need not be text
-    has_text: bool | None = None  # earlier readers did not say
+    has_text: bool = False
 
     @property
     def shape(self) -> tuple[int, int, list[int]]:
@@ -73,7 +72,7 @@ class Source:
     identity: dict[str, Any]  # all that decides its values
     notes: list[str]  # footnotes
     protocol: Protocol  # the run's, but for its own preprocessing or a given split
-    kind: str = ""  # download, generated, file or arrays
+    kind: str = ""  # download, generated, file, arrays, or stored: the parsed data of a run
     options: dict[str, Any] = field(default_factory=dict)  # the arguments of a file's reader, or the `built_in` name
     summary: Summary | None = None
     file: str = ""  # the parsed data and its splits, relative to the run's folder
@@ -135,8 +134,6 @@ def file_identity(name: str, options: dict[str, Any]) -> dict[str, Any]:
     is_packed = path.suffix in (".gz", ".bz2", ".xz")
     suffix = "".join(path.suffixes[-2:]) if is_packed else path.suffix
     identity["sha256"] = identity.pop("path")
-    if options.keys() & {"group", *_GIVING_A_SPLIT}:
-        identity["row_order"] = "random"  # stored results without it had the file's order, which decided ties
     return identity | {"suffix": suffix, "reader": READER_VERSION}
 
 

@@ -2,16 +2,15 @@
 
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from smilebench._errors import Damaged
 from smilebench._files import replacing, stored_arrays
 from smilebench.config.sources import Summary
+from smilebench.store import migrate
 
 _ARRAYS = ("features", "labels", "groups", "is_test")
 _DETAILS = ("classes", "text_columns", "notes", "warnings", "label_values", "source_columns")
@@ -89,29 +88,10 @@ class Dataset:
         with stored_arrays(path) as stored:
             arrays: dict[str, Any] = {name: stored[name] for name in _ARRAYS if name in stored}
             details = json.loads(stored["details"].item())
-        if "types" not in details:
-            details = _with_types(details, arrays["features"].shape[1], missing)
+        details = migrate.dataset_details(details, arrays["features"].shape[1], missing)
         details["types"] = [ColumnType(**_with_tuples(kind)) for kind in details["types"]]
         return cls(**arrays, **_with_tuples(details))
 
 
-def is_of_an_earlier_reader(path: Path) -> bool:
-    with suppress(FileNotFoundError, Damaged), stored_arrays(path) as stored:
-        return "types" not in json.loads(stored["details"].item())
-    return False
-
-
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
-
-
-def _with_types(details: Any, width: int, missing: Sequence[str]) -> dict[str, Any]:
-    """Format 1 has a list of four details, and the first files of format 2 have only names and categories."""
-    fields = dict(zip(_DETAILS, details, strict=False)) if isinstance(details, list) else dict(details)
-    names = fields.pop("columns", None) or [str(index + 1) for index in range(width)]
-    categories = dict(zip(fields["text_columns"], fields.pop("categories", []), strict=False))
-    types = [{"name": name.strip(), "missing": list(missing)} for name in names]
-    for index, values in categories.items():
-        types[index] |= {"categories": values, "decimal": ""}
-    classes = fields["classes"]
-    return fields | {"classes": list(map(str, classes)), "label_values": classes, "types": types}

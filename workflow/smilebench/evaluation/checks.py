@@ -1,11 +1,9 @@
-"""Check that a method can run, before any job does, and look at what it would run with."""
+"""Check that a method can run, before any job does."""
 
 import inspect
-import json
 import pkgutil
 import re
 from collections.abc import Collection, Iterable
-from numbers import Integral
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
@@ -30,31 +28,6 @@ def check_estimator(settings: Settings) -> None:
         raise
     except Exception as error:
         raise SetupError(f"{path} cannot be built: {type(error).__name__}: {error}") from error
-
-
-def value_of(parameter: str, settings: Settings) -> str | None:
-    """The value that every fit has for a parameter, as text to compare. None if it is tuned, an object or unknown."""
-    first, *others = (
-        {name: value for name, value in candidate.items() if f"{parameter}__".startswith(f"{name}__")}
-        for candidate in candidates(settings)
-    )
-    if any(other != first for other in others):  # the parameter, or the step that it belongs to
-        return None
-    params = settings.params | first
-    factory = import_factory(str(settings.estimator))
-    try:
-        estimator = construct(str(settings.estimator), params)
-        step, _, name = parameter.rpartition("__")
-        owner = estimator.get_params()[step] if step else estimator
-        if not inspect.isclass(factory) and takes(factory, parameter):
-            return json.dumps(params.get(parameter, inspect.signature(factory).parameters[parameter].default))
-        value = owner.get_params()[name]
-        # C=1 is C=1.0. But where scikit-learn has a rule for integers, as for max_features, 1 is a count.
-        rules = getattr(owner, "_parameter_constraints", {}).get(name, [])
-        counts = any(getattr(rule, "type", None) is Integral for rule in rules)
-        return json.dumps(int(value) if isinstance(value, float) and value.is_integer() and not counts else value)
-    except Exception:  # such as a parameter without a default; not knowing only costs a fit
-        return None
 
 
 def _require_interface(path: str, estimator: Any) -> None:

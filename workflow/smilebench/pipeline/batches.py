@@ -29,6 +29,7 @@ class Batch:
 def deal(
     cells: list[Cell], sources: dict[str, Source], methods: dict[str, Method], cores: int, prefix: str = ""
 ) -> list[Batch]:
+    """The jobs that fit these cells' due splits on so many cores."""
     jobs: list[tuple[str, list[Cell]]] = []
     pools: dict[tuple[str, str | None], list[Cell]] = defaultdict(list)
     for cell in (cell for cell in cells if cell.due):

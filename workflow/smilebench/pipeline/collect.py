@@ -12,8 +12,9 @@ from smilebench.config.sources import Source
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Splits
 from smilebench.pipeline.cautions import cautions
-from smilebench.pipeline.cells import Cell, reused_hashes, short_name
+from smilebench.pipeline.cells import Cell
 from smilebench.pipeline.plan import Plan
+from smilebench.pipeline.reuse import reused_hashes, short_name
 from smilebench.store.folder import Folder
 from smilebench.store.provenance import CellInfo, Provenance, hardware
 from smilebench.store.records import Fit, Origin, fit_path, read_fit, write_record
@@ -22,7 +23,7 @@ from smilebench.store.scores import row_of, score_table
 
 
 def collect(plan: Plan) -> StoredRun:
-    """What is reused is copied into the run's folder, so that the run stands alone."""
+    """The plan's run. What is reused is copied into its folder, so that it stands alone."""
     config, earlier = plan.config, _earlier_runs(plan)
     sources = {name: _with_summary(plan, plan.sources[name], earlier) for name in config.datasets}
     rows, cells, warnings = [], [], []
@@ -41,14 +42,14 @@ def collect(plan: Plan) -> StoredRun:
         if any(fit.sizes and fit.sizes.rows > (settings.sample or fit.sizes.rows) for fit in fits):
             sampled[cell.method].append(plan.sources[cell.dataset].label)
     provenance = Provenance(
-        manifest=plan.stamp,
+        stamp=plan.stamp,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         focus=config.focus,
-        notes=plan.reuse_notes,
+        notes=plan.footnotes,
         config=config.written,
         protocol=config.protocol,
         departures=config.departures(),
-        evaluation_code=plan.evaluation_code,
+        pipeline=plan.pipeline.version,
         versions=plan.versions,
         hardware=hardware(),
         datasets=list(sources.values()),

@@ -22,8 +22,8 @@ from smilebench.evaluation.worker import CAN_FORK, InProcess, Worker
 from smilebench.pipeline.cells import Cell
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.progress import report_event
-from smilebench.store.fingerprint.code import Code
-from smilebench.store.fingerprint.code_text import code_hash
+from smilebench.store.code import Code
+from smilebench.store.fingerprint.code_text import input_hash
 from smilebench.store.fingerprint.imports import Watch
 from smilebench.store.provenance import hardware
 from smilebench.store.records import Origin, fit_path, read_fit, write_record
@@ -32,15 +32,16 @@ Solver = Callable[[Task], Answer | Failure]
 
 
 def fit_cell(plan: Plan, cell: Cell, runner: Runner) -> None:
+    """Fit a cell's due splits, and write the record of each."""
     settings, code = plan.methods[cell.method].settings, plan.code[cell.method]
     folder, protocol = plan.output / cell.folder, plan.sources[cell.dataset].protocol
-    origin = Origin(code.source, plan.evaluation_code, code.versions, hardware(), plan.started_by["commit"])
+    origin = Origin(code.version, plan.pipeline.version, code.libraries, hardware(), plan.started_by["commit"])
     dataset, splits = Dataset.load(plan.data_file(cell.dataset)), Splits.load(plan.splits_file(cell.dataset))
     with about(f"{cell.method} on {cell.dataset}"):
         for number in (number for number in cell.due if not _is_done(fit_path(folder, number), plan)):
             report_event(plan, cell.folder, "started")
             result, traceback = fit_split(dataset, protocol, splits.each[number], settings, runner)
-            _require_unchanged(code)
+            _require_unchanged(plan, cell)
             details = folder / f"split-{number}.traceback.txt"
             write_text(details, traceback) if traceback else details.unlink(missing_ok=True)
             write_record(fit_path(folder, number), replace(result, origin=origin, plan=plan.id))
@@ -58,12 +59,13 @@ def diagnose_cell(plan: Plan, cell: Cell, runner: Runner) -> None:
     settings, file = plan.methods[cell.method].settings, f"{cell.folder}/diagnostics.json"
     dataset, protocol = Dataset.load(plan.data_file(cell.dataset)), plan.sources[cell.dataset].protocol
     tables = diagnose(dataset, protocol, settings, runner, plan.config)
-    _require_unchanged(plan.code[cell.method])
+    _require_unchanged(plan, cell)
     write_record(plan.output / file, tables)
     report_event(plan, file, "ok")
 
 
 def runner_for(plan: Plan, cell: Cell, log: Path, program: Sequence[str], in_this_process: bool) -> Runner:
+    """What calls the cell's method: a supervised worker, or this process."""
     settings = plan.methods[cell.method].settings
     if settings.rule and not program:
         raise SetupError(f"The shell command in {settings.rule} names no program after the wrapper.")
@@ -82,9 +84,9 @@ def runner_for(plan: Plan, cell: Cell, log: Path, program: Sequence[str], in_thi
     return Worker(partial(_solver, settings), log)
 
 
-def _require_unchanged(code: Code) -> None:
+def _require_unchanged(plan: Plan, cell: Cell) -> None:
     """A result must never be stored under the key of something else."""
-    if not code.is_unchanged():
+    if not (plan.code[cell.method].is_unchanged() and plan.pipeline.is_unchanged()):
         raise SetupError("The method's code changed after this run began. Run it again.")
 
 
@@ -108,16 +110,14 @@ def _solver(settings: Settings) -> Solver:
 
 
 def _watched_solver(settings: Settings, code: Code) -> Solver:
-    """Planning saw what importing the method loads. This notes what only fitting does."""
+    """Planning saw what importing the method loads. This notes what only fitting loads, and the files that it reads."""
     watch = Watch()
     solver = _solver(settings)
 
     def loaded_late() -> dict[str, str]:
-        paths = watch.files([str(settings.estimator)]) - set(map(Path, code.files))
+        paths = (watch.files([str(settings.estimator)]) | watch.inputs()) - set(map(Path, code.files))
         users = (path for path in paths if not path.is_relative_to(PACKAGE))
-        return {
-            os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path): code_hash(path) for path in users
-        }
+        return {_relative_if_near(path): input_hash(path) for path in users}
 
     def solve_and_note(task: Task) -> Answer | Failure:
         try:
@@ -127,3 +127,8 @@ def _watched_solver(settings: Settings, code: Code) -> Solver:
             raise
 
     return solve_and_note
+
+
+def _relative_if_near(path: Path) -> str:
+    """So that a project can be moved."""
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

@@ -15,11 +15,12 @@ from smilebench._errors import SetupError, about
 from smilebench.config.methods import is_built_in
 from smilebench.config.settings import Settings
 from smilebench.pipeline.processes import in_new_processes
-from smilebench.store.fingerprint.code import Code, method_code, versions_of
+from smilebench.store.code import Code, library_versions, method_code
 from smilebench.store.fingerprint.imports import Watch
 
 
 def inspect_methods(methods: dict[str, Settings], search_path: Sequence[str] = ()) -> dict[str, Code]:
+    """Each method's code. A method that cannot be imported or built stops the run."""
     unknown = {name: settings for name, settings in methods.items() if not (settings.rule or is_built_in(settings))}
     code = _ask(_inspect, unknown, search_path)
     for name, settings in methods.items():
@@ -28,14 +29,9 @@ def inspect_methods(methods: dict[str, Settings], search_path: Sequence[str] = (
     return code
 
 
-def parameter_values(methods: dict[str, Settings], parameter: str, search_path: Sequence[str]) -> dict[str, str | None]:
-    """What `value_of` says of each method."""
-    return _ask(partial(_value_of, parameter), methods, search_path)
-
-
-def methods_with(parameter: str, methods: dict[str, Settings], search_path: Sequence[str]) -> list[str]:
-    """Those whose estimator has the parameter."""
-    return [name for name, has in _ask(partial(_has, parameter), methods, search_path).items() if has]
+def parameters_named(name: str, methods: dict[str, Settings], search_path: Sequence[str]) -> dict[str, list[str]]:
+    """For each method, its parameter of that name; or else those of the estimators inside it, as `step__name`."""
+    return _ask(partial(_parameters_named, name), methods, search_path)
 
 
 def _ask(
@@ -48,11 +44,14 @@ def _ask(
 
 def _ask_each(question: Callable[[Settings], Any], methods: dict[str, Settings]) -> dict[str, Any]:
     """The answer is None after a break in metric-learn: the fits then fail, and say why."""
+
+    def prepare() -> Callable[[Settings], Any]:
+        return question
+
     answers = {}
     for name, settings in methods.items():
         from smilebench.evaluation import checks, failures, worker  # noqa: F401 - once, for all the forks
 
-        prepare = partial(partial, question)
         runner = worker.Worker(prepare, Path(os.devnull)) if settings.is_imported else worker.InProcess(prepare)
         with about(f"Method {name!r}"), runner:
             outcome = runner.call(settings, None)
@@ -62,16 +61,11 @@ def _ask_each(question: Callable[[Settings], Any], methods: dict[str, Settings])
     return answers
 
 
-def _has(parameter: str, settings: Settings) -> bool:
+def _parameters_named(name: str, settings: Settings) -> list[str]:
     from smilebench.evaluation.estimators import build
 
-    return not settings.rule and parameter in {*settings.params, *build(settings, 0).get_params()}
-
-
-def _value_of(parameter: str, settings: Settings) -> str | None:
-    from smilebench.evaluation.checks import value_of
-
-    return None if settings.is_live else value_of(parameter, settings)
+    known = set() if settings.rule else {*settings.params, *build(settings, 0).get_params()}
+    return [name] if name in known else sorted(each for each in known if each.endswith(f"__{name}"))
 
 
 def _inspect(settings: Settings) -> Code | None:
@@ -80,7 +74,7 @@ def _inspect(settings: Settings) -> Code | None:
     path, watch = str(settings.estimator), Watch() if settings.is_imported else None
     checks.check_estimator(settings)
     if settings.is_live:  # no file could vouch for an object in memory, so it never matches a stored result
-        return Code(uuid.uuid4().hex[:12], versions_of([path.partition(".")[0]]))
+        return Code(uuid.uuid4().hex[:12], library_versions([path.partition(".")[0]]))
     if not watch:
         return None
     defining = getattr(estimators.import_factory(path), "__module__", None) or ""

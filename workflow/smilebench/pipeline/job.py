@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 
 def main(arguments: list[str]) -> int:
+    """Run the job that the arguments name, and return its exit status."""
     use_working_folder()
     end_with_the_run()
     if arguments == ["call"]:
@@ -34,7 +35,7 @@ def main(arguments: list[str]) -> int:
 
 
 def run_stage(plan: "Plan", stage: str, name: str, log: Path, program: Sequence[str] = ()) -> bool:
-    """`name` is that of a dataset, a batch or an experiment. A fault goes to the terminal and the log."""
+    """Whether the stage succeeded; a fault goes to the terminal and the log. `name` is of what it works on."""
     from smilebench.pipeline import stages
 
     try:
@@ -43,7 +44,9 @@ def run_stage(plan: "Plan", stage: str, name: str, log: Path, program: Sequence[
             case "read" | "split":
                 stages.announce(plan, name, getattr(stages, stage)(plan, name))
             case "fit":
-                stages.fit(plan, plan.batch(name), log, program)
+                stages.fit_batch(plan, plan.batch(name), log, program)
+            case "tabulate":
+                stages.announce_run(stages.tabulate(plan))
             case "experiment":
                 stages.experiment(plan, name)
             case _:

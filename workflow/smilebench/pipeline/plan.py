@@ -11,14 +11,15 @@ from smilebench._files import PROJECT, digest
 from smilebench.config.methods import Method, require_defined, resolve_method
 from smilebench.config.model import Config
 from smilebench.config.sources import Source, resolve_source
-from smilebench.datasets.read import corrected
 from smilebench.pipeline.batches import Batch, deal
-from smilebench.pipeline.cells import Cell, CellPlanner, contents, reused_hashes
+from smilebench.pipeline.cells import Cell, CellPlanner, contents
 from smilebench.pipeline.inspection import inspect_methods
+from smilebench.pipeline.reuse import in_one_line, reused_hashes
 from smilebench.pipeline.sweep import SweepPlan, SweepPlanner
 from smilebench.pipeline.theory import TheoryPlan, plan_theory, theory_datasets
-from smilebench.store.fingerprint.code import Code, evaluation_code, with_files
+from smilebench.store.code import Code, pipeline_code
 from smilebench.store.folder import REPORTING_CODE, Folder, files_hash
+from smilebench.store.keys import with_files
 from smilebench.store.provenance import all_versions, started_by
 
 _TABULATING = [*REPORTING_CODE, PROJECT / "data" / "table1_published.csv"]
@@ -35,24 +36,35 @@ class Targets:
 
 
 @dataclass(frozen=True)
+class Supplied:
+    """What a caller settles in the config's place: `evaluate` its arrays, and `verify` all that a stored run had."""
+
+    sources: Sequence[Source] = ()
+    methods: Sequence[Method] = ()
+    search_path: Sequence[str] = ()  # where users' modules are found
+
+
+@dataclass(frozen=True)
 class Plan:
+    """Which splits are stored, reused or due, which job fits which, and the code that the keys stand for."""
+
     id: str
     config: Config
     targets: Targets
     sources: dict[str, Source]  # the table's, the theory's and the sweep's, like `methods`
     methods: dict[str, Method]
     code: dict[str, Code]  # by method
+    pipeline: Code
     cells: list[Cell]  # the table's, like `batches`
     batches: list[Batch]
     theory: TheoryPlan | None
     sweep: SweepPlan | None
     stamp: str  # a hash of all that the tables are made from
-    reuse_notes: list[str]
+    footnotes: list[str]  # on results that are reused
+    not_reused: list[str]  # a line for the terminal, or none
     reuse_hashes: list[str]
-    reuses_other_code: bool
     damage: list[str]  # a line for each stored file that must be made again
-    evaluation_code: str
-    versions: dict[str, str]
+    versions: dict[str, str]  # of the libraries
     started_by: dict[str, Any]  # the `command`, `commit` and `smilebench_commit` of a provenance.json
 
     @property
@@ -77,7 +89,7 @@ class Plan:
 
     def notes(self) -> list[str]:
         """What the user is told before any job starts."""
-        return list(dict.fromkeys([*self.reuse_notes, *(self.sweep.notes if self.sweep else [])]))
+        return list(dict.fromkeys([*self.not_reused, *self.footnotes, *(self.sweep.notes if self.sweep else [])]))
 
     def needed_datasets(self) -> list[str]:
         """The table's. One whose cells are all reused need not be at hand."""
@@ -91,44 +103,34 @@ class Plan:
 
 
 def make_plan(
-    config: Config,
-    targets: Targets = Targets(),
-    cores: int = 1,
-    command: str = "",
-    in_memory: Sequence[Source] = (),
-    search_path: Sequence[str] = (),
+    config: Config, targets: Targets = Targets(), cores: int = 1, command: str = "", supplied: Supplied = Supplied()
 ) -> Plan:
-    """Nothing is written. The last two are `evaluate`'s: the datasets that it holds, and where it finds modules."""
+    """Work out a run. Nothing is written, downloaded or parsed."""
     output = Folder(config.output)
     output.check()
     if any(output.is_at(Path(folder)) for folder in config.reuse):
         raise SetupError("reuse names the output_dir itself, whose finished cells are kept anyway; remove one of them.")
-    for name in (config.focus, *config.refit):
-        require_defined(name, config)
-    given = {source.name: source for source in in_memory}
-    dataset_names = [*config.datasets, *(theory_datasets(config) if targets.theory else [])]
-    planner, run_id = CellPlanner(config), uuid.uuid4().hex[:12]
-    plain = {name: given.get(name) or resolve_source(name, config) for name in dataset_names}
-    sources = {name: _located(source, config, planner.earlier_sources()) for name, source in plain.items()}
-    columns = config.columns
-    method_names = [*columns, *(config.theory.diagnostics.methods if targets.theory else [])]
-    methods = {name: resolve_method(name, config) for name in method_names}
-    code = inspect_methods({name: method.settings for name, method in methods.items()}, search_path)
+    pipeline, run_id, columns = pipeline_code(), uuid.uuid4().hex[:12], config.columns
+    sources = {name: with_files(source, pipeline) for name, source in _sources(config, targets, supplied).items()}
+    methods = _methods(config, targets, supplied)
+    code = inspect_methods({name: method.settings for name, method in methods.items()}, supplied.search_path)
     inputs = [source.options[key] for source in sources.values() for key in source.options.keys() & {"path", "test"}]
     output.check(inputs=map(Path, [*inputs, *(file for each in code.values() for file in each.files)]))
-    methods = {name: replace(method, source=code[name].source) for name, method in methods.items()}
+    methods = {name: replace(method, version=code[name].version) for name, method in methods.items()}
 
+    planner = CellPlanner(config, pipeline)
     cells = [planner.plan(sources[data], methods[name], code[name]) for data in config.datasets for name in columns]
-    versions = all_versions({library: version for name in columns for library, version in code[name].versions.items()})
+    versions = all_versions({library: version for name in columns for library, version in code[name].libraries.items()})
     reuse_hashes = reused_hashes(config.reused_folders)
     shown = [config.written, [sources[name] for name in config.datasets], [methods[name] for name in columns]]
-    theory = plan_theory(config, sources, methods, code) if targets.theory else None
+    theory = plan_theory(config, sources, methods, code, pipeline) if targets.theory else None
     # The table is settled before the sweep is planned, so that it is the same with and without one.
-    reuse_notes = list(dict.fromkeys(planner.reuse_notes))
-    stamp = digest([shown, contents(cells, run_id), reuse_notes, reuse_hashes, versions, files_hash(*_TABULATING)])
+    footnotes = list(dict.fromkeys(planner.footnotes))
+    stamp = digest([shown, contents(cells, run_id), footnotes, reuse_hashes, versions, files_hash(*_TABULATING)])
     sweep = None
     if targets.sweep:
-        sweep = SweepPlanner(config, sources, methods, code, search_path).plan(planner, cells, cores, run_id)
+        sweep_planner = SweepPlanner(config, sources, methods, code, pipeline, supplied.search_path)
+        sweep = sweep_planner.plan(planner, cells, cores, run_id)
     swept = {cell.folder for cell in sweep.cells} if sweep else set()
     batches = deal([cell for cell in cells if cell.folder not in swept], sources, methods, cores)
     return Plan(
@@ -138,21 +140,31 @@ def make_plan(
         sources=sources,
         methods=methods,
         code=code,
+        pipeline=pipeline,
         cells=cells,
         batches=[*batches, *(sweep.shared_batches if sweep else [])],
         theory=theory,
         sweep=sweep,
         stamp=stamp,
-        reuse_notes=reuse_notes,
+        footnotes=footnotes,
+        not_reused=in_one_line(planner.refusals),
         reuse_hashes=reuse_hashes,
-        reuses_other_code=planner.reuses_other_code,
         damage=planner.damage,
-        evaluation_code=evaluation_code(),
         versions=versions,
         started_by=started_by(command),
     )
 
 
-def _located(source: Source, config: Config, earlier: list[Source]) -> Source:
-    files = (Path(folder).expanduser() / with_files(source).file for folder in (config.output_dir, *config.reuse))
-    return with_files(corrected(source, files, earlier))
+def _sources(config: Config, targets: Targets, supplied: Supplied) -> dict[str, Source]:
+    given = {source.name: source for source in supplied.sources}
+    names = [*config.datasets, *(theory_datasets(config) if targets.theory else [])]
+    return {name: given.get(name) or resolve_source(name, config) for name in names}
+
+
+def _methods(config: Config, targets: Targets, supplied: Supplied) -> dict[str, Method]:
+    given = {method.name: method for method in supplied.methods}
+    for name in (config.focus, *config.refit):
+        if name not in given:
+            require_defined(name, config)
+    names = [*config.columns, *(config.theory.diagnostics.methods if targets.theory else [])]
+    return {name: given.get(name) or resolve_method(name, config) for name in names}

@@ -10,21 +10,19 @@ from pathlib import Path
 
 from smilebench._errors import Damaged, print_any_text, say
 from smilebench._files import RAW_DATA, file_sha256, guard, stored_arrays
-from smilebench.datasets.dataset import is_of_an_earlier_reader
 from smilebench.pipeline.plan import Plan
 from smilebench.store.folder import Folder
 
 
 @contextmanager
 def holding(plan: Plan) -> Iterator[None]:
-    """Every stage runs within this. Data that is damaged, or lacks its columns' types, is cleared to be made again."""
+    """Every stage runs within this. Data that is damaged is cleared to be made again."""
     own = plan.folder.absolute()
     with Folder(plan.output).held():
         for left_behind in own.parent.glob("*"):
             if re.fullmatch("[0-9a-f]{12}", left_behind.name) and (left_behind / "progress").exists():
                 shutil.rmtree(left_behind, ignore_errors=True)
-        users = {plan.data_file(name) for name, source in plan.sources.items() if source.kind == "file"}
-        for path in {*damaged_files(plan), *filter(is_of_an_earlier_reader, users)}:
+        for path in damaged_files(plan):
             path.unlink()
         own.mkdir(parents=True, exist_ok=True)
         try:

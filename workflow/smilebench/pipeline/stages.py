@@ -20,9 +20,11 @@ from smilebench.store.records import fit_path, write_record
 
 if TYPE_CHECKING:
     from smilebench.datasets.splits import Splits
+    from smilebench.store.run import StoredRun
 
 
 def read(plan: Plan, name: str) -> Dataset:
+    """Download or parse a dataset, and store its values."""
     from smilebench.datasets import read as reading
 
     dataset = reading.read(plan.sources[name], plan.config.mirror, plan.folder / "hosts")
@@ -31,6 +33,7 @@ def read(plan: Plan, name: str) -> Dataset:
 
 
 def split(plan: Plan, name: str) -> "Splits":
+    """Draw a dataset's splits and folds, and store them."""
     from smilebench.datasets import splits as splitting
 
     with about(f"Dataset {plan.sources[name].name}"):
@@ -40,7 +43,7 @@ def split(plan: Plan, name: str) -> "Splits":
 
 
 def announce(plan: Plan, name: str, made: "Dataset | Splits") -> None:
-    """What reading or splitting found."""
+    """Say what reading or splitting found."""
     source = plan.sources[name]
     if not isinstance(made, Dataset):
         for warning in made.warnings:
@@ -49,8 +52,8 @@ def announce(plan: Plan, name: str, made: "Dataset | Splits") -> None:
         say("\n".join([f"Dataset {source.name}:", *made.notes, *(f"Warning: {text}" for text in made.warnings)]))
 
 
-def fit(plan: Plan, batch: Batch, log: Path, program: Sequence[str] = (), in_this_process: bool = False) -> None:
-    """`program` is the command of a method that is a rule."""
+def fit_batch(plan: Plan, batch: Batch, log: Path, program: Sequence[str] = (), in_this_process: bool = False) -> None:
+    """Fit one job's splits. `program` is the command of a method that is a rule."""
     from smilebench.pipeline.fitting import diagnose_cell, fit_cell, runner_for
 
     for cell in batch.cells:
@@ -58,21 +61,28 @@ def fit(plan: Plan, batch: Batch, log: Path, program: Sequence[str] = (), in_thi
             (diagnose_cell if batch.diagnostics else fit_cell)(plan, cell, runner)
 
 
-def tabulate(plan: Plan) -> None:
+def tabulate(plan: Plan) -> "StoredRun":
+    """Score the splits, and write the run and its tables."""
     from smilebench.pipeline.collect import collect
     from smilebench.reporting.tables.write import write_tables
     from smilebench.store.run import write_run
 
     run, folder = collect(plan), Folder(plan.output)
     write_run(run, folder)
-    for warning in run.provenance.warnings:
-        say(f"Warning on {warning}")
     files = [plan.output / name for name in RUN_FILES]
     files += [fit_path(plan.output / cell.folder, split, reused=True) for cell in plan.cells for split in cell.reused]
     folder.seal("tables", plan.stamp, [*files, *write_tables(run, plan.output)])
+    return run
+
+
+def announce_run(run: "StoredRun") -> None:
+    """Say what the user should hear of whole cells."""
+    for warning in run.provenance.warnings:
+        say(f"Warning on {warning}")
 
 
 def report(plan: Plan) -> None:
+    """Write the page, its figures and its statistics."""
     from smilebench.reporting.page.report import write_report
     from smilebench.store.run import read_run
 
@@ -80,6 +90,7 @@ def report(plan: Plan) -> None:
 
 
 def sweep(plan: Plan) -> None:
+    """Score and draw the sweep's points."""
     from smilebench.pipeline.collect import collect_sweep
     from smilebench.reporting.figures.sweep import write_sweep
 
@@ -91,6 +102,7 @@ def sweep(plan: Plan) -> None:
 
 
 def experiment(plan: Plan, name: str) -> None:
+    """Run one of the theory's experiments."""
     from smilebench.learners.kernels.compile import compile_imported
     from smilebench.theory._fits import Inputs
 
@@ -105,6 +117,7 @@ def experiment(plan: Plan, name: str) -> None:
 
 
 def theory(plan: Plan) -> None:
+    """Write the theory's tables, figures and page."""
     from smilebench.theory._page import write_theory
 
     if not plan.theory:
@@ -112,7 +125,7 @@ def theory(plan: Plan) -> None:
     experiments = [(plan.sources[part.dataset], plan.output / part.file) for part in plan.theory.experiments]
     diagnostics = [(plan.methods[part.name], plan.output / part.file) for part in plan.theory.diagnostics]
     provenance = {
-        "manifest": plan.theory.stamp,
+        "stamp": plan.theory.stamp,
         "keys": plan.theory.named_keys(),
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "settings": plan.config.theory,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import product
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
@@ -12,14 +12,18 @@ from smilebench.config.model import Config, as_text
 from smilebench.config.sources import Source
 from smilebench.config.values import LivePath
 from smilebench.pipeline.batches import Batch, deal
-from smilebench.pipeline.cells import Cell, CellPlanner, contents, reused_hashes
-from smilebench.pipeline.inspection import inspect_methods, methods_with, parameter_values
-from smilebench.store.fingerprint.code import Code, with_files
+from smilebench.pipeline.cells import Cell, CellPlanner, contents
+from smilebench.pipeline.inspection import inspect_methods, parameters_named
+from smilebench.pipeline.reuse import reused_hashes
+from smilebench.store.code import Code
 from smilebench.store.folder import REPORTING_CODE, files_hash
+from smilebench.store.keys import with_files
 
 
 @dataclass(frozen=True)
 class Point:
+    """One method on one dataset at one value, or pair of values, of the sweep."""
+
     values: dict[str, str]  # by swept key, as text
     setting: str  # those of them that reach this method, such as "seed=1, svm.C=10"
     dataset: str  # as the config names it, like `method`
@@ -29,6 +33,8 @@ class Point:
 
 @dataclass(frozen=True)
 class SweepPlan:
+    """All that the target `sweep` needs."""
+
     points: list[Point]
     cells: list[Cell]
     batches: list[Batch]
@@ -41,12 +47,13 @@ class SweepPlan:
 
 @dataclass(frozen=True)
 class SweepPlanner:
-    """It adds the variants to the plan's `sources`, `methods` and `code`, under names such as "heart with seed=1"."""
+    """Adds the variants to the plan's `sources`, `methods` and `code`, under names such as "heart with seed=1"."""
 
     _config: Config
     _sources: dict[str, Source]
     _methods: dict[str, Method]
     _code: dict[str, Code]
+    _pipeline: Code
     _search_path: Sequence[str]
 
     def plan(self, planner: CellPlanner, table: list[Cell], cores: int, run_id: str) -> SweepPlan:
@@ -55,8 +62,8 @@ class SweepPlanner:
             raise SetupError("The target sweep needs the key sweep, as in --config 'sweep={label_noise: [0, 0.2]}'.")
         datasets, notes = self._datasets()
         varied = {key: self._varied_by(key) for key in config.sweep}
-        own_keys = {name: [key for key in varied if name in varied[key]] for name in config.columns}
-        forms = {name: self._forms(name, _by_parameter(config.sweep, keys)) for name, keys in own_keys.items()}
+        for name in config.columns:
+            self._add_variants(name, _by_parameter(config.sweep, varied, name))
         known = {(cell.dataset, cell.method): cell for cell in table}
 
         def cell_of(dataset: str, method: str) -> Cell:
@@ -65,14 +72,14 @@ class SweepPlanner:
                 known[dataset, method] = replace(cell, dataset=dataset, method=method)
             return known[dataset, method]
 
-        points, cells = [], {}
+        points = []
+        cells: dict[str, Cell] = {}
         for dataset, values, method in product(datasets, _grid(config.sweep), config.columns):
             source = self._source_variant(dataset, {key: values[key] for key in values if not varied[key]})
-            variant = _named(method, _by_parameter(values, own_keys[method]))
-            cell = min((cell_of(source, form) for form in forms[method][variant]), key=lambda cell: len(cell.due))
+            cell = cell_of(source, _named(method, _by_parameter(values, varied, method)))
             setting = _in_words({key: values[key] for key in values if not varied[key] or method in varied[key]})
             points.append(Point({key: as_text(values[key]) for key in values}, setting, dataset, method, cell.folder))
-            cells[cell.folder] = cell
+            cells.setdefault(cell.folder, cell)
 
         # Dealt apart, so that either target fits only what it needs, and the two together fit nothing twice.
         in_table = {cell.folder for cell in table}
@@ -90,7 +97,7 @@ class SweepPlanner:
             shared_batches=shared_batches,
             datasets=[self._sources[name] for name in datasets],
             methods=[self._as_shown(name) for name in self._config.columns],
-            notes=[*notes, *planner.origin_notes],
+            notes=[*notes, *planner.footnotes],
             stamp=digest([shown, *made_from]),
         )
 
@@ -105,67 +112,57 @@ class SweepPlanner:
         note = f"The sweep leaves out {', '.join(given)}: train_fraction does not change a given split."
         return [name for name in names if name not in given], [note]
 
-    def _varied_by(self, key: str) -> list[str]:
-        """The methods whose parameter it is; none, for a key of the protocol."""
-        name, columns = key.rpartition(".")[0], self._config.columns
+    def _varied_by(self, key: str) -> dict[str, str]:
+        """By method, the parameter that the key sets; nothing, for a key of the protocol."""
+        name, _, parameter = key.rpartition(".")
+        columns = self._config.columns
         if key == "train_fraction" and self._config.splitting == "folds":
             raise SetupError("sweep cannot vary train_fraction, which plays no part with splitting: folds.")
         if key == "n_components":
-            settings = {name: self._methods[name].settings for name in columns}
-            if names := methods_with(key, settings, self._search_path):
-                return names
-            raise SetupError(f"sweep cannot vary n_components: none of {', '.join(columns)} has that parameter.")
+            return self._reducing()
         if not name:
-            return []
+            return {}
         if name not in columns:
             raise SetupError(f"sweep names {name!r}, which is not in methods or controls. {suggest(name, columns)}")
         if self._methods[name].settings.rule:
             raise SetupError(f"sweep cannot vary {key}: {name} is a rule, whose program sets its own parameters.")
         if key.endswith(".n_components") and "n_components" in self._config.sweep:
             raise SetupError(f"sweep has both n_components and {key}. Remove one of them.")
-        return [name]
+        return {name: parameter}
+
+    def _reducing(self) -> dict[str, str]:
+        """By method, the parameter that sets the size of its map. A control without one is a line for reference."""
+        settings = {name: self._methods[name].settings for name in self._config.columns}
+        found = parameters_named("n_components", settings, self._search_path)
+        if not any(found.values()):
+            raise SetupError(f"sweep cannot vary n_components: none of {', '.join(settings)} has that parameter.")
+        for name, parameters in found.items():
+            if len(parameters or []) > 1:
+                keys = " or ".join(f"{name}.{parameter}" for parameter in parameters)
+                raise SetupError(f"sweep cannot tell which n_components of {name} is meant. Sweep {keys}.")
+            if parameters == [] and name in self._config.methods:
+                raise SetupError(
+                    f"sweep cannot vary n_components of {name}, which has no such parameter. "
+                    "To draw it at its full size as a line for reference, move it to `controls`."
+                )
+        return {name: parameters[0] for name, parameters in found.items() if parameters}
 
     def _source_variant(self, name: str, changes: dict[str, Any]) -> str:
         source = self._sources[name]
         protocol = replace(source.protocol, **changes)
         if protocol == source.protocol:
             return name
-        self._sources[_named(name, changes)] = with_files(replace(source, protocol=protocol))
+        self._sources[_named(name, changes)] = with_files(replace(source, protocol=protocol), self._pipeline)
         return _named(name, changes)
 
-    def _forms(self, name: str, values: dict[str, list[Any]]) -> dict[str, list[str]]:
-        """For each variant of a method, the methods that give its results, though under different keys."""
+    def _add_variants(self, name: str, values: dict[str, list[Any]]) -> None:
         if not values:
-            return {name: [name]}
+            return
         variants = {_named(name, changes): _with_values(name, changes, self._config) for changes in _grid(values)}
-        self._code.update(inspect_methods({form: variants[form].settings for form in variants}, self._search_path))
-        self._methods.update(variants)
-        equals = self._equals(name, list(variants), [key for key in values if key != "neighbors"])
-        columns = {other: digest(self._methods[other].settings) for other in (name, *self._config.columns)}
-        for variant, forms in equals.items():
-            # The table's cells come first, also where it has these settings under another name.
-            keys = [digest(self._methods[form].settings) for form in forms]
-            in_table = [other for other, key in columns.items() if key in keys]
-            equals[variant] = in_table[:1] or forms
-        return equals
-
-    def _equals(self, name: str, variants: list[str], parameters: list[str]) -> dict[str, list[str]]:
-        """Each variant, and the methods that have its values anyway: the one in the table, or by their defaults."""
-        alike = {variant: [variant, name] for variant in variants}
-        subsets = [subset for size in (1, 2) for subset in combinations(parameters, size)]
-        for variant, unset in product(variants, subsets):
-            form, fixed = f"{variant}, or the default {' and '.join(unset)}", self._methods[variant]
-            params = {key: value for key, value in fixed.settings.params.items() if key not in unset}
-            self._methods[form] = replace(fixed, settings=replace(fixed.settings, params=params))
-            self._code[form] = self._code[variant]
-            alike[variant].append(form)
-        settings = {form: self._methods[form].settings for forms in alike.values() for form in forms}
-        found = [parameter_values(settings, parameter, self._search_path) for parameter in parameters]
-        values = {form: [settings[form].neighbors, *(each[form] for each in found)] for form in settings}
-        return {
-            variant: [variant] if None in values[variant] else [f for f in forms if values[f] == values[variant]]
-            for variant, forms in alike.items()
-        }
+        code = inspect_methods({variant: method.settings for variant, method in variants.items()}, self._search_path)
+        self._code.update(code)
+        for variant, method in variants.items():
+            self._methods[variant] = replace(method, version=code[variant].version)
 
     def _as_shown(self, name: str) -> Method:
         """A title or a legend must not name one k where the sweep varies it."""
@@ -179,8 +176,9 @@ def _grid(values: dict[str, list[Any]]) -> list[dict[str, Any]]:
     return [dict(zip(values, combination, strict=True)) for combination in product(*values.values())]
 
 
-def _by_parameter(values: dict[str, Any], keys: list[str]) -> dict[str, Any]:
-    return {key.rpartition(".")[2]: values[key] for key in keys}
+def _by_parameter(values: dict[str, Any], varied: dict[str, dict[str, str]], method: str) -> dict[str, Any]:
+    """Those of the values that reach this method, under the names of its parameters."""
+    return {varied[key][method]: value for key, value in values.items() if method in varied[key]}
 
 
 def _in_words(changes: dict[str, Any]) -> str:

@@ -13,9 +13,9 @@ from smilebench.config.sources import Source
 from smilebench.pipeline.batches import Batch
 from smilebench.pipeline.cells import Cell
 from smilebench.pipeline.inspection import inspect_methods
-from smilebench.store.fingerprint.code import Code, cell_key, data_key, earliest_hash, evaluation_code, reached
-from smilebench.store.fingerprint.code_text import bare_python, read_code
+from smilebench.store.code import Code, theory_code
 from smilebench.store.folder import files_hash
+from smilebench.store.keys import cell_key, data_key
 from smilebench.store.records import read_fields
 
 
@@ -32,6 +32,8 @@ class Part:
 
 @dataclass(frozen=True)
 class TheoryPlan:
+    """All that the target `theory` needs."""
+
     experiments: list[Part]
     diagnostics: list[Part]  # a method's own rule runs these, as `batches`
     batches: list[Batch]
@@ -52,6 +54,7 @@ class TheoryPlan:
 
 
 def theory_datasets(config: Config) -> list[str]:
+    """The datasets that the experiments run on."""
     return [dataset for _, dataset, _ in _experiments(config)]
 
 
@@ -75,8 +78,9 @@ def _experiments(config: Config) -> list[tuple[str, str, Any]]:
 
 
 def plan_theory(
-    config: Config, sources: dict[str, Source], methods: dict[str, Method], code: dict[str, Code]
+    config: Config, sources: dict[str, Source], methods: dict[str, Method], code: dict[str, Code], pipeline: Code
 ) -> TheoryPlan:
+    """Which experiments and diagnostics are stored, and which are due."""
     if unfit := config.extensions_in_use():
         raise SetupError(
             f"The theory experiments need random splits, Euclidean distance and no noise. Remove {' and '.join(unfit)}."
@@ -84,21 +88,22 @@ def plan_theory(
     theory, diagnostics = config.theory, config.theory.diagnostics
     smile = Settings("smilebench.learners.SMILE", params=theory.smile)
     (smile_code,) = inspect_methods({"theory.smile": smile}).values()
-    shared = [theory.smile, smile_code.source, evaluation_code(smile)]
+    theory_version = theory_code().version
+    shared = [theory.smile, smile_code.version, pipeline.version, theory_version]
     experiments = []
     for name, dataset, own in _experiments(config):
         source = sources[dataset]
-        key = digest([data_key(source), source.protocol.for_key(), own, shared, _theory_code(name)])
-        file = f"theory/parts/{name}-{slug(dataset)}-{digest([key, smile_code.versions])}.json"
+        key = digest([data_key(source), source.protocol, name, own, shared])
+        file = f"theory/parts/{name}-{slug(dataset)}-{digest([key, smile_code.libraries])}.json"
         experiments.append(Part(name, dataset, key, file, not _is_stored(config.output / file)))
 
     source, by_method, batches = sources[diagnostics.dataset], [], []
     for number, name in enumerate(dict.fromkeys(diagnostics.methods)):
         settings = methods[name].settings
         own = [diagnostics.sizes, diagnostics.repeats, settings.limits, settings.time_limit]
-        of_method = cell_key(source, settings, replace(code[name], versions={}))
-        key = digest([of_method, own, _theory_code("method_diagnostics")])
-        folder = f"cells/diagnostics/{slug(name)}-{digest([key, code[name].versions])}"
+        of_method = cell_key(source, settings, replace(code[name], libraries={}), pipeline)
+        key = digest([of_method, own, theory_version])
+        folder = f"cells/diagnostics/{slug(name)}-{digest([key, code[name].libraries])}"
         file = f"{folder}/diagnostics.json"
         is_due = name in config.refit or not _is_stored(config.output / file)
         by_method.append(Part(name, source.name, key, file, is_due))
@@ -108,19 +113,7 @@ def plan_theory(
     shown = [sources, [methods[name] for name in diagnostics.methods], config.departures(), config.notice, theory]
     drawing = files_hash(PACKAGE / "theory", PACKAGE / "reporting", PROJECT / "data" / "optimizers.yaml")
     stamp = digest([files, shown, drawing])
-    return TheoryPlan(experiments, by_method, batches, smile_code.versions, stamp)
-
-
-def experiment_code(name: str) -> str:
-    """A hash of the part of an experiment that measures, and of the theory's modules that this part may use."""
-    others = ("datasets", "evaluation", "learners", "metrics", "reporting", "theory._axes", "theory._verdicts")
-    paths = reached((f"theory.experiments.{name}",), others)
-    texts = (read_code(path).partition(b"\ndef tables(")[0] for path in paths)
-    return digest(sorted(bare_python(text).decode() for text in texts))
-
-
-def _theory_code(name: str) -> str:
-    return earliest_hash(f"theory: {name}", experiment_code(name))
+    return TheoryPlan(experiments, by_method, batches, smile_code.libraries, stamp)
 
 
 def _is_stored(path: Path) -> bool:

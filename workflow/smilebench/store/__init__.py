@@ -1,1 +1,1 @@
-"""What is kept on disk and how it is found: keys, records, and runs of every released format."""
+"""What is kept on disk and how it is found: versions, keys, records and runs."""

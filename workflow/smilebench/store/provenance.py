@@ -21,11 +21,14 @@ from smilebench.config.model import Latex
 from smilebench.config.protocol import Protocol
 from smilebench.config.sources import Source
 from smilebench.metrics import ALWAYS_SCORED
+from smilebench.store import migrate
 from smilebench.store.records import FORMAT_VERSION, Origin, read_fields, typed, write_record
 
 
 @dataclass(frozen=True)
 class CellInfo:
+    """Where a cell's results lie, and what made them."""
+
     dataset: str
     method: str
     folder: str | None  # its records and tracebacks, relative to the run's folder
@@ -37,15 +40,17 @@ class CellInfo:
 
 @dataclass(frozen=True)
 class Provenance:
-    manifest: str  # a hash of all that its tables were made from
+    """All that provenance.json says of a run."""
+
+    stamp: str  # a hash of all that its tables were made from
     created: str
     focus: str
-    notes: list[str]  # footnotes of the whole run, such as what was reused
+    notes: list[str]  # footnotes of the whole run, on results that were reused
     config: dict[str, Any]
     protocol: Protocol
     departures: list[str]  # footnotes: where the settings leave the paper's protocol
-    evaluation_code: str
-    versions: dict[str, str]
+    pipeline: str  # its version
+    versions: dict[str, str]  # of the libraries
     commit: str | None  # of the folder that the run was started in
     hardware: dict[str, str]
     datasets: list[Source]  # in display order, like `methods`
@@ -76,7 +81,7 @@ class Provenance:
         path = folder / "provenance.json"
         version, fields = read_fields(path)
         try:
-            fields = _from_format1(fields) if version == 1 and "origins" not in fields else fields
+            fields = migrate.provenance(fields, version, folder)
         except (KeyError, TypeError) as error:
             raise Damaged(f"{path} is damaged: it lacks {error}.") from error
         return typed(cls, fields | {"format_version": version}, path)
@@ -92,29 +97,14 @@ class Provenance:
         return "\n".join([heading, *(f"{name}=={version}" for name, version in sorted(pins.items()))]) + "\n"
 
 
-def _from_format1(old: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 had one protocol for all datasets, and no origin but the run's own."""
-    sources = {method["name"]: method["source"] for method in old["methods"]}
-    shared = {key: old[key] for key in ("evaluation_code", "versions", "hardware", "commit")}
-    n_splits = old["protocol"]["n_splits"]
-    origins: list[dict[str, Any]] = []
-    cells = []
-    for cell in old["cells"]:
-        origin = {"code": sources[cell["method"]]} | ({} if cell["reused_from"] else shared)
-        origins += [] if origin in origins else [origin]
-        reused = list(range(n_splits)) if cell["reused_from"] else []
-        cells.append(cell | {"reused_splits": reused, "origins": [origins.index(origin)] * n_splits})
-    datasets = [dataset | {"protocol": old["protocol"]} for dataset in old["datasets"]]
-    return old | {"datasets": datasets, "cells": cells, "origins": origins, "smilebench_commit": old["commit"]}
-
-
 def all_versions(libraries: dict[str, str]) -> dict[str, str]:
-    """`libraries` are those that fit the methods."""
+    """The versions that a run records. `libraries` are those that fit its methods."""
     around = {name: importlib.metadata.version(name) for name in ("pandas", "matplotlib", "snakemake")}
     return {"smilebench": __version__, "python": platform.python_version(), **libraries, **around}
 
 
 def hardware() -> dict[str, str]:
+    """This machine, as far as it decides times and rounding."""
     details = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
     return {
@@ -135,6 +125,7 @@ def _vector_instructions() -> str:
 
 
 def started_by(command: str) -> dict[str, Any]:
+    """The command and the commits of a provenance."""
     own = commit_of(PROJECT) if (PROJECT / ".git").exists() else None  # an installed wheel has none
     return {"command": command, "commit": commit_of(Path()), "smilebench_commit": own}
 

@@ -11,9 +11,10 @@ from smilebench._errors import Damaged, SetupError
 from smilebench._files import read_json, write_json
 from smilebench.config.model import adapter
 from smilebench.config.settings import Settings
-from smilebench.metrics import METRICS, RETRIEVAL
+from smilebench.metrics import METRICS
+from smilebench.store import migrate
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 
 NEEDS_MAP = "Unseen classes are judged by a map of the rows, and this method has none."
 
@@ -25,15 +26,17 @@ Stored = TypeVar("Stored")
 class Origin:
     """What made a result. It stays with the result however often that is reused."""
 
-    code: str = ""
-    evaluation_code: str = ""
-    versions: dict[str, str] = field(default_factory=dict)
+    code: str = ""  # the method's version
+    pipeline: str = ""  # the pipeline's; empty before format 4
+    versions: dict[str, str] = field(default_factory=dict)  # of the libraries
     hardware: dict[str, str] = field(default_factory=dict)
     commit: str | None = None
 
 
 @dataclass(frozen=True)
 class Sizes:
+    """How large a split is, in the terms of a method's `limits`."""
+
     rows: int  # for training
     features: int  # after preprocessing
     classes: int
@@ -50,6 +53,8 @@ class Sizes:
 
 @dataclass(frozen=True)
 class Predictions:
+    """What a method said of a split's test rows."""
+
     rows: list[int]  # the test rows' numbers in the dataset
     labels: list[int]  # class codes, like `predicted`
     predicted: list[int]
@@ -70,12 +75,16 @@ class Choice:
 
 @dataclass(frozen=True)
 class Trial:
+    """One candidate of tuning, and how it fared."""
+
     params: dict[str, Any]
     score: float | None  # the tuning metric on the held-out rows; None if it could not be fitted
 
 
 @dataclass(frozen=True)
 class Costs:
+    """The time and the model size of one split."""
+
     tune_seconds: float | None = None  # processor time
     fit_seconds: float | None = None
     predict_seconds: float | None = None
@@ -84,6 +93,8 @@ class Costs:
 
 @dataclass(frozen=True)
 class Fit:
+    """How one split of one method on one dataset ended."""
+
     split: int
     status: Status
     reason: str = ""  # why the status is not ok
@@ -98,7 +109,7 @@ class Fit:
     wall_seconds: float = 0.0
     time_limit: float | None = None  # that it ran under
     is_transient: bool = False  # a failure of the installation, which every run tries again
-    loaded: dict[str, str] = field(default_factory=dict)  # hashes of the user's files that only fitting loaded
+    loaded: dict[str, str] = field(default_factory=dict)  # hashes of the user's files that only fitting loaded or read
     origin: Origin = field(default_factory=Origin)
     plan: str = ""  # the run that fitted it
 
@@ -125,6 +136,7 @@ class Fit:
 
 
 def fit_path(cell_folder: Path, split: int, reused: bool = False) -> Path:
+    """The file of a split's record."""
     return cell_folder / f"{'reused' if reused else 'split'}-{split}.json"
 
 
@@ -151,6 +163,7 @@ def read_fields(path: Path) -> tuple[int, dict[str, Any]]:
 
 
 def typed(kind: type[Stored], fields: dict[str, Any], path: Path) -> Stored:
+    """The fields of the file at `path` as a dataclass."""
     try:
         return adapter(kind).validate_python(fields)
     except ValidationError as error:
@@ -160,14 +173,14 @@ def typed(kind: type[Stored], fields: dict[str, Any], path: Path) -> Stored:
 
 
 def read_record(kind: type[Stored], path: Path) -> Stored:
+    """A dataclass that this same version of smilebench wrote."""
     return typed(kind, read_fields(path)[1], path)
 
 
 def read_fit(path: Path) -> Fit:
-    """Every field must be there, or a default would stand in for what was lost; but those newer than the record."""
-    fields = read_fields(path)[1]
-    fields.setdefault("map_metrics", RETRIEVAL if fields.get("retrieval") else [])
-    fields.setdefault("is_transient", fields.get("is_passing"))
+    """A split's record. Every field must be there, or a default would stand in for what was lost."""
+    version, fields = read_fields(path)
+    fields = migrate.fit(fields, version)
     if missing := [name for name in Fit.__dataclass_fields__ if name not in fields]:
         raise Damaged(f"{path} is damaged: it lacks {missing[0]}.")
     return typed(Fit, fields, path)

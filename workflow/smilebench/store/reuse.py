@@ -9,11 +9,8 @@ from smilebench.config.methods import Method
 from smilebench.config.model import shown
 from smilebench.config.settings import RESULT_SETTINGS
 from smilebench.config.sources import Source
-from smilebench.store.fingerprint.code import Code
 from smilebench.store.provenance import Provenance
 from smilebench.store.records import Origin
-
-OTHER_CODE = "its source code differs"
 
 
 def source_difference(ours: Source, earlier: Provenance) -> str | None:
@@ -22,20 +19,18 @@ def source_difference(ours: Source, earlier: Provenance) -> str | None:
     if theirs is None:
         return None
     ignored = {"n_splits"} if ours.protocol.splitting != "folds" else set()  # only folds depend on their number
-    deciding = {*ours.protocol.for_key(), *theirs.protocol.for_key()} - ignored
+    deciding = vars(ours.protocol).keys() - ignored
     if mismatch := _mismatch(vars(ours.protocol), vars(theirs.protocol), deciding):
         return f"the protocol differs ({mismatch})"
     keys = {*ours.identity, *theirs.identity}
     if ours.published and theirs.published:
         keys = {"values" if "values" in theirs.identity else "sha256"}
-    elif "reader" not in theirs.identity:  # format 1 had no such number
-        keys.discard("reader")
     mismatch = _mismatch(ours.identity, theirs.identity, keys)
     return mismatch and f"its data differs ({mismatch})"
 
 
-def method_difference(ours: Method, code: Code, earlier: Provenance, dataset: str = "") -> str | None:
-    """Empty if the earlier run has the same settings and code, and None if it lacks the method."""
+def settings_difference(ours: Method, earlier: Provenance, dataset: str = "") -> str | None:
+    """Empty if the earlier run has the same settings, and None if it lacks the method."""
     theirs = next((method for method in earlier.methods if method.name == ours.name), None)
     if theirs is None:
         return None
@@ -44,20 +39,29 @@ def method_difference(ours: Method, code: Code, earlier: Provenance, dataset: st
     n_rows = next((each.summary.rows for each in earlier.datasets if each.name == dataset and each.summary), math.inf)
     is_whole = all((method.settings.sample or n_rows) >= n_rows for method in (ours, theirs))  # no sample is drawn
     keys = set(RESULT_SETTINGS) - ({"sample"} if is_whole else set())
-    if mismatch := _mismatch(vars(ours.settings), vars(theirs.settings), keys):
-        return f"its settings differ ({mismatch})"
-    source = code.format1_source if earlier.format_version == 1 else code.source
-    return "" if source == theirs.source else OTHER_CODE
+    mismatch = _mismatch(vars(ours.settings), vars(theirs.settings), keys)
+    return mismatch and f"its settings differ ({mismatch})"
 
 
-def origin_differences(origin: Origin, evaluation_code: str, versions: dict[str, str]) -> list[str]:
-    """What does not prevent reuse, but gets a footnote."""
-    notes = []
-    if origin.evaluation_code != evaluation_code:
-        notes.append("its cells were made by another version of the shared evaluation code")
-    if mismatch := _mismatch(versions, origin.versions, versions.keys() & origin.versions.keys()):
-        notes.append(f"its cells were fitted with other libraries ({mismatch})")
-    return notes
+def version_difference(origin: Origin, method: str, pipeline: str) -> str:
+    """Empty if a result is of these versions of its method and of the pipeline."""
+    if not origin.pipeline:
+        return "its results are of a smilebench that declared no versions"
+    if origin.pipeline != pipeline:
+        return _contrast("the pipeline's", pipeline, origin.pipeline)
+    return "" if origin.code == method else _contrast("its", method, origin.code)
+
+
+def library_difference(origin: Origin, libraries: dict[str, str]) -> str:
+    """Empty if a result was fitted with these libraries. Others do not prevent reuse, but get a footnote."""
+    mismatch = _mismatch(libraries, origin.versions, libraries.keys() & origin.versions.keys())
+    return mismatch and f"its cells were fitted with other libraries ({mismatch})"
+
+
+def _contrast(whose: str, ours: str, theirs: str) -> str:
+    if ours.isdecimal() and theirs.isdecimal():
+        return f"{whose} version is {ours} here and {theirs} there"
+    return f"{whose} code differs"
 
 
 def _mismatch(ours: Mapping[str, Any], theirs: Mapping[str, Any], keys: Iterable[str]) -> str:

@@ -13,6 +13,7 @@ from smilebench._errors import Damaged, SetupError, suggest
 from smilebench.config.methods import Method
 from smilebench.config.sources import Source
 from smilebench.metrics import METRICS
+from smilebench.store import migrate
 from smilebench.store.folder import SWEEP, Folder
 from smilebench.store.provenance import CellInfo, Provenance
 from smilebench.store.records import Fit, fit_path, read_fit
@@ -23,13 +24,15 @@ Named = TypeVar("Named", Source, Method)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StoredRun:
+    """The scores and the provenance of the run in `folder`."""
+
     scores: pd.DataFrame
     provenance: Provenance
     folder: Path = Path()
 
 
 def read_run(folder: Path) -> StoredRun:
-    """Of any released format. No method is imported."""
+    """The run in a folder, of any released format. No method is imported."""
     path = folder.expanduser()
     try:
         provenance = Provenance.load(path)
@@ -39,7 +42,7 @@ def read_run(folder: Path) -> StoredRun:
 
 
 def write_run(run: StoredRun, target: Folder, sweep: Sequence[str] = ()) -> None:
-    """In place of any run there. The caller, or the run that it is a job of, holds the folder."""
+    """Write a run in place of any there. The caller, or the run that it is a job of, holds the folder."""
     with target.replacing_run() as staged:
         if not target.is_at(run.folder):
             files = [name for source in run.provenance.datasets for name in (source.file, source.splits_file)]
@@ -69,6 +72,8 @@ def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:
 def result(run: StoredRun, dataset: str, method: str, split: int, wanted: str) -> Fit:
     """The record of a split that has predictions. `wanted` says what for."""
     fit, cell = result_or_scores(run, dataset, method, split), _cell(run.provenance, dataset, method)
+    if not migrate.has_records(run.provenance.format_version):
+        raise SetupError(f"{run.folder} is in format 1, which stored no {wanted}. Run it again to have them.")
     stored_file(run, _record(cell, split), wanted)
     if run.provenance.protocol.predicts and not fit.predictions:
         raise SetupError(f"{method} on {dataset} was taken from {cell.reused_from}, which holds no {wanted}.")
@@ -91,6 +96,7 @@ def result_or_scores(run: StoredRun, dataset: str, method: str, split: int) -> F
 
 
 def stored_fits(run: StoredRun, dataset: str, method: str) -> list[Fit]:
+    """Every split of a cell."""
     cell = _cell(run.provenance, dataset, method)
     return [_stored_fit(run, cell, row) for row in _rows(run, cell).itertuples()]
 
@@ -98,13 +104,12 @@ def stored_fits(run: StoredRun, dataset: str, method: str) -> list[Fit]:
 def _stored_fit(run: StoredRun, cell: CellInfo, row: Any) -> Fit:
     """From its record, or from its row of scores.csv where the run has no records."""
     path = run.folder / _record(cell, row.split)
-    has_record = run.provenance.format_version > 1 and row.status == "ok" and path.is_file()
+    has_record = migrate.has_records(run.provenance.format_version) and row.status == "ok" and path.is_file()
     return read_fit(path) if has_record else fit_of(row, run.provenance.origins[cell.origins[row.split]])
 
 
 def stored_file(run: StoredRun, name: str | Path, wanted: str) -> Path:
-    if run.provenance.format_version == 1:
-        raise SetupError(f"{run.folder} is in format 1, which stored no {wanted}. Run it again to have them.")
+    """A file of the run, or an error that says why it lacks what is `wanted`."""
     if not (run.folder / name).is_file():
         raise SetupError(
             f"{run.folder} holds no {wanted}: {name} is missing. A published snapshot keeps the scores only. "
@@ -114,6 +119,7 @@ def stored_file(run: StoredRun, name: str | Path, wanted: str) -> Path:
 
 
 def source_with(run: StoredRun, dataset: str, split: int) -> Source:
+    """The dataset of that name, which must have that split."""
     source = named(dataset, run.provenance.datasets, "dataset")
     if split not in range(source.protocol.n_splits):
         raise SetupError(f"{dataset} has the splits 0 to {source.protocol.n_splits - 1}, not {split!r}.")
@@ -121,7 +127,7 @@ def source_with(run: StoredRun, dataset: str, split: int) -> Source:
 
 
 def named(name: str, entries: list[Named], kind: str) -> Named:
-    """Or by the title that the table shows, unless another has that too."""
+    """The entry of that name; or of that title, unless another has it too."""
     titles = [entry.label for entry in entries]
     by_name = {entry.label: entry for entry in entries if titles.count(entry.label) == 1}
     by_name |= {entry.name: entry for entry in entries}
@@ -137,7 +143,7 @@ def _scores(folder: Path, provenance: Provenance) -> pd.DataFrame:
         n_splits = {source.name: source.protocol.n_splits for source in provenance.datasets}
         settings = {method.name: method.settings for method in provenance.methods}
         paths = [(cell, folder / _record(cell, n)) for cell in provenance.cells for n in range(n_splits[cell.dataset])]
-        if provenance.format_version == 1 or not all(path.is_file() for _, path in paths):
+        if not migrate.has_records(provenance.format_version) or not all(path.is_file() for _, path in paths):
             raise
         warnings.warn(f"{damage} The scores are taken from the cells.", stacklevel=4)
         fits = ((cell, read_fit(path).under(settings[cell.method])) for cell, path in paths)

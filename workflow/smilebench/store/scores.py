@@ -29,7 +29,7 @@ _AFTER_METRICS: dict[str, type] = {
 
 
 def column_types(metrics: Iterable[str] = ()) -> dict[str, type]:
-    """A metric runs from 0 to 1. Like every float, it is NaN where there is no value."""
+    """The columns in order. A metric runs from 0 to 1 and, like every float, is NaN where there is no value."""
     return _BEFORE_METRICS | dict.fromkeys(scored(metrics), float) | _AFTER_METRICS
 
 
@@ -43,6 +43,7 @@ def score_table(rows: Iterable[dict[str, Any]], metrics: Iterable[str] = ()) -> 
 
 
 def row_of(dataset: str, method: str, fit: Fit, metrics: Iterable[str]) -> dict[str, Any]:
+    """A split's row."""
     return {
         "dataset": dataset,
         "method": method,
@@ -79,6 +80,7 @@ def fit_of(row: Any, origin: Origin) -> Fit:
 
 
 def write_scores(path: Path, scores: pd.DataFrame) -> None:
+    """Write scores.csv, with users' text guarded for a spreadsheet."""
     table = scores.astype({"neighbors": "Int64", "model_size": "Int64"})
     text = [column for column, kind in column_types().items() if kind is str]
     table[text] = table[text].map(guard)
@@ -88,6 +90,7 @@ def write_scores(path: Path, scores: pd.DataFrame) -> None:
 
 
 def read_scores(path: Path, provenance: Provenance) -> pd.DataFrame:
+    """Read scores.csv, and check it against the run's provenance."""
     columns = column_types(provenance.metrics)
     try:
         cells = pd.read_csv(path, dtype=object, keep_default_na=False, encoding="utf-8-sig")

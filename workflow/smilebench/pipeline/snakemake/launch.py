@@ -21,7 +21,7 @@ from tqdm import tqdm
 from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupError, say, say_error, suggest
 from smilebench._files import PROJECT, read_yaml, write_json, write_text
 from smilebench.config.model import Config, as_json
-from smilebench.pipeline.plan import Plan, Targets, make_plan
+from smilebench.pipeline.plan import Plan, Supplied, Targets, make_plan
 from smilebench.pipeline.progress import Progress
 from smilebench.pipeline.session import damaged_files, holding, refuse_edited_downloads
 from smilebench.store.records import write_record
@@ -35,7 +35,14 @@ _PROFILES = PROJECT / "workflow" / "profiles"
 _KNOWN = read_yaml(PROJECT / "data" / "snakemake.yaml")
 
 
-def plan_for(config: Config, given: Namespace | None, cores: int | None, nodes: int | None, command: str) -> Plan:
+def plan_for(
+    config: Config,
+    given: Namespace | None,
+    cores: int | None,
+    nodes: int | None,
+    command: str,
+    supplied: Supplied = Supplied(),
+) -> Plan:
     """`given` is Snakemake's command line; without one, any target could be asked for."""
     if re.search(r"[{}\n]|^\s|\s$", output := str(config.output)):
         raise SetupError(
@@ -43,7 +50,7 @@ def plan_for(config: Config, given: Namespace | None, cores: int | None, nodes: 
         )
     possible = Targets(theory=not config.extensions_in_use(), sweep=bool(config.sweep))
     targets = targets_of(given, config.output) if given else possible
-    return make_plan(config, targets, min(filter(None, [cores, nodes]), default=1), command)
+    return make_plan(config, targets, min(filter(None, [cores, nodes]), default=1), command, supplied)
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""What a stored result is known by: its code, its libraries and its key."""
+"""Find and hash the code behind a result."""

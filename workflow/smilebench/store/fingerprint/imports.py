@@ -1,8 +1,8 @@
 """Find the files behind a module: by reading its imports, and by watching what it really loads."""
 
 import ast
-import hashlib
 import importlib.util
+import os
 import re
 import sys
 import sysconfig
@@ -12,7 +12,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from smilebench._files import PACKAGE, PROJECT, digest, read_json
+from smilebench._files import PACKAGE
 from smilebench.store.fingerprint.code_text import read_code, syntax_nodes
 
 # These are known by their versions alone. The first five fit every method.
@@ -20,21 +20,17 @@ CORE = {"numpy": "numpy", "scipy": "scipy", "sklearn": "scikit-learn", "numba": 
 KNOWN = CORE | {"metric_learn": "metric-learn", "pandas": "pandas", "arff": "liac-arff", "yaml": "pyyaml"}
 _FOR_METRIC_LEARN = "smilebench.learners._metric_learn"
 _LAZY_PACKAGES = ("smilebench", "smilebench.learners")
+_SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc")
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
 
 @dataclass(frozen=True)
 class Imports:
+    """What reading some modules' imports found."""
+
     files: dict[str, Path]  # by module name, or by path for what is no module
     libraries: set[str]  # installed packages that these import
-    ends: set[str]
-
-    def format1_source(self, is_rule: bool) -> str:
-        """The hash by which a run of format 1 knows this code."""
-        hashes = {name: hashlib.sha256(read_code(path)).hexdigest() for name, path in self.files.items()}
-        # Format 1 hashed some of our modules, as they then were, together with a rule's own files.
-        around = read_json(PROJECT / "data" / "format1.json") if is_rule else {}
-        return digest(hashes | around)
+    ends: set[str]  # modules that were not followed
 
 
 def follow_imports(modules: Iterable[str] = (), files: Iterable[Path] = (), ends: tuple[str, ...] = ()) -> Imports:
@@ -94,6 +90,7 @@ def files_named_in(rule_file: Path) -> list[Path]:
 
 
 def is_installed(path: Path) -> bool:
+    """Whether a file belongs to an installed package."""
     return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
 
 
@@ -133,16 +130,29 @@ def _imported_by(node: ast.AST, package: str) -> Iterator[str]:
 
 
 class Watch:
-    """From its creation on. It cannot be ended, so it is for a process that serves one method."""
+    """Notes the modules and files that this process loads. It cannot be ended, so the process serves one method."""
 
     def __init__(self) -> None:
         self._before = set(sys.modules)
         self._executed: set[str] = set()
+        self._read: set[str] = set()
+        self._written: set[str] = set()
         sys.addaudithook(self._note)  # a file that is loaded by its path need not enter sys.modules
 
     def _note(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "exec":
             self._executed.add(getattr(arguments[0], "co_filename", ""))
+        elif event == "open" and not isinstance(arguments[0], int):
+            name, _, flags = arguments
+            is_replaced = flags & (os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+            (self._written if is_replaced else self._read).add(os.path.abspath(os.fsdecode(name)))
+        elif event == "os.rename":
+            self._written.add(os.path.abspath(os.fsdecode(arguments[1])))
+
+    def inputs(self) -> set[Path]:
+        """The files that it opened for reading and did not write, and those of the working folder that it missed."""
+        paths = (Path(name) for name in self._read - self._written)
+        return {path for path in paths if _is_input(path)}
 
     def files(self, estimator_modules: Collection[str]) -> set[Path]:
         """The user's own files, our learners', and those of the installed package that the method comes from."""
@@ -158,6 +168,15 @@ class Watch:
         new = {name: module for name, module in sys.modules.copy().items() if name not in self._before}
         files = {name: getattr(module, "__dict__", {}).get("__file__") for name, module in new.items()}
         return {name: Path(file) for name, file in files.items() if isinstance(file, str)}
+
+
+def _is_input(path: Path) -> bool:
+    """Not a module's file, a library's or the system's."""
+    if path.suffix == ".py" or "__pycache__" in path.parts or is_installed(path):
+        return False
+    if any(path.is_relative_to(folder) for folder in (PACKAGE, _STANDARD_LIBRARY, *map(Path, _SYSTEM_FOLDERS))):
+        return False
+    return path.is_file() or (path.is_relative_to(Path.cwd()) and not path.exists())
 
 
 def _counts(path: Path, is_own: bool) -> bool:

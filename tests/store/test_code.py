@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from configs import settings_of
 from smilebench.config.methods import catalogue
 from smilebench.config.settings import Settings
-from smilebench.store.fingerprint.code import method_code
+from smilebench.store.code import method_code
 from smilebench.store.fingerprint.code_text import bare_python
 
 PROGRAM = ["import os", "def f(x):", "    y = x + 1", "    return y, '# kept'", "class A:", "    z = f(2)"]
@@ -59,11 +59,11 @@ def test_a_local_import_counts_however_it_is_written(inside, statement):
     inside.write("pack/__init__.py", "")
     inside.write("pack/near.py", "from . import deep")
     inside.write("pack/deep.py", "X = 1")
-    before = code().source
+    before = code().version
     inside.write("pack/unused.py", "Y = 1")
-    assert code().source == before
+    assert code().version == before
     inside.write("pack/deep.py", "X = 2")
-    assert code().source != before
+    assert code().version != before
 
 
 def test_a_learner_depends_on_its_kernels_and_on_no_other_learner(inside):
@@ -80,7 +80,7 @@ def test_an_edit_to_one_learner_leaves_the_others_alone(name):
 
 def test_libraries_count_by_version(inside):
     inside.write("method.py", "import metric_learn, json, jinja2")
-    assert {name.lower() for name in code().versions} >= {"metric-learn", "jinja2", "numpy", "scikit-learn"}
+    assert {name.lower() for name in code().libraries} >= {"metric-learn", "jinja2", "numpy", "scikit-learn"}
 
 
 def test_a_rule_depends_on_the_files_it_names_and_on_their_imports(inside):
@@ -93,3 +93,13 @@ def test_a_rule_depends_on_the_files_it_names_and_on_their_imports(inside):
     assert before.is_unchanged()
     inside.write("theirs/util.py", "X = 1")
     assert not before.is_unchanged()
+
+
+def test_a_users_method_follows_the_version_of_the_learner_that_it_builds_on(inside, monkeypatch):
+    inside.write("method.py", "from smilebench.learners import GMML")
+    nested = Settings("sklearn.pipeline.make_pipeline", params={"step": {"estimator": "smilebench.learners.GMML"}})
+    before = code().version, method_code(nested).version
+    monkeypatch.setitem(catalogue()["methods"]["nca"], "version", 99)
+    assert (code().version, method_code(nested).version) == before
+    monkeypatch.setitem(catalogue()["methods"]["gmml"], "version", 99)
+    assert {code().version, method_code(nested).version}.isdisjoint(before)
