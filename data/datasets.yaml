@@ -1,16 +1,18 @@
 # The built-in datasets.
-#   values     pins the dataset: a hash of its parsed values, so other line ends or a compressed copy do as well
-#   sha256     of the publisher's file, not of an archive around it
-#   addresses  the publisher's, then public copies at fixed commits
-#   layout     blanks separate cells unless it names a separator, and the label is last unless it has label_first;
-#              header_lines does not count blank lines. Other formats: quoted_text, a CSV of texts and labels with a
-#              header; json_lists, of such pairs; matrices, of a .mat file, side by side
-#   encoder    turns the texts into vectors: a model of sentence-transformers, @ its revision
-#   published  true if it is a row of the paper's Table 1
+#   file, addresses   its name in data/raw and in a mirror; the publisher's addresses, then public copies at fixed commits
+#   sha256            of the publisher's file, not of an archive around it
+#   values            pins the dataset: a hash of its values as read, so other line ends or a compressed copy do as well.
+#                     For a new entry, leave it out and load the dataset: the error gives it
+#   parts             several files, whose rows are pooled in this order; the dataset's sha256 is of the files end to end
+#   options           of the reader, as in a user's dataset_definitions; see docs/your-data.md
+#   columns           the publisher's names of the features, where the file has none
+#   complete_rows     true if the rows with a missing value are left out
+#   integer_codes     true if text is coded as integers in sorted order, and not one-hot
+#   encoder           turns the first column's texts into vectors: a model of sentence-transformers, @ its revision
+#   rows              after any are left out
+#   published         true if it is a row of the paper's Table 1
 #   same_cases_as     another dataset with the same cases, so that the two are not independent
 #   signal_in_length  true if scaling rows to unit length is known to cost much accuracy; see docs/results.md
-#   parts      several files, whose rows are pooled in this order; the dataset's sha256 is then of the files end to end
-#   rows       after those with a missing value are left out
 
 australian:
   title: Australian
@@ -24,7 +26,8 @@ australian:
     - https://archive.ics.uci.edu/static/public/143/statlog+australian+credit+approval.zip
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/australian.dat
     - https://raw.githubusercontent.com/Leo222004/australian-credit-approval-rf/6e06ffcf6e4b471854106706ca1240c0ced83f86/australian.dat
-  layout: {}
+  options: {header: false, label: last}
+  columns: [A1, A2, A3, A4, A5, A6, A7, A8, A9, A10, A11, A12, A13, A14]
   rows: 690
 
 cancer:
@@ -39,7 +42,12 @@ cancer:
     - https://archive.ics.uci.edu/static/public/15/breast+cancer+wisconsin+original.zip
     - https://raw.githubusercontent.com/jbrownlee/Datasets/d20fcb6402ae34e653d4513b00f39257bb37ed7f/breast-cancer-wisconsin.data
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/breast-cancer-wisconsin.data
-  layout: {separator: ",", leading_columns: 1}  # an id
+  options: {header: false, label: last, drop: ["1"]}  # an id
+  complete_rows: true
+  columns: [
+    Clump Thickness, Uniformity of Cell Size, Uniformity of Cell Shape, Marginal Adhesion,
+    Single Epithelial Cell Size, Bare Nuclei, Bland Chromatin, Normal Nucleoli, Mitoses
+  ]
   rows: 683
 
 climate:
@@ -54,7 +62,7 @@ climate:
     - https://archive.ics.uci.edu/static/public/252/climate+model+simulation+crashes.zip
     - https://raw.githubusercontent.com/faddyai/Climate-model-simulation-crash-analysis/c79a1ba4220ce0c716f2c10a4cc4e1a8fd068dcd/pop_failures.dat
     - https://raw.githubusercontent.com/addmao/Climate_Model/b2926792818a4ea7cf45adac10dcd726c1569270/pop_failures.dat
-  layout: {header_lines: 1, leading_columns: 2}  # Study and Run
+  options: {label: outcome, drop: [Study, Run]}
   rows: 540
 
 credit:
@@ -70,7 +78,10 @@ credit:
     - https://archive.ics.uci.edu/static/public/27/credit+approval.zip
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/crx.data
     - https://raw.githubusercontent.com/liiniix/Clustering/01679cd3e0bd0dbbad255089d8f31936f084e556/crx.data
-  layout: {separator: ","}
+  options: {header: false, label: last}
+  complete_rows: true
+  integer_codes: true
+  columns: [A1, A2, A3, A4, A5, A6, A7, A8, A9, A10, A11, A12, A13, A14, A15]
   rows: 653
 
 german:
@@ -85,7 +96,7 @@ german:
     - https://archive.ics.uci.edu/static/public/144/statlog+german+credit+data.zip
     - https://raw.githubusercontent.com/KevinChittilapilly/Fairness-Research/586a031c8777efe33042cb60c3b84595e8964c7d/german.data-numeric.txt
     - https://raw.githubusercontent.com/lfvvercosa/base_german/79e3c5d7dbed57ca5b2b92cba72c1d9350c6370a/german.data-numeric
-  layout: {}
+  options: {header: false, label: last}
   rows: 1000
 
 haberman:
@@ -100,7 +111,10 @@ haberman:
     - https://archive.ics.uci.edu/static/public/43/haberman+s+survival.zip
     - https://raw.githubusercontent.com/jbrownlee/Datasets/d20fcb6402ae34e653d4513b00f39257bb37ed7f/haberman.csv
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/haberman.data
-  layout: {separator: ","}
+  options: {header: false, label: last}
+  columns: [
+    Age of patient at time of operation, Patient's year of operation, Number of positive axillary nodes detected
+  ]
   rows: 306
 
 heart:
@@ -115,7 +129,12 @@ heart:
     - https://archive.ics.uci.edu/static/public/145/statlog+heart.zip
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/heart.dat
     - https://raw.githubusercontent.com/mdietrichstein/xai-statlog-heart/43d3b7245b0b6f760ba8932bdcc2a74ff6d55f28/data/raw/heart.dat
-  layout: {}
+  options: {header: false, label: last}
+  columns: [
+    age, sex, chest pain type, resting blood pressure, serum cholestoral, fasting blood sugar,
+    resting electrocardiographic results, maximum heart rate achieved, exercise induced angina, oldpeak, slope,
+    number of major vessels, thal
+  ]
   rows: 270
 
 ilpd:
@@ -130,7 +149,10 @@ ilpd:
     - https://archive.ics.uci.edu/static/public/225/ilpd+indian+liver+patient+dataset.zip
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/Indian%20Liver%20Patient%20Dataset%20%28ILPD%29.csv
     - https://raw.githubusercontent.com/ThachNgocTran/PredictLiverPatientWithRandomForestAndLogisticRegression/51977dab7fdeb00a6865f38f62301f30a796cfd0/Indian%20Liver%20Patient%20Dataset%20%28ILPD%29.csv
-  layout: {separator: ","}
+  options: {header: false, label: last}
+  complete_rows: true
+  integer_codes: true
+  columns: [Age, Gender, TB, DB, Alkphos, Sgpt, Sgot, TP, ALB, A/G Ratio]
   rows: 579
 
 liver:
@@ -145,7 +167,8 @@ liver:
     - https://archive.ics.uci.edu/static/public/60/liver+disorders.zip
     - https://raw.githubusercontent.com/StarlangSoftware/Classification/03424e3fb30a293ba3526966aaf27233dadb8fb7/datasets/bupa.data
     - https://raw.githubusercontent.com/mrtrunghieu1/Code-Training/27a3622effd0ed530211dd8919a8ec7396b7ba02/data/bupa.dat
-  layout: {separator: ","}
+  options: {header: false, label: last}
+  columns: [mcv, alkphos, sgpt, sgot, gammagt, drinks]
   rows: 345
   notes:
     - The usual label, which Dong et al. seem to use too, is a train/test selector and not a diagnosis.
@@ -162,7 +185,7 @@ pima:
     - https://www.openml.org/data/download/37/dataset_37_diabetes.arff
     - https://raw.githubusercontent.com/datasets/openml-datasets/33fdb1a80bb44d92180fba7af46ef0622d54e52b/data/diabetes/diabetes.arff
     - https://raw.githubusercontent.com/tertiarycourses/Weka/022dececa666b1d98a8042459da0a0bee2aebcfe/Weka%20datasets/diabetes.arff
-  layout: {separator: ","}
+  options: {label: class}
   rows: 768
 
 ringnorm:
@@ -178,7 +201,7 @@ ringnorm:
     - https://ftp.cs.toronto.edu/pub/neuron/delve/data/tarfiles/ringnorm.tar.gz
     - https://raw.githubusercontent.com/ProfZHUWB/PDOC-V/ba2d0f6f9f53dd9e98626b0f53e14e64327b8449/data/ringnorm/ringnorm.tar.gz
     - https://raw.githubusercontent.com/theogf/BayesianSVM/d1629faa237ec65c5f8bf648157193e2db99d990/data/ringnorm.data
-  layout: {}
+  options: {header: false, label: last}
   rows: 7400
 
 twonorm:
@@ -193,7 +216,7 @@ twonorm:
     - https://ftp.cs.toronto.edu/pub/neuron/delve/data/tarfiles/twonorm.tar.gz
     - https://raw.githubusercontent.com/ProfZHUWB/PDOC-V/ba2d0f6f9f53dd9e98626b0f53e14e64327b8449/data/twonorm/twonorm.tar.gz
     - https://raw.githubusercontent.com/theogf/BayesianSVM/d1629faa237ec65c5f8bf648157193e2db99d990/data/twonorm.data
-  layout: {}
+  options: {header: false, label: last}
   rows: 7400
 
 # The usual multi-class datasets of metric-learning papers; not in the paper.
@@ -209,7 +232,8 @@ iris:
     - https://archive.ics.uci.edu/static/public/53/iris.zip
     - https://raw.githubusercontent.com/LucasCoelho09/dadosiris/f4ae75772351cccfc69b8188df90de95d37f2a63/bezdekIris.data
     - https://raw.githubusercontent.com/ShubhoAcharya/Iris-Flowers/f5e7d6e14e329fd49301e53872f3a29758c1e93e/bezdekIris.data
-  layout: {separator: ","}
+  options: {header: false, label: last}
+  columns: [sepal length (cm), sepal width (cm), petal length (cm), petal width (cm)]
   rows: 150
 
 wine:
@@ -223,7 +247,11 @@ wine:
     - https://archive.ics.uci.edu/static/public/109/wine.zip
     - https://raw.githubusercontent.com/mikeizbicki/datasets/36409d65cf1853d6934fd3ab5ad11c03aa1c7957/uci/wine.data
     - https://raw.githubusercontent.com/jlsuarezdiaz/pyDML/0e066d9f9ba017d517dd712f9d0a95b766973764/data/wine.data
-  layout: {separator: ",", label_first: true}
+  options: {header: false, label: first}
+  columns: [
+    alcohol, malic_acid, ash, alcalinity_of_ash, magnesium, total_phenols, flavanoids, nonflavanoid_phenols,
+    proanthocyanins, color_intensity, hue, od280/od315_of_diluted_wines, proline
+  ]
   rows: 178
 
 glass:
@@ -237,7 +265,8 @@ glass:
     - https://archive.ics.uci.edu/static/public/42/glass+identification.zip
     - https://raw.githubusercontent.com/jbrownlee/Datasets/d20fcb6402ae34e653d4513b00f39257bb37ed7f/glass.data
     - https://raw.githubusercontent.com/mikeizbicki/datasets/36409d65cf1853d6934fd3ab5ad11c03aa1c7957/uci/glass.data
-  layout: {separator: ",", leading_columns: 1}  # an id
+  options: {header: false, label: last, drop: ["1"]}  # an id
+  columns: [RI, Na, Mg, Al, Si, K, Ca, Ba, Fe]
   rows: 214
   notes:
     - The id column, which gives the label away, is left out. The smallest class has 9 rows.
@@ -253,7 +282,7 @@ libras:
     - https://archive.ics.uci.edu/static/public/181/libras+movement.zip
     - https://raw.githubusercontent.com/dirichletcal/experiments_neurips/54989edf11995f7f0f8390766e51133373044db2/datasets/movement_libras.data
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/movement_libras.data
-  layout: {separator: ","}
+  options: {header: false, label: last}
   rows: 360
   notes:
     - 30 rows repeat an earlier one, so a test row may have a copy in training.
@@ -269,7 +298,8 @@ balance:
     - https://archive.ics.uci.edu/static/public/12/balance+scale.zip
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/balance-scale.data
     - https://raw.githubusercontent.com/jlsuarezdiaz/pyDML/0e066d9f9ba017d517dd712f9d0a95b766973764/data/balance-scale.data
-  layout: {separator: ",", label_first: true}
+  options: {header: false, label: first}
+  columns: [Left-Weight, Left-Distance, Right-Weight, Right-Distance]
   rows: 625
   notes:
     - Its rows are a full grid, so many distances tie.
@@ -352,7 +382,13 @@ vehicle:
         - https://archive.ics.uci.edu/static/public/149/statlog+vehicle+silhouettes.zip
         - https://raw.githubusercontent.com/rajdeep-cse17/Class_Imbalance/5ef9e2bc47419dd7b20d0a9f6bb1c665dfebd3a4/data/xai.dat
         - https://raw.githubusercontent.com/gagankumarba/MachineLearningProject/1e500b87170c76e48ffaaab14cc67632d64278b0/data/xai.dat
-  layout: {}
+  options: {header: false, label: last}
+  columns: [
+    compactness, circularity, distance circularity, radius ratio, pr.axis aspect ratio, max.length aspect ratio,
+    scatter ratio, elongatedness, pr.axis rectangularity, max.length rectangularity, scaled variance along major axis,
+    scaled variance along minor axis, scaled radius of gyration, skewness about major axis, skewness about minor axis,
+    kurtosis about minor axis, kurtosis about major axis, hollows ratio
+  ]
   rows: 846
 
 vowel:
@@ -365,7 +401,7 @@ vowel:
     - https://archive.ics.uci.edu/ml/machine-learning-databases/undocumented/connectionist-bench/vowel/vowel-context.data
     - https://raw.githubusercontent.com/genzen2103/Multi-class-to-Binary-Reduction-of-cost-sensitive-classification/13cf7eb9814fa24621dbff572be1710f4203e701/vowel-context.data
     - https://raw.githubusercontent.com/loremo/AdaBoost/734ce16880d83fe293720e0e401642019448db8e/data/vowel-context.data
-  layout: {leading_columns: 3}  # the publisher's split, the speaker and their sex
+  options: {header: false, label: last, drop: ["1", "2", "3"]}  # the publisher's split, the speaker and their sex
   rows: 990
   notes:
     - Random splits put each speaker on both sides, which is easier than the publisher's split by speaker.
@@ -392,7 +428,7 @@ segment:
         - https://archive.ics.uci.edu/static/public/50/image+segmentation.zip
         - https://raw.githubusercontent.com/Ivesf1m/kcm_f_gh/15e4d86ee47480d953706d32bc8f688a191dad2f/segmentation.test
         - https://raw.githubusercontent.com/Fillipedem/AM2019.2/8c95ece08d8d2fe56c843feec7229e2cfa06207d/data/segmentation.test
-  layout: {separator: ",", label_first: true, header_lines: 3}
+  options: {header: true, label: column 1, separator: ","}  # the header has no name for the label
   rows: 2310
   notes:
     - The publisher's training and test files are pooled and split anew.
@@ -420,7 +456,7 @@ optdigits:
         - https://archive.ics.uci.edu/static/public/80/optical+recognition+of+handwritten+digits.zip
         - https://raw.githubusercontent.com/shogun-toolbox/shogun-data/8b407372f396a95f4b8fafdbee5e7b7755fddef9/uci/optdigits/optdigits.tes
         - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/optdigits.test.data
-  layout: {separator: ","}
+  options: {header: false, label: last}
   rows: 5620
   notes:
     - The publisher's training and test files are pooled and split anew, which puts each writer on both sides.
@@ -447,7 +483,7 @@ satimage:
         - https://archive.ics.uci.edu/static/public/146/statlog+landsat+satellite.zip
         - https://raw.githubusercontent.com/betacal/aistats2017/8a3971f61ca70604d446cd398a2ebe2599ca03b8/experiments/datasets/sat.tst
         - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/sat.tst
-  layout: {}
+  options: {header: false, label: last}
   rows: 6435
   notes:
     - The publisher's training and test files are pooled and split anew.
@@ -474,7 +510,7 @@ pendigits:
         - https://archive.ics.uci.edu/static/public/81/pen+based+recognition+of+handwritten+digits.zip
         - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/pendigits.test.data
         - https://raw.githubusercontent.com/Xammed/ECOC-Correlation-Testing/912b76bf4b41568ffc5e6d537e1e665bd4a6be0c/pendigits.csv
-  layout: {separator: ","}
+  options: {header: false, label: last}
   rows: 10992
   notes:
     - The publisher's training and test files are pooled and split anew, which puts each writer on both sides.
@@ -490,7 +526,10 @@ letter:
     - https://archive.ics.uci.edu/static/public/59/letter+recognition.zip
     - https://raw.githubusercontent.com/mikeizbicki/datasets/ea5a06d19c62de8bf28a43b2c948a011fd896fda/csv/uci/letter-recognition.data
     - https://raw.githubusercontent.com/jlsuarezdiaz/pyDML/0e066d9f9ba017d517dd712f9d0a95b766973764/data/letter-recognition.data
-  layout: {separator: ",", label_first: true}
+  options: {header: false, label: first}
+  columns: [
+    x-box, y-box, width, high, onpix, x-bar, y-bar, x2bar, y2bar, xybar, x2ybr, xy2br, x-ege, xegvy, y-ege, yegvx
+  ]
   rows: 20000
   notes:
     - 1,332 rows repeat an earlier one, so a test row may have a copy in training.
@@ -512,7 +551,7 @@ banking77:
       values: cc9815ae0282187d2abbb57b195ae6541f29bb8c229681ed76d37b234ae33f6d
       addresses:
         - https://raw.githubusercontent.com/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv
-  layout: {quoted_text: true}
+  options: {format: banking77, label: label}
   encoder: &encoder sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   rows: 13083
   notes:
@@ -526,7 +565,7 @@ clinc150:
   values: 28afd5c7d9acad7f5b571b9e5a459596805f849da94bbd54554a2b567e8b7bd1
   addresses:
     - https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/data_full.json
-  layout: {json_lists: [train, val, test]}
+  options: {format: clinc150, label: label}
   encoder: *encoder
   rows: 22500
   notes:
@@ -540,7 +579,7 @@ orl:
   values: d7198bbd3393a8e791d24dddfe582f5058956ca107be6fa90170d6c2b1e20bc2
   addresses:
     - https://raw.githubusercontent.com/jundongl/scikit-feature/48cffad4e88ff4b9d2f1c7baffb314d1b3303792/skfeature/data/ORL.mat
-  layout: &matlab {matrices: [X, Y]}
+  options: {features: X, label: "Y"}
   rows: 400
 
 coil20:
@@ -551,7 +590,7 @@ coil20:
   values: 02e1ba23d0a5c1659f2f9900f389d3358552e782e3b24fce371638452862aa01
   addresses:
     - https://raw.githubusercontent.com/jundongl/scikit-feature/48cffad4e88ff4b9d2f1c7baffb314d1b3303792/skfeature/data/COIL20.mat
-  layout: *matlab
+  options: {features: X, label: "Y"}
   rows: 1440
   notes:
     - Its rows are views of an object five degrees apart, so a test row of a seen class has near-copies in training.
@@ -564,7 +603,7 @@ isolet:
   values: dab7e320a8928e1bd108952b4b25386ce87e5b04bcc2447d55c301b39df19d48
   addresses:
     - https://raw.githubusercontent.com/jundongl/scikit-feature/48cffad4e88ff4b9d2f1c7baffb314d1b3303792/skfeature/data/Isolet.mat
-  layout: *matlab
+  options: {features: X, label: "Y"}
   rows: 1560
   notes:
     - A fifth of UCI's ISOLET.

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from smilebench._files import file_sha256
-from smilebench.config.sources import built_in_datasets
-from smilebench.datasets.catalogue import generate, parse, read_raw_file
+from smilebench.config.sources import BuiltIn, built_in_datasets
+from smilebench.datasets.catalogue import read_built_in, read_with_pin
+from smilebench.datasets.generate import generate
 
 PUBLISHED = {name: entry for name, entry in built_in_datasets().items() if entry.published}
 
@@ -27,15 +28,24 @@ SIZES = {
 
 
 def read(mirror, name):
-    entry = PUBLISHED[name]
-    return read_raw_file(mirror / name / entry.file, entry)
+    return read_built_in(mirror / name, built_in_datasets()[name])
+
+
+@pytest.fixture
+def parse(tmp_path):
+    def call(content, options=(), **fields):
+        (tmp_path / "toy.data").write_bytes(content)
+        entry = BuiltIn("Toy", "Invented", 0, options={"header": False, "label": "last", **dict(options)}, **fields)
+        return read_with_pin([tmp_path / "toy.data"], entry)
+
+    return call
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_each_file_has_its_hash_and_parses_to_its_pinned_values(mirror, name):
     entry = PUBLISHED[name]
     path = mirror / name / entry.file
-    dataset, values = parse(path.read_bytes(), entry.layout)
+    dataset, values = read_with_pin([path], entry)
     assert (file_sha256(path), values, len(dataset.labels)) == (entry.sha256, entry.values, entry.rows)
     assert (dataset.features.shape[1], np.bincount(dataset.labels).tolist()) == SIZES[name]
     assert np.isfinite(dataset.features).all()
@@ -61,15 +71,50 @@ def test_only_the_text_columns_of_credit_are_coded(mirror):
     )
 
 
-def test_gaps_ids_and_text_are_handled():
-    dataset, _ = parse(b"7,b,01,+\n8,a,?,-\n9,a,2.5,-\n", {"separator": ",", "leading_columns": 1})
+MIXED = b"7,b,01,+\n8,a,?,-\n9,a,2.5,-\n"
+
+
+def test_an_entry_may_ask_for_complete_rows_and_integer_codes(parse):
+    dataset, _ = parse(MIXED, {"drop": ["1"]}, complete_rows=True, integer_codes=True, columns=["kind", "size"])
     assert dataset.features.tolist() == [[1, 1], [0, 2.5]]
-    assert dataset.classes == ("+", "-")
+    assert (dataset.classes, dataset.columns, dataset.text_columns) == (("+", "-"), ("kind", "size"), ())
+
+
+def test_otherwise_gaps_text_and_groups_are_as_in_a_users_file(parse):
+    dataset, _ = parse(MIXED, {"group": "1"})
+    np.testing.assert_array_equal(dataset.features, [[1, 1], [0, np.nan], [0, 2.5]])
+    assert (dataset.text_columns, dataset.categories, dataset.groups.tolist()) == ((0,), (("a", "b"),), [0, 1, 2])
+
+
+def test_the_pin_follows_what_the_options_make_of_a_file(parse):
+    dropped = {"drop": ["1"]}
+    readings = [parse(MIXED, dropped), parse(MIXED, {"group": "1"}), parse(MIXED, dropped, integer_codes=True)]
+    assert len({values for _, values in readings}) == 3
+
+
+@pytest.mark.parametrize("name", [name for name, entry in built_in_datasets().items() if entry.columns])
+def test_each_feature_has_one_name(mirror, name):
+    dataset = read(mirror, name)
+    assert list(dataset.columns) == built_in_datasets()[name].columns
+    assert len(set(dataset.columns)) == dataset.features.shape[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "last"),
+    [("climate", "vconst_corr", "Prandtl"), ("pima", "preg", "age"), ("segment", "REGION-CENTROID-COL", "HUE-MEAN")],
+)
+def test_a_files_own_header_names_the_columns(mirror, name, first, last):
+    columns = read(mirror, name).columns
+    assert (columns[0], columns[-1]) == (first, last)
+
+
+def test_columns_without_names_count_the_features_and_not_those_left_out(mirror):
+    assert read(mirror, "vowel").columns == tuple(map(str, range(1, 11)))
 
 
 @pytest.mark.parametrize("other", [b"1 0\n2 1\n3 1\n", b"1 0\n3 1\n", b"2 0\n1 0\n3 1\n", b"1 0\n2.01 0\n3 1\n"])
-def test_another_label_shape_order_or_value_has_another_hash(other):
-    assert parse(other, {})[1] != parse(b"1 0\n2 0\n3 1\n", {})[1]
+def test_another_label_shape_order_or_value_has_another_hash(parse, other):
+    assert parse(other)[1] != parse(b"1 0\n2 0\n3 1\n")[1]
 
 
 @pytest.mark.parametrize("name", ["twonorm", "ringnorm"])

@@ -17,11 +17,11 @@ import trustme
 from smilebench._errors import SetupError
 from smilebench.config.sources import BuiltIn
 from smilebench.datasets import download as _download
-from smilebench.datasets.catalogue import parse
+from smilebench.datasets.catalogue import read_built_in, read_with_pin
 
 DATA = b"1 2 3\n4 5 6\n" * 250
 NAME = "the data (1).dat"
-ENTRY = BuiltIn("Toy", "Invented", rows=0, file=NAME, values=parse(DATA, {})[1])
+ENTRY = BuiltIn("Toy", "Invented", rows=0, options={"header": False, "label": "last"})
 
 
 def zipped(name=NAME):
@@ -90,10 +90,13 @@ def serve():
 def fetch(tmp_path, tmp_path_factory):
     """Checks the dataset, and gives the path of its file."""
     runs = tmp_path_factory.mktemp("runs")
+    (runs / NAME).write_bytes(DATA)
+    values = read_with_pin([runs / NAME], ENTRY)[1]
 
     def call(*addresses, mirror=None, name="toy", file=NAME, run="first"):
-        entry = replace(ENTRY, addresses=list(addresses), file=file)
-        dataset = _download.fetch(name, entry, tmp_path / "raw", mirror, runs / run)
+        entry = replace(ENTRY, addresses=list(addresses), file=file, values=values)
+        _download.fetch(name, entry, tmp_path / "raw", mirror, runs / run)
+        dataset = read_built_in(tmp_path / "raw" / name, entry)
         np.testing.assert_array_equal(dataset.features, [[1, 2], [4, 5]] * 250)
         np.testing.assert_array_equal(dataset.labels, [0, 1] * 250)
         return tmp_path / "raw" / name / file
@@ -121,7 +124,7 @@ def test_retries_a_passing_fault(serve, fetch, first):
     ("answer", "reason", "requests"),
     [
         ((502, b""), "HTTP 502", 3),
-        ((404, b""), "HTTP 404", 1),
+        ((404, b""), "HTTP 404", 3),
         ((200, DATA[:100], len(DATA)), "cut short", 3),
         ((200, DATA[:100]), "published values", 1),
         ((200, tarred()[:60]), "published values", 1),
@@ -146,17 +149,18 @@ def test_a_certificate_must_be_trusted(serve, fetch, tmp_path, monkeypatch):
     assert fetch(server.address, run="second").read_bytes() == DATA
 
 
-def test_a_silent_source_is_given_up(fetch, monkeypatch):
-    monkeypatch.setattr(_download, "PATIENCE_SECONDS", 0.2)
-    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(SetupError, match="timed out"):
-        fetch(f"http://127.0.0.1:{silent.getsockname()[1]}")
+def test_a_silent_host_is_given_up_and_waited_for_once(fetch, monkeypatch):
+    monkeypatch.setattr(_download, "TIMEOUT_SECONDS", 0.1)
+    reasons = "/plain: timed out\n.*/zip: timed out, earlier in this run"
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(SetupError, match=reasons):
+        fetch(*(f"http://127.0.0.1:{silent.getsockname()[1]}/{path}" for path in ("plain", "zip")))
 
 
-def test_sources_are_tried_in_order_and_a_file_in_place_comes_first(serve, fetch):
+def test_addresses_are_tried_in_order_and_a_file_in_place_comes_first(serve, fetch):
     mirror, first, second, unused = serve((404, b"")), serve((200, b"wrong")), serve((200, DATA)), serve((200, DATA))
     for _ in range(2):
         fetch(first.address, second.address, unused.address, mirror=f"{mirror.address}/copies/")
-    assert mirror.paths == ["/copies/toy/the%20data%20%281%29.dat"]
+    assert mirror.paths == ["/copies/toy/the%20data%20%281%29.dat"] * 3
     assert [len(server.paths) for server in (first, second, unused)] == [1, 1, 0]
 
 
@@ -204,11 +208,12 @@ def test_a_host_that_is_down_is_tried_once_in_a_run(serve, fetch):
 
 
 def test_a_missing_file_does_not_rule_out_its_host(serve, fetch):
-    server = serve((404, b""), (200, DATA))
+    server = serve(*[(404, b"")] * 3, (200, DATA))
     assert fetch(f"{server.address}/old", f"{server.address}/new").read_bytes() == DATA
+    assert server.paths[-1] == "/new"
 
 
-def test_when_every_source_fails_the_message_says_what_to_fetch_from_where_and_to_where(serve, fetch, tmp_path):
+def test_when_every_address_fails_the_message_says_what_to_fetch_from_where_and_to_where(serve, fetch, tmp_path):
     addresses = [f"{serve((status, b'')).address}/data" for status in (404, 503)]
     with pytest.raises(SetupError) as refusal:
         fetch(*addresses)

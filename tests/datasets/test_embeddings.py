@@ -10,7 +10,7 @@ from scipy.io import loadmat
 import smilebench
 from smilebench._errors import SetupError
 from smilebench.config.sources import built_in_datasets
-from smilebench.datasets.catalogue import pinned
+from smilebench.datasets.catalogue import has_published_values
 
 
 @pytest.fixture
@@ -59,5 +59,6 @@ def test_orl_is_the_matrices_of_its_file(inside, mirror):
 
 @pytest.mark.parametrize("name", ["banking77", "clinc150", "orl"])
 @pytest.mark.parametrize("content", [b"", b"<html>Not found</html>", b"[1]", b'{"train": 1}', b"MATLAB 5.0" * 30])
-def test_another_file_is_not_taken_for_the_dataset(name, content):
-    assert pinned(content, built_in_datasets()[name].files[0]) is None
+def test_another_file_is_not_taken_for_the_dataset(tmp_path, name, content):
+    (tmp_path / "file").write_bytes(content)
+    assert not has_published_values(tmp_path / "file", built_in_datasets()[name].files[0])

@@ -1,6 +1,7 @@
 """The multi-class datasets, and datasets of several files."""
 
 import hashlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from configs import config
 from smilebench._errors import SetupError
 from smilebench._files import file_sha256
 from smilebench.config.sources import BuiltIn, built_in_datasets, resolve_source
-from smilebench.datasets.catalogue import parse, pooled, read_raw_file
+from smilebench.datasets.catalogue import read_built_in, read_with_pin
 from smilebench.datasets.download import fetch
 
 # Rows, features and classes, as UCI describes them
@@ -36,18 +37,19 @@ def test_each_has_its_hashes_its_pinned_values_and_its_shape(mirror, name):
     entry, folder = built_in_datasets()[name], mirror / name
     for part in entry.files:
         assert file_sha256(folder / part.file) == part.sha256
-        read_raw_file(folder / part.file, part)
+        assert read_with_pin([folder / part.file], part)[1] == part.values
     assert (
         hashlib.sha256(b"".join((folder / part.file).read_bytes() for part in entry.files)).hexdigest() == entry.sha256
     )
-    dataset = pooled(folder, entry)
+    dataset = read_built_in(folder, entry)
     assert (*dataset.features.shape, len(dataset.classes)) == SHAPES[name]
     assert (len(dataset.labels), dataset.notes) == (entry.rows, ())
 
 
 @pytest.mark.parametrize(("name", "load"), [("iris", load_iris), ("wine", load_wine), ("optdigits", load_digits)])
 def test_they_agree_with_scikit_learns_copies(mirror, name, load):
-    dataset, (X, y) = pooled(mirror / name, built_in_datasets()[name]), load(return_X_y=True)
+    dataset, (X, y) = read_built_in(mirror / name, built_in_datasets()[name]), load(return_X_y=True)
+    assert name == "optdigits" or list(dataset.columns) == load().feature_names
     np.testing.assert_allclose(dataset.features[-len(X) :], X)  # its digits are the last file alone
     np.testing.assert_array_equal(dataset.labels[-len(X) :], y)
 
@@ -59,16 +61,18 @@ def test_they_are_not_taken_for_the_papers():
 @pytest.fixture
 def fetch_toy(tmp_path):
     """From a mirror folder; the entry has no address."""
-    layout = {"label_first": True}
+    toy = BuiltIn("Toy", "Invented", rows=0, options={"header": False, "label": "first"})
     (tmp_path / "mirror/toy").mkdir(parents=True)
     for name, content in FILES.items():
         (tmp_path / "mirror/toy" / name).write_bytes(content)
-    parts = [{"file": name, "values": parse(content, layout)[1]} for name, content in FILES.items()]
+    paths = [tmp_path / "mirror/toy" / name for name in FILES]
+    parts = [{"file": path.name, "values": read_with_pin([path], toy)[1]} for path in paths]
+    values = read_with_pin(paths, toy)[1]
 
     def call(step=1):
-        values = parse(b"".join(FILES.values()), layout)[1]
-        entry = BuiltIn("Toy", "Invented", rows=0, values=values, layout=layout, parts=parts[::step])
-        return fetch("toy", entry, tmp_path / "raw", str(tmp_path / "mirror"), tmp_path / "hosts")
+        entry = replace(toy, values=values, parts=parts[::step])
+        fetch("toy", entry, tmp_path / "raw", str(tmp_path / "mirror"), tmp_path / "hosts")
+        return read_built_in(tmp_path / "raw/toy", entry)
 
     return call
 

@@ -175,7 +175,7 @@ def test_a_failed_download_says_what_to_do(workspace):
     catalogue.write_text(yaml.safe_dump(entries))
     output = workspace.run("--config", "datasets=[heart]", "methods=[majority]", "mirror=empty", succeeds=False)
     for expected in (
-        "No source gave the dataset heart",
+        "No address gave the dataset heart",
         "empty/heart/heart.dat",
         "data/raw/heart/heart.dat",
         "make demo",

@@ -7,7 +7,7 @@ import pytest
 from sklearn import datasets
 
 from smilebench.config.sources import built_in_datasets
-from smilebench.datasets.catalogue import read_raw_file
+from smilebench.datasets.catalogue import read_built_in
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.readers.leaks import leak_warnings
 from smilebench.datasets.readers.read import read_arrays, read_user_file
@@ -46,7 +46,7 @@ def test_well_known_tables_are_quiet(name):
 
 def test_heart_is_quiet(mirror):
     heart = built_in_datasets()["heart"]
-    assert leak_warnings(read_raw_file(mirror / "heart" / heart.file, heart)) == []
+    assert leak_warnings(read_built_in(mirror / "heart", heart)) == []
 
 
 @pytest.mark.parametrize("rows", [30, 100, 1000])

@@ -38,7 +38,11 @@ class BuiltIn:
     sha256: str = ""
     values: str = ""
     addresses: list[str] = field(default_factory=list)
-    layout: dict[str, Any] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)
+    columns: list[str] = field(default_factory=list)
+    complete_rows: bool = False
+    integer_codes: bool = False
+    side_by_side: bool = False
     parts: list[dict[str, Any]] = field(default_factory=list)
 
     @property

@@ -1,111 +1,126 @@
-"""The built-in datasets: generated, or parsed as their publishers wrote them and checked against the catalogue."""
+"""The built-in datasets' files: read as a user's are, with the catalogue's options, and checked against its pins."""
 
-import csv
-import gzip
 import hashlib
-import io
 import json
-import re
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from smilebench._errors import SetupError
+from smilebench._errors import SetupError, about
+from smilebench._files import file_sha256
 from smilebench.config.sources import BuiltIn
-from smilebench.datasets.dataset import Dataset
-
-GZIP_MARK = b"\x1f\x8b"
-_ROWS, _FEATURES = 600, 20  # of the generated datasets
-
-_Value = float | str | None
-
-
-def pinned(content: bytes, entry: BuiltIn) -> Dataset | None:
-    """The dataset, if `content` holds exactly the catalogue's values."""
-    try:
-        dataset, values = parse(content, entry.layout)
-    except Exception:  # each format's library has errors of its own, and all mean that it is another file
-        return None
-    return dataset if values == entry.values else None
+from smilebench.datasets.dataset import ColumnType, Dataset
+from smilebench.datasets.readers.formats import read_table
+from smilebench.datasets.readers.read import dataset_of
+from smilebench.datasets.readers.reading import Reading
+from smilebench.datasets.readers.table import Column, RawTable
 
 
-def read_raw_file(path: Path, entry: BuiltIn) -> Dataset:
-    if dataset := pinned(path.read_bytes(), entry):
-        return dataset
-    raise SetupError(
-        f"{path} does not hold the published values. Move it away to have it fetched again. "
-        "To run an edited copy, give it a name of its own under dataset_definitions."
-    )
-
-
-def pooled(folder: Path, entry: BuiltIn) -> Dataset:
-    """The rows of all the dataset's files, with the classes coded over all of them."""
-    dataset, values = _from_cells(all_cells(folder, entry), entry.layout)
+def read_built_in(folder: Path, entry: BuiltIn) -> Dataset:
+    """The dataset whose files are in `folder`, if it has the pinned values."""
+    with about(str(folder)):
+        dataset, values = read_with_pin([folder / part.file for part in entry.files], entry)
     if values != entry.values:
         raise SetupError(f"The files in {folder} do not add up to the catalogue's values; they give {values}.")
     return dataset
 
 
-def all_cells(folder: Path, entry: BuiltIn) -> list[list[_Value]]:
-    return [row for part in entry.files for row in _cells((folder / part.file).read_bytes(), entry.layout)]
-
-
-def parse(content: bytes, layout: dict[str, Any]) -> tuple[Dataset, str]:
-    """The dataset, and a hash of it and of every cell that it was made from."""
-    return _from_cells(_cells(content, layout), layout)
-
-
-def _from_cells(cells: list[list[_Value]], layout: dict[str, Any]) -> tuple[Dataset, str]:
-    rows = [row[layout.get("leading_columns", 0) :] for row in cells if None not in row]
-    columns = list(map(np.array, zip(*rows, strict=True)))
-    label_column = columns.pop(0 if layout.get("label_first") else -1)
-    n_text = sum(column.dtype.kind == "U" for column in columns)
-    coded = [np.unique(column, return_inverse=True)[1] if column.dtype.kind == "U" else column for column in columns]
-    features = np.column_stack(coded).astype(np.float64)
-    classes, labels = np.unique(label_column, return_inverse=True)
-    notes = []
-    if dropped := len(cells) - len(rows):
-        notes.append(f"Left out {dropped} rows with a missing value.")
-    if n_text:
-        notes.append(f"Coded text as integers in sorted order, in {n_text} of the columns.")
-    names = tuple(name if isinstance(name, str) else f"{name:g}" for name in classes.tolist())
-    parts = json.dumps(cells).encode(), features.astype("<f8").tobytes(), labels.astype("<i8").tobytes()
-    return Dataset(features, labels, names, notes=tuple(notes)), hashlib.sha256(b"".join(parts)).hexdigest()
-
-
-def _cells(content: bytes, layout: dict[str, Any]) -> list[list[Any]]:
-    content = gzip.decompress(content) if content.startswith(GZIP_MARK) else content
-    if "matrices" in layout:
-        from scipy.io import loadmat
-
-        arrays = loadmat(io.BytesIO(content))
-        return np.hstack([arrays[name] for name in layout["matrices"]], dtype=float).tolist()
-    text = content.decode("utf-8-sig")
-    if "json_lists" in layout:
-        return [row for name in layout["json_lists"] for row in json.loads(text)[name]]
-    if layout.get("quoted_text"):
-        return [row for row in csv.reader(io.StringIO(text, newline=None)) if row][1:]
-    lines = [line for line in text.splitlines() if not re.match(r"\s*([%@]|$)", line)]  # ARFF's comments and header
-    first = layout.get("header_lines", 0)
-    return [[_value(cell.strip()) for cell in line.split(layout.get("separator"))] for line in lines[first:]]
-
-
-def _value(cell: str) -> _Value:
+def has_published_values(path: Path, part: BuiltIn) -> bool:
+    """Whether a file is one of a dataset's, as published or with other line ends or packing."""
+    if file_sha256(path) == part.sha256:
+        return True
     try:
-        return float(cell)
-    except ValueError:
-        return None if cell in ("?", "") else cell
+        return read_with_pin([path], part)[1] == part.values
+    except SetupError:
+        return False
 
 
-def generate(name: str) -> Dataset:
-    if name == "wdbc":
-        from sklearn.datasets import load_breast_cancer  # slow to import, and needed only here
+def require_published_values(path: Path, part: BuiltIn) -> None:
+    """Refuse a file in data/raw that has been edited."""
+    if not has_published_values(path, part):
+        raise SetupError(
+            f"{path} does not hold the published values. Move it away to have it fetched again. "
+            "To run an edited copy, give it a name of its own under dataset_definitions."
+        )
 
-        bundled = load_breast_cancer()
-        return Dataset(bundled.data, bundled.target, tuple(map(str, bundled.target_names)))
-    labels = np.arange(_ROWS) % 2
-    noise = np.random.RandomState(0).normal(size=(_ROWS, _FEATURES))  # this generator's stream never changes
-    shift = 2 / np.sqrt(_FEATURES)
-    first, second = (2 * noise, noise + shift) if name == "ringnorm" else (noise + shift, noise - shift)
-    return Dataset(np.where(labels[:, None] == 0, first, second), labels, ("0", "1"))
+
+def read_with_pin(paths: Sequence[Path], entry: BuiltIn) -> tuple[Dataset, str]:
+    """The dataset of these files, and the hash that the catalogue calls `values`.
+
+    It covers every value of the files, those left out too, and what the reader made of them.
+    """
+    reading = Reading(**entry.options)
+    table = _pooled(paths, entry, reading)
+    order = np.argsort(table.lines)
+    columns = [map(_as_pinned, _values(column)[order]) for column in table.columns]
+    pin = hashlib.sha256(json.dumps(list(zip(*columns, strict=True))).encode())
+    if entry.encoder:  # until they are encoded, the texts are known by their rank
+        texts = table.columns[0]
+        texts.parts = [np.unique(_values(texts).astype(str), return_inverse=True)[1]]
+    dataset = _as_described(dataset_of(table, reading), entry)
+    pin.update(dataset.features.astype("<f8").tobytes())
+    for codes in (dataset.labels, dataset.text_columns, dataset.groups):
+        if codes is not None:
+            pin.update(np.array(codes, dtype="<i8").tobytes())
+    return dataset, pin.hexdigest()
+
+
+def texts_of(folder: Path, entry: BuiltIn) -> list[str]:
+    """Each row's text, in a dataset that has an encoder."""
+    table = _pooled([folder / part.file for part in entry.files], entry, Reading(**entry.options))
+    return _values(table.columns[0])[np.argsort(table.lines)].tolist()
+
+
+def _pooled(paths: Sequence[Path], entry: BuiltIn, reading: Reading) -> RawTable:
+    """One table, so that all the files are typed and coded alike."""
+    table, *others = (read_table(path, reading) for path in paths)
+    for other in others:
+        if entry.side_by_side:
+            table.columns += other.columns
+        else:
+            table.lines = np.concatenate([table.lines, table.lines.max() + other.lines])
+            for column, continued in zip(table.columns, other.columns, strict=True):
+                column.parts += continued.parts
+    return table
+
+
+def _values(column: Column) -> np.ndarray:
+    return np.concatenate(column.parts, dtype=object)
+
+
+def _as_pinned(value: float | str) -> float | str | None:
+    """One spelling for each number, and None for a gap. It must never change, so it is not the reader's."""
+    try:
+        number = float(value)
+    except (ValueError, TypeError):
+        return None if value in ("?", "") else value
+    return None if math.isnan(number) else number
+
+
+def _as_described(read: Dataset, entry: BuiltIn) -> Dataset:
+    """The reader's notes and warnings are left out: they advise options, which only the catalogue can set."""
+    names = entry.columns or read.columns
+    if all(map(str.isdecimal, names)):  # positions in the file, which also count the columns that are left out
+        names = [str(index + 1) for index in range(len(names))]
+    types = tuple(replace(kind, name=name) for kind, name in zip(read.types, names, strict=False))
+    dataset = Dataset(read.features, read.labels, read.classes, read.text_columns, types=types, groups=read.groups)
+    if entry.complete_rows:
+        dataset = _complete_rows(dataset)
+    return _with_integer_codes(dataset) if entry.integer_codes else dataset
+
+
+def _complete_rows(dataset: Dataset) -> Dataset:
+    kept = ~np.isnan(dataset.features).any(axis=1)
+    notes = (*dataset.notes, f"Left out {(~kept).sum()} rows with a missing value.")
+    groups = None if dataset.groups is None else dataset.groups[kept]
+    return replace(dataset, features=dataset.features[kept], labels=dataset.labels[kept], groups=groups, notes=notes)
+
+
+def _with_integer_codes(dataset: Dataset) -> Dataset:
+    """The codes of text become plain numbers, which are not one-hot coded."""
+    note = f"Coded text as integers in sorted order, in {len(dataset.text_columns)} of the columns."
+    types = tuple(map(ColumnType, dataset.columns))
+    return replace(dataset, text_columns=(), types=types, notes=(*dataset.notes, note))

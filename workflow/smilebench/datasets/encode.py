@@ -1,18 +1,17 @@
 """The texts of a built-in dataset as vectors. Encoding takes a minute, so they are kept beside the texts."""
 
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from smilebench._errors import Damaged, SetupError, about
 from smilebench._files import digest
 from smilebench.config.sources import BuiltIn
-from smilebench.datasets.catalogue import all_cells
+from smilebench.datasets.catalogue import texts_of
 from smilebench.datasets.dataset import Dataset
 
 
 def encoded(dataset: Dataset, folder: Path, entry: BuiltIn) -> Dataset:
-    """`dataset` is the files in `folder` as they were parsed, which gives the labels."""
+    """The vectors of the texts in `folder`, with the labels of `dataset`, which was read from there."""
     kept = folder / f"encoded-{digest([entry.values, entry.encoder])}.npz"
     with suppress(FileNotFoundError, Damaged):
         return Dataset.load(kept)
@@ -24,7 +23,7 @@ def encoded(dataset: Dataset, folder: Path, entry: BuiltIn) -> Dataset:
     name, revision = entry.encoder.split("@")
     with about(f"The encoder {name} cannot be loaded", OSError):
         model = SentenceTransformer(name, revision=revision, device="cpu")
-    vectors = model.encode([str(row[0]) for row in all_cells(folder, entry)])
-    dataset = replace(dataset, features=vectors.astype(float), notes=(f"The texts are encoded by {entry.encoder}.",))
+    vectors = model.encode(texts_of(folder, entry)).astype(float)
+    dataset = Dataset(vectors, dataset.labels, dataset.classes, notes=(f"The texts are encoded by {entry.encoder}.",))
     dataset.save(kept)
     return dataset

@@ -6,18 +6,14 @@ from typing import Any
 from smilebench._errors import SetupError
 from smilebench._files import RAW_DATA
 from smilebench.config.sources import Source, file_identity
-from smilebench.datasets.catalogue import generate
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.encode import encoded
+from smilebench.datasets.generate import generate
 
 
 def read(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
+    """The dataset of any source. A run's jobs note in `hosts_folder` which hosts are down."""
     if source.kind == "download":
-        from smilebench.datasets.download import fetch
-
-        name, entry = source.options["built_in"], source.built_in
-        dataset = fetch(name, entry, RAW_DATA, mirror, hosts_folder)
-        return encoded(dataset, RAW_DATA / name, entry) if entry.encoder else dataset
+        return _downloaded(source, mirror, hosts_folder)
     if source.kind == "generated":
         return generate(source.identity["generator"])
     if source.kind == "stored":
@@ -25,7 +21,19 @@ def read(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
     return read_file(source)
 
 
+def _downloaded(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
+    from smilebench.datasets.catalogue import read_built_in
+    from smilebench.datasets.download import fetch
+    from smilebench.datasets.encode import encoded
+
+    name, entry = source.options["built_in"], source.built_in
+    fetch(name, entry, RAW_DATA, mirror, hosts_folder)
+    dataset = read_built_in(RAW_DATA / name, entry)
+    return encoded(dataset, RAW_DATA / name, entry) if entry.encoder else dataset
+
+
 def read_file(source: Source) -> Dataset:
+    """A user's file, which must still be the one that the run was planned for."""
     from smilebench.datasets.readers.read import read_user_file
 
     paths = {key: Path(source.options[key]).expanduser() for key in source.options.keys() & {"path", "test"}}

@@ -55,9 +55,9 @@ def refuse_edited_downloads(plan: Plan) -> None:
         for entry in source.built_in.files:
             path = RAW_DATA / source.options["built_in"] / entry.file
             if path.exists() and (plan.output / source.file).exists() and file_sha256(path) != entry.sha256:
-                from smilebench.datasets.catalogue import read_raw_file
+                from smilebench.datasets.catalogue import require_published_values
 
-                read_raw_file(path, entry)
+                require_published_values(path, entry)
 
 
 def summarise(plan: Plan, output: Path, retry: str) -> None:
