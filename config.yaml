@@ -5,25 +5,39 @@ datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, l
 # The table's columns. data/methods.yaml defines these and more, such as protonn, lfda and lmnn_stock.
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
 
-# Plain classifiers, run on the same splits and tabled apart. May be empty.
-controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
+# paper or standard
+protocol: paper
 
-# A change to these is a departure from the paper, and becomes a footnote.
-n_splits: 10
-splitting: random  # or folds: n_splits-fold cross-validation; or classes: no class is on both sides
-train_fraction: 0.6
-cv_folds: 10
-seed: 0
-stratify: false
-preprocessing: [standardize, unit_norm]
-distance: euclidean  # or cosine: between mapped rows, for the k-NN vote and the retrieval metrics
-label_noise: 0  # this share of the training labels goes to another class
-noise_features: 0  # this many standard normal columns are added before preprocessing
-neighbors: null  # a k, or a list to tune, in place of every k-NN method's own
-tuning_metric: null  # what cross-validation maximises; null is accuracy or, for unseen classes, the leading metric
+# Null takes the protocol's value. Any other is a departure from the protocol, and becomes a footnote.
+#                       paper                        standard
+n_splits: null        # 10                           5
+train_fraction: null  # 0.6                          0.6
+stratify: null        # false                        true
+cv_folds: null        # 10                           3
+preprocessing: null   # [standardize, unit_norm]     [standardize, unit_scale]
+# A k, a list or `tuned`, in place of every k-NN method's own
+neighbors: null       # 1 or 5, by method            [1, 3, 5, 7, 11, 15, 21, 31, 45, 63, 91, 127]
+# Candidates for a grid with a range in it. The paper's grids have none; under standard, the built-in methods' do.
+budget: null          # 10, or 4 on wide data        10, or 4 on wide data
+
+# Plain classifiers, run on the same splits and tabled apart; [] for none.
+#   paper     [majority, nearest_centroid, knn1, knn5, logistic, svm]
+#   standard  [majority, knn, logistic, svm, forest]
+controls: null
 
 # The first leads the table and the statistics; see `smilebench list metrics`.
-metrics: null  # [accuracy, balanced_accuracy] or, for unseen classes, [map_at_r, r_precision, recall_at_1]
+#   paper     [accuracy, balanced_accuracy]
+#   standard  [accuracy, balanced_accuracy]
+metrics: null  # for unseen classes, [map_at_r, r_precision, recall_at_1]
+
+# These are alike in both protocols, and a change is a departure too.
+splitting: random  # or folds: n_splits-fold cross-validation; or classes: no class is on both sides
+seed: 0
+distance: euclidean  # or cosine: between mapped rows; the standard steps are then [center, unit_scale]
+label_noise: 0  # this share of the training labels goes to another class
+noise_features: 0  # this many standard normal columns are added before preprocessing
+tuning_metric: null  # what cross-validation maximises; null is accuracy or, for unseen classes, the leading metric
+
 focus: smile  # the method that the statistics compare with the rest
 latex: {caption: null, label: "tab:table1", footnotes: true, marks: false}  # table1.tex; see docs/report.md
 notice: null  # a line for the top of the page
@@ -36,7 +50,7 @@ retry_failed: false  # fit failed and timed-out splits again
 stop_on_failure: false  # make a method's first failure stop the run, not give NA
 
 # Your own methods. List a name under `methods` to run it; see docs/adding-a-baseline.md.
-#   forest: {estimator: sklearn.ensemble.RandomForestClassifier, grid: {max_depth: [3, 6]}}
+#   tree: {estimator: sklearn.tree.DecisionTreeClassifier, grid: {max_depth: {integers: [2, 20]}}}
 #   smile_4: {extends: smile, params: {n_prototypes: 4}}
 #   theirs: {rule: baselines/theirs.smk}
 method_definitions:

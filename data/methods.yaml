@@ -271,6 +271,7 @@ methods:
     keeps: []
     limits: {rows: 200000}
   knn5: {<<: *plain_knn, neighbors: 5}
+  knn: {<<: *plain_knn, neighbors: tuned}
   unlearned: {<<: *plain_knn, title: Unlearned}  # knn1 by a name that suits retrieval
   logistic:
     title: Logistic
@@ -284,6 +285,11 @@ methods:
     version: 1
     keeps: [support_vectors_, dual_coef_, intercept_]
     limits: {rows: 50000}
+  forest:
+    title: Forest
+    estimator: sklearn.ensemble.RandomForestClassifier
+    version: 1
+    limits: {rows: 200000}
 
 # Estimators that cannot run here, and why.
 unsupported:

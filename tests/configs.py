@@ -7,7 +7,8 @@ from smilebench.datasets.splits import make_split, make_task
 
 
 def config(**overrides):
-    return make_config([overrides])
+    """Under the paper's protocol, unless another is named."""
+    return make_config([{"protocol": "paper"}, overrides])
 
 
 def settings_of(definition, **overrides):

@@ -89,9 +89,9 @@ def test_the_schema_file_is_the_models_and_takes_the_presets():
 
 
 def test_text_from_the_command_line_gets_its_type():
-    given = config(stratify="false", n_splits="3", neighbors=["1", "3"], reuse="null", datasets="heart", controls=None)
+    given = config(stratify="false", n_splits="3", neighbors=["1", "3"], reuse="null", datasets="heart", controls="svm")
     assert (given.protocol.stratify, given.protocol.n_splits) == (False, 3)
-    assert (given.neighbors, given.reuse, given.datasets, given.controls) == ([1, 3], [], ["heart"], [])
+    assert (given.neighbors, given.reuse, given.datasets, given.controls) == ([1, 3], [], ["heart"], ["svm"])
     params = {"learning_rate": "1e-3", "early_stopping": "false", "update": "alternating", "max_iter": "7"}
     assert list(settings_of({"extends": "smile", "params": params}).params.values()) == [
         0.001,

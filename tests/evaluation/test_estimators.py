@@ -21,7 +21,7 @@ from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose
 from smilebench.evaluation.answer import answer_task
 from smilebench.evaluation.checks import check_estimator
-from smilebench.evaluation.estimators import build, candidates
+from smilebench.evaluation.estimators import build
 from smilebench.evaluation.model import train_model
 
 TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
@@ -90,7 +90,7 @@ def test_a_tuple_can_be_asked_for_where_the_default_is_none():
 )
 def test_inner_estimators_get_the_seed(parts):
     settings = checked(f"estimator: sklearn.pipeline.Pipeline, {parts}")
-    pipeline = train_model(settings, TASK, candidates(settings)[0]).estimator
+    pipeline = train_model(settings, TASK, settings.candidates(is_wide=False)[0]).estimator
     assert [step.random_state for _, step in pipeline.steps] == [SEED, SEED]
 
 

@@ -113,15 +113,37 @@ $defs:
       grid:
         anyOf:
         - additionalProperties:
-            items: {}
-            minItems: 1
-            type: array
+            anyOf:
+            - items: {}
+              minItems: 1
+              type: array
+            - additionalProperties:
+                maxItems: 2
+                minItems: 2
+                prefixItems:
+                - {type: number}
+                - {type: number}
+                type: array
+              propertyNames:
+                enum: [log, uniform, integers]
+              type: object
           type: object
         - items:
             additionalProperties:
-              items: {}
-              minItems: 1
-              type: array
+              anyOf:
+              - items: {}
+                minItems: 1
+                type: array
+              - additionalProperties:
+                  maxItems: 2
+                  minItems: 2
+                  prefixItems:
+                  - {type: number}
+                  - {type: number}
+                  type: array
+                propertyNames:
+                  enum: [log, uniform, integers]
+                type: object
             type: object
           minItems: 1
           type: array
@@ -136,6 +158,7 @@ $defs:
         - items: {minimum: 1, type: integer}
           minItems: 1
           type: array
+        - {const: tuned, type: string}
         - {type: 'null'}
       notes:
         items: {minLength: 1, type: string}
@@ -221,10 +244,19 @@ $defs:
 $schema: https://json-schema.org/draft/2020-12/schema
 additionalProperties: false
 properties:
+  budget:
+    anyOf:
+    - {minimum: 1, type: integer}
+    - {type: 'null'}
   controls:
-    items: {minLength: 1, type: string}
-    type: array
-  cv_folds: {minimum: 2, type: integer}
+    anyOf:
+    - items: {minLength: 1, type: string}
+      type: array
+    - {type: 'null'}
+  cv_folds:
+    anyOf:
+    - {minimum: 2, type: integer}
+    - {type: 'null'}
   dataset_definitions:
     additionalProperties: {$ref: '#/$defs/DatasetDefinition'}
     type: object
@@ -257,13 +289,17 @@ properties:
     anyOf:
     - {type: string}
     - {type: 'null'}
-  n_splits: {minimum: 1, type: integer}
+  n_splits:
+    anyOf:
+    - {minimum: 1, type: integer}
+    - {type: 'null'}
   neighbors:
     anyOf:
     - {minimum: 1, type: integer}
     - items: {minimum: 1, type: integer}
       minItems: 1
       type: array
+    - {const: tuned, type: string}
     - {type: 'null'}
   noise_features: {minimum: 0, type: integer}
   notice:
@@ -272,8 +308,14 @@ properties:
     - {type: 'null'}
   output_dir: {minLength: 1, type: string}
   preprocessing:
-    items: {minLength: 1, type: string}
-    type: array
+    anyOf:
+    - items: {minLength: 1, type: string}
+      type: array
+    - {type: 'null'}
+  protocol:
+    enum: [paper, standard]
+    minLength: 1
+    type: string
   refit:
     items: {minLength: 1, type: string}
     type: array
@@ -289,7 +331,10 @@ properties:
     minLength: 1
     type: string
   stop_on_failure: {type: boolean}
-  stratify: {type: boolean}
+  stratify:
+    anyOf:
+    - {type: boolean}
+    - {type: 'null'}
   sweep:
     additionalProperties:
       items: {}
@@ -297,7 +342,10 @@ properties:
       type: array
     type: object
   theory: {$ref: '#/$defs/Theory'}
-  train_fraction: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+  train_fraction:
+    anyOf:
+    - {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+    - {type: 'null'}
   tuning_metric:
     anyOf:
     - {minLength: 1, pattern: '^(accuracy|balanced_accuracy|macro_f1|recall_at_1|r_precision|map_at_r|nmi|recall_at_[1-9][0-9]*)$',

@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy.stats.distributions import rv_frozen
 from sklearn.base import clone
 
 from smilebench._errors import SetupError
 from smilebench.config.values import LivePath, LiveValue
+
+_RANGES = {"loguniform": "log", "reciprocal": "log", "uniform": "uniform", "randint": "integers"}
 
 
 def method_definition(method: Any) -> dict[str, Any]:
@@ -18,7 +21,7 @@ def method_definition(method: Any) -> dict[str, Any]:
     grid = definition.get("grid") or {}
     grids = [grid] if isinstance(grid, Mapping) else list(grid)
     if grid:
-        definition["grid"] = [{name: listed(values) for name, values in part.items()} for part in grids]
+        definition["grid"] = [{name: _list_or_range(name, values) for name, values in part.items()} for part in grids]
     if estimator is None:
         return written(definition)
     if isinstance(estimator, str):
@@ -51,6 +54,20 @@ def written(value: Any) -> Any:
 
 def listed(values: Any) -> Any:
     return list(values) if isinstance(values, np.ndarray | tuple) else values
+
+
+def _list_or_range(parameter: str, values: Any) -> Any:
+    """A distribution of scipy.stats becomes the range that it is spread over."""
+    if not isinstance(values, rv_frozen):
+        return listed(values)
+    kind, (low, high) = _RANGES.get(values.dist.name), values.support()
+    is_shifted = kind == "log" and low > 0 and not np.isclose(np.log(values.median()), np.log([low, high]).mean())
+    if not kind or is_shifted:
+        raise SetupError(
+            f"Bad range for {parameter!r} in a grid: of scipy.stats' distributions, it takes uniform, randint, "
+            "and loguniform without `loc`."
+        )
+    return {kind: [low, high]}
 
 
 def _live_estimator(estimator: Any, params: dict[str, Any]) -> LivePath:

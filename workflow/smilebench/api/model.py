@@ -21,7 +21,6 @@ from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.readers.read import labels_like, rows_like
 from smilebench.datasets.splits import Purpose, Split, Splits, derive_seed
 from smilebench.evaluation.answer import tune_and_train
-from smilebench.evaluation.estimators import candidates
 from smilebench.evaluation.model import Model, Queries
 from smilebench.evaluation.worker import as_in_a_job
 from smilebench.metrics import Space, map_scores
@@ -67,7 +66,7 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         return self._train_on(replace(self.dataset, features=features, labels=labels), rows)
 
     def _train_on(self, data: Dataset, rows: Split, tune: bool = False) -> Self:
-        choice = None if tune else replace(self.choice, params=_parameters(self.settings, self.choice))
+        choice = None if tune else replace(self.choice, params=_parameters(self.settings, self.choice, data))
         with as_in_a_job(), warnings.catch_warnings(action="ignore"):  # those of every fold would flood a notebook
             task, self.preprocessor_ = splits.training_task(data, self.protocol, rows)
             trained = tune_and_train(self.settings, task, choice)
@@ -208,10 +207,10 @@ def _difference(model: SplitModel, rows: Split, fit: Fit) -> str:
     return "" if np.isclose(now, stored) else f"has the test {metric} {now:.4f}, and the stored one had {stored:.4f}"
 
 
-def _parameters(settings: Settings, choice: Choice) -> dict[str, Any]:
+def _parameters(settings: Settings, choice: Choice, data: Dataset) -> dict[str, Any]:
     """The grid's own candidate, which may hold objects. It is found by value, since scores.csv has no place."""
     params = {name: value for name, value in choice.params.items() if name != "neighbors" or not settings.neighbors}
-    by_text = {json.dumps(candidate, sort_keys=True): candidate for candidate in candidates(settings)}
+    by_text = {json.dumps(candidate, sort_keys=True): candidate for candidate in settings.candidates(data.is_wide)}
     return by_text.get(json.dumps(params, sort_keys=True), params)
 
 

@@ -1,10 +1,11 @@
 """The types of the config's values. Each coerces first, since `--config` passes text, as YAML does with 1e-3."""
 
+import math
 import re
 from collections.abc import Callable, Collection
 from dataclasses import fields
 from functools import partial
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, Strict, WrapValidator
@@ -12,6 +13,7 @@ from pydantic_core import PydanticCustomError
 
 from smilebench._errors import suggest
 from smilebench.config.layers import Unquoted
+from smilebench.config.spaces import RANGE_KINDS
 from smilebench.config.values import LivePath, LiveValue, spelled
 from smilebench.metrics import METRICS, RECALL
 
@@ -40,6 +42,8 @@ def described(error: pydantic.ValidationError) -> str:
     place = ".".join(map(str, fault["loc"])) or "the config"
     if kind == "unknown":
         return f"Unknown {details['what']} in {place}. {details['advice']}"
+    if kind == "range":
+        return f"Bad range in {place}: {details['fault']}."
     if kind == "string_type" and (given is None or isinstance(given, bool)):
         reading = "null" if given is None else str(given).lower()
         return f"Bad value in {place}: it reads as {reading}. If it is a name, put it in quotes."
@@ -51,17 +55,21 @@ def _unknown(what: str, advice: str) -> PydanticCustomError:
     return PydanticCustomError("unknown", "unknown {what}", {"what": what, "advice": advice})
 
 
+def _bad_range(fault: str) -> PydanticCustomError:
+    return PydanticCustomError("range", "{fault}", {"fault": fault})
+
+
 class Section:
     """A dataclass whose fields are the keys of a mapping in the config."""
 
-    __pydantic_config__ = pydantic.ConfigDict(extra="forbid")
+    __pydantic_config__ = pydantic.ConfigDict(extra="forbid", validate_by_name=True)
 
     @pydantic.model_validator(mode="before")
     @classmethod
     def _has_known_keys(cls: Any, given: Any) -> Any:
-        valid = [field.name for field in fields(cls)]
-        for key in given.keys() - valid if isinstance(given, dict) else ():
-            raise _unknown(f"key {key!r}", suggest(str(key), valid))
+        valid = {field.name: field.metadata.get("alias", field.name) for field in fields(cls)}
+        for key in given.keys() - {*valid, *valid.values()} if isinstance(given, dict) else ():
+            raise _unknown(f"key {key!r}", suggest(str(key), valid.values()))
         return _as_mapping(given)
 
 
@@ -86,6 +94,7 @@ def one_or_more(kind: Any) -> GetPydanticSchema:
 
 
 def distinct(values: Any) -> Any:
+    """Refuse a list that holds a value twice. 1 and true are two values."""
     if any(
         value == other and isinstance(value, bool) == isinstance(other, bool)
         for place, value in enumerate(values)
@@ -134,7 +143,8 @@ def _as_mapping(given: Any) -> Any:
     return {} if given is None else given
 
 
-def _as_null(given: Any) -> Any:
+def as_null(given: Any) -> Any:
+    """None for the text that spells it, and any other value as it is."""
     return None if isinstance(given, str) and given in ("null", "None") else given
 
 
@@ -152,23 +162,64 @@ def _known_steps(steps: list[str]) -> tuple[str, ...]:
     return tuple(steps)
 
 
+def _list_or_range(given: Any, check: Check) -> Any:
+    if isinstance(given, dict):
+        return _checked_range(_plain(given))
+    return check(given)
+
+
+def _checked_range(given: dict[str, Any]) -> dict[str, list[Any]]:
+    if len(given) != 1 or not given.keys() <= set(RANGE_KINDS):
+        raise _bad_range(f"{given} is none of {', '.join(f'{{{kind}: [low, high]}}' for kind in RANGE_KINDS)}")
+    ((kind, ends),) = given.items()
+    is_pair = isinstance(ends, list | tuple) and len(ends) == 2
+    if not is_pair or not all(type(end) in (int, float) and math.isfinite(end) for end in ends):
+        raise _bad_range(f"{kind} takes two finite numbers, [low, high], and not {ends!r}")
+    low, high = ends
+    if low >= high:
+        raise _bad_range(f"its low end, {low}, must be below its high end, {high}")
+    if kind == "log" and low <= 0:
+        raise _bad_range(f"a log scale must begin above 0, and not at {low}")
+    if kind == "integers" and (low % 1 or high % 1):
+        raise _bad_range(f"integers takes whole numbers, and not {ends!r}")
+    return {kind: [int(end) if kind == "integers" else float(end) for end in ends]}
+
+
+def _not_a_range(value: Any) -> Any:
+    """The estimator would get it as a mapping, and fail in every split."""
+    if isinstance(value, dict) and len(value) == 1:
+        ((kind, ends),) = value.items()
+        if kind in RANGE_KINDS and isinstance(ends, list | tuple):
+            raise _bad_range("a range belongs in `grid`, in place of the parameter's list")
+    return value
+
+
+def _neighbors(given: Any, check: Check) -> Any:
+    """A word is taken apart from the numbers, so that a wrong one of either gets its own message."""
+    if isinstance(_plain(given), str):
+        return _one_of(["tuned"], str(given))
+    return check(given)
+
+
 def at_least(minimum: int) -> GetPydanticSchema:
+    """A whole number from `minimum`."""
     return checked_as(Annotated[int, Field(strict=True, ge=minimum), BeforeValidator(_as_integer)])
 
 
 def number(**bounds: Any) -> GetPydanticSchema:
+    """A number within pydantic's `bounds`, such as gt=0."""
     return checked_as(Annotated[float, Field(strict=True, **bounds), WrapValidator(_as_number)])
 
 
 def one_of(valid: Collection[str], pattern: str = "") -> GetPydanticSchema:
-    """`pattern` tells editors of the names that `valid` contains without listing them."""
+    """One of the `valid` names. `pattern` tells editors of those that it contains without listing them."""
     listed = Field(
         json_schema_extra={"pattern": f"^({'|'.join([*valid, pattern])})$"} if pattern else {"enum": [*valid]}
     )
     return checked_as(Annotated[Text, listed, AfterValidator(partial(_one_of, valid))])
 
 
-Maybe = Annotated[Item | None, BeforeValidator(_as_null)]
+Maybe = Annotated[Item | None, BeforeValidator(as_null)]
 List = Annotated[list[Item], BeforeValidator(_as_list)]
 Some = Annotated[list[Item], Field(min_length=1), BeforeValidator(_as_list)]
 ByName = Annotated[dict[str, Item], BeforeValidator(_as_mapping)]
@@ -186,4 +237,9 @@ Positive = Annotated[float, number(gt=0)]
 Weight = Annotated[float, number(ge=0)]
 MetricName = Annotated[str, one_of(METRICS, RECALL)]
 Steps = Annotated[tuple[str, ...], checked_as(List[Text]), AfterValidator(distinct), AfterValidator(_known_steps)]
-Neighbors = Maybe[Annotated[int | list[int], one_or_more(Count)]]
+_Ks = Annotated[int | list[int], one_or_more(Count)]
+_KsOrTuned = WrapValidator(_neighbors, json_schema_input_type=_Ks | Literal["tuned"])
+Neighbors = Maybe[Annotated[int | list[int] | str, checked_as(Annotated[_Ks, _KsOrTuned])]]
+Parameter = Annotated[Value, AfterValidator(_not_a_range)]
+_Range = dict[Literal["log", "uniform", "integers"], tuple[float, float]]
+Tuned = Annotated[Some[Parameter], WrapValidator(_list_or_range, json_schema_input_type=Some[Parameter] | _Range)]

@@ -2,18 +2,26 @@
 
 import functools
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
 from smilebench._files import PROJECT, read_yaml
+from smilebench.config.defaults import PROTOCOLS
 from smilebench.config.model import Config
-from smilebench.config.settings import RESULT_SETTINGS, Settings
+from smilebench.config.settings import RESULT_SETTINGS, SPACE_KEYS, Settings
+from smilebench.config.spaces import Grid, values_in_words
+from smilebench.config.standard import standard
 from smilebench.metrics import of_maps
+
+Definition = dict[str, Any]  # an entry of `method_definitions` or of the catalogue, as it is written
 
 
 @dataclass(frozen=True)
 class Method:
+    """A column of the tables: its Settings, and how it is shown."""
+
     name: str
     label: str  # for display
     role: str  # "method": a column of Table 1; "control": tabled apart
@@ -29,26 +37,43 @@ class Method:
 
 @functools.cache
 def catalogue() -> dict[str, Any]:
+    """data/methods.yaml, whose definitions are those of the paper's protocol."""
     return read_yaml(PROJECT / "data" / "methods.yaml")
 
 
 def require_defined(name: str, config: Config) -> None:
+    """Refuse a name that is neither built in nor defined."""
     known = [*catalogue()["methods"], *config.method_definitions]
     if name not in known:
         raise SetupError(f"Unknown method {name!r}. {suggest(name, known)}")
 
 
+@functools.cache
+def built_in_methods(protocol: str) -> dict[str, Definition]:
+    """The catalogue's definitions, as the protocol of this name has them."""
+    definitions = dict(catalogue()["methods"])
+    if protocol == "standard":
+        for name, entry in definitions.items():
+            tuned = {"neighbors": "tuned"} if "neighbors" in entry else {}
+            definitions[name] = _adjusted(entry, tuned | standard().methods.get(name, {}))
+    return definitions
+
+
 def resolve_method(name: str, config: Config) -> Method:
-    definition, built_in = _inherit(name, config, ()), catalogue()["methods"].get(name, {})
-    settings = _settings(name, definition, config.neighbors)
+    """The Method that a name stands for in this config."""
+    definition = _inherit(name, config, ())
+    built_in = built_in_methods(config.protocol_name).get(name, {})
+    settings = _settings(name, definition, config.neighbors, config.budget)
     # An estimator's caveats hold under any name.
     relatives = (entry for entry in catalogue()["methods"].values() if entry["estimator"] == settings.estimator)
     notes = [*next((entry.get("notes", []) for entry in relatives), []), *definition.get("notes", [])]
     published = False
     if built_in.get("published"):
-        published = _gives_the_same(settings, _settings(name, built_in, None))
-        if not _gives_the_same(settings, _settings(name, built_in, config.neighbors)):
-            notes.append(f"Not the paper's settings: {_described(settings)}.")
+        is_papers = config.protocol_name == "paper"
+        published = is_papers and _gives_the_same(settings, _settings(name, built_in))
+        if not _gives_the_same(settings, _settings(name, built_in, config.neighbors, config.budget)):
+            whose = "the paper's" if is_papers else "the standard protocol's"
+            notes.append(f"Not {whose} settings: {_described(settings)}.")
     ks = settings.neighbors if config.predicts else []
     settings = replace(settings, neighbors=ks, distance=config.distance, predicts=config.predicts)
     return Method(
@@ -70,57 +95,71 @@ def resolve_method(name: str, config: Config) -> Method:
 
 
 def is_built_in(settings: Settings) -> bool:
-    """Whether the catalogue has this estimator with these parameters, which then need no check."""
+    """Whether a protocol has this estimator with these parameters, which then need no check."""
+    entries = [entry for protocol in PROTOCOLS for entry in built_in_methods(protocol).values()]
+    relatives = (_settings("", entry) for entry in entries if entry["estimator"] == settings.estimator)
     return any(
-        (entry["estimator"], entry.get("params", {}), entry.get("grid", {}), "neighbors" in entry)
-        == (settings.estimator, settings.params, settings.grid, bool(settings.neighbors))
-        for entry in catalogue()["methods"].values()
+        (other.params, other.grid, bool(other.neighbors)) == (settings.params, settings.grid, bool(settings.neighbors))
+        for other in relatives
     )
 
 
 def _gives_the_same(settings: Settings, original: Settings) -> bool:
     """A sample has a footnote of its own, where it is drawn."""
-    estimator = catalogue()["same_results"].get(settings.estimator, settings.estimator)
-    plain = replace(settings, estimator=estimator, sample=None)
-    return all(getattr(plain, key) == getattr(original, key) for key in RESULT_SETTINGS)
+    engines = {catalogue()["same_results"].get(each.estimator, each.estimator) for each in (settings, original)}
+    keys = set(RESULT_SETTINGS) - {"estimator", "sample"}
+    return len(engines) == 1 and all(getattr(settings, key) == getattr(original, key) for key in keys)
 
 
-def _inherit(name: str, config: Config, seen: tuple[str, ...]) -> dict[str, Any]:
+def _inherit(name: str, config: Config, seen: tuple[str, ...]) -> Definition:
     require_defined(name, config)
-    own, built_in = config.method_definitions.get(name), catalogue()["methods"].get(name)
-    if name in seen and (name != seen[-1] or built_in is None):
+    own, built_in = config.method_definitions.get(name), built_in_methods(config.protocol_name).get(name, {})
+    if name in seen and (name != seen[-1] or not built_in):
         raise SetupError(f"The methods extend each other in a circle: {' -> '.join([*seen, name])}.")
     if own is None or name in seen:  # an entry that extends its own name adjusts the built-in one
         return built_in
-    fixed = own.get("params", {})
-    tuned = {key for grid in _as_list(own.get("grid", {})) for key in grid}
-    if both := tuned & fixed.keys():
+    if both := _tuned_parameters(own) & own.get("params", {}).keys():
         raise SetupError(f"Method {name!r} has {min(both)!r} in both params and grid.")
     if "extends" not in own:
         return own
-    base = dict(_inherit(own["extends"], config, (*seen, name)))
+    base = _inherit(own["extends"], config, (*seen, name))
     if own["extends"] != name:
-        base.pop("title", None)
-        base.pop("latex_title", None)
+        base = _without(base, ("title", "latex_title"))
     if "estimator" in own or "rule" in own:
-        for key in ("estimator", "rule", "notes", "keeps"):
-            base.pop(key, None)
-    params = {key: value for key, value in base.get("params", {}).items() if key not in tuned}
-    grids = [{key: grid[key] for key in grid if key not in fixed} for grid in _as_list(base.get("grid", {}))]
-    merged = {"params": params | fixed, "limits": base.get("limits", {}) | own.get("limits", {})}
-    return base | {"grid": grids} | own | merged
+        base = _without(base, ("estimator", "rule", "notes", "keeps"))
+    return _adjusted(base, own)
 
 
-def _settings(name: str, definition: dict[str, Any], override: int | list[int] | None) -> Settings:
+def _adjusted(base: Definition, changes: Definition) -> Definition:
+    """A parameter that the changes fix leaves the space, and one that they tune leaves `params`."""
+    fixed = changes.get("params", {})
+    if "grid" in changes:
+        base = _without(base, SPACE_KEYS)
+    space = {key: [_without(part, fixed) for part in _as_list(base[key])] for key in SPACE_KEYS if key in base}
+    if not any(part for parts in space.values() for part in parts):  # all is fixed, as if there had been no space
+        base, space = _without(base, SPACE_KEYS), {}
+    params = _without(base.get("params", {}), _tuned_parameters(changes)) | fixed
+    limits = base.get("limits", {}) | changes.get("limits", {})
+    return base | space | changes | {"params": params, "limits": limits}
+
+
+def _without(mapping: dict[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in mapping.items() if key not in keys}
+
+
+def _tuned_parameters(definition: Definition) -> set[str]:
+    return {parameter for grid in _as_list(definition.get("grid", {})) for parameter in grid}
+
+
+def _settings(name: str, definition: Definition, neighbors: Any = None, budget: int | None = None) -> Settings:
+    """`neighbors` and `budget` are the config's."""
     given = {entry.name: definition[entry.name] for entry in fields(Settings) if entry.name in definition}
-    grids = _ordered([{key: _ordered(grid[key]) for key in sorted(grid)} for grid in _as_list(given.get("grid", {}))])
-    ks = given.get("neighbors") and (override or given["neighbors"])
+    given |= {key: _ordered_grids(given[key]) for key in ("grid", "wide_grid") if key in given}
+    ks = given.get("neighbors") and (neighbors or given["neighbors"])
+    given["neighbors"] = standard().neighbors if ks == "tuned" else _ordered(_as_list(ks or []))
     estimator = given.get("estimator")
-    given |= {
-        "estimator": catalogue()["guarded"].get(estimator, estimator) if type(estimator) is str else estimator,
-        "grid": grids if len(grids) > 1 else grids[0],
-        "neighbors": _ordered(_as_list(ks or [])),
-    }
+    if type(estimator) is str:  # and not an object from Python
+        given["estimator"] = catalogue()["guarded"].get(estimator, estimator)
     if bool(estimator) == bool(given.get("rule")):
         raise SetupError(f"Method {name!r} needs either an estimator or a rule.")
     unusable = [key for key in ("params", "grid", "neighbors", "keeps", "sample") if given.get(key)]
@@ -128,7 +167,19 @@ def _settings(name: str, definition: dict[str, Any], override: int | list[int] |
         raise SetupError(f"Method {name!r} is a rule, whose program does its own tuning; remove {unusable[0]}.")
     if estimator in catalogue()["unsupported"]:
         raise SetupError(f"Method {name!r}: {estimator} is unsupported. {catalogue()['unsupported'][estimator]}")
-    return Settings(**given)
+    settings = Settings(**given, budget=budget or standard().budget, wide_budget=budget or standard().wide.budget)
+    # A budget that cannot matter must not change the result's key.
+    narrow, wide = settings.space(is_wide=False), settings.space(is_wide=True)
+    return replace(settings, budget=narrow.useful_budget(), wide_budget=wide.useful_budget())
+
+
+def _ordered_grids(written: Grid | list[Grid]) -> Grid | list[Grid]:
+    grids = [
+        {name: _ordered(values) if isinstance(values, list) else values for name, values in sorted(grid.items())}
+        for grid in _as_list(written)
+    ]
+    distinct = _ordered(grids)
+    return distinct if len(distinct) > 1 else distinct[0]
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -145,5 +196,5 @@ def _ordered(values: list[Any]) -> list[Any]:
 
 def _described(settings: Settings) -> str:
     parts = [f"{key} = {value}" for key, value in settings.params.items()]
-    parts += [f"{key} tuned over {', '.join(map(str, grid[key]))}" for grid in settings.grids for key in grid]
+    parts += [f"{key} tuned over {values_in_words(grid[key])}" for grid in settings.grids for key in grid]
     return "; ".join(parts) or f"{settings.estimator or settings.rule} with its defaults"

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, WrapVa
 from smilebench._errors import SetupError
 from smilebench._files import DEFAULTS, PUBLISHED
 from smilebench.config import fields as kinds
+from smilebench.config.defaults import PROTOCOLS, defaults_of
 from smilebench.config.fields import (
     ByName,
     Count,
@@ -28,10 +29,24 @@ from smilebench.config.fields import (
 )
 from smilebench.config.layers import Layer, merge, read_layer
 from smilebench.config.protocol import Protocol
-from smilebench.metrics import ALWAYS_SCORED, RETRIEVAL
+from smilebench.config.standard import standard
 
 _SWEPT = ("train_fraction", "seed", "label_noise", "noise_features", "n_components")  # besides <method>.<parameter>
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
+_PAPER_HAS = {
+    "n_splits": "the paper has 10 splits",
+    "train_fraction": "the paper has 60% of the rows for training",
+    "cv_folds": "the paper has 10 folds",
+    "stratify": "the paper has unstratified splits",
+    "preprocessing": "the paper has standardised features and rows of unit length",
+    "splitting": "the paper has random splits",
+    "distance": "the paper has Euclidean distance",
+    "label_noise": "the paper changes no labels",
+    "noise_features": "the paper adds no features",
+    "neighbors": "the paper has one fixed k per method",
+    "tuning_metric": "the paper tunes by accuracy",
+    "seed": "the benchmark's splits are those of seed 0",
+}
 
 adapter: Any = functools.cache(TypeAdapter)
 
@@ -41,7 +56,7 @@ _Size = Annotated[int, at_least(4)]
 _Sizes = Annotated[Some[_Size], _Ascending]
 _Weights = Annotated[Some[kinds.Weight], _Ascending]
 _Repeats = Annotated[int, checked_as(Maybe[Several])]  # null takes the diagnostics'
-_Grids = Annotated[Any, kinds.one_or_more(ByName[Some[Value]])]
+_Grids = Annotated[Any, kinds.one_or_more(ByName[kinds.Tuned])]
 
 
 @dataclass(frozen=True)
@@ -66,7 +81,7 @@ class MethodDefinition(Section):
     estimator: Text = ""
     rule: Text = ""
     extends: Text = ""
-    params: ByName[Value] = field(default_factory=dict)
+    params: ByName[kinds.Parameter] = field(default_factory=dict)
     grid: _Grids = None
     sample: Maybe[Annotated[int, at_least(10)]] = None
     neighbors: kinds.Neighbors = None
@@ -212,12 +227,16 @@ def _checked_sweep(given: dict[str, list[Any]]) -> dict[str, list[Any]]:
 
 @dataclass(frozen=True, kw_only=True)
 class Config(Protocol):
+    """All keys of a run, checked, and with the protocol's values where they were left at null."""
+
+    protocol_name: Annotated[str, kinds.one_of(PROTOCOLS)] = field(metadata={"alias": "protocol"})
     datasets: Annotated[Some[Text], _Once]
     methods: Annotated[Some[Text], _Once]
     controls: Annotated[List[Text], _Once]
     neighbors: kinds.Neighbors
-    tuning_metric: Annotated[str, checked_as(Maybe[kinds.MetricName])]  # null follows `splitting`, like `metrics`
-    metrics: Annotated[list[str], checked_as(Maybe[Annotated[Some[kinds.MetricName], _Once]])]
+    budget: Maybe[Count]
+    tuning_metric: Annotated[str, checked_as(Maybe[kinds.MetricName])]  # null follows `splitting`
+    metrics: Annotated[Some[kinds.MetricName], _Once]
     focus: Text
     latex: Latex
     notice: Maybe[kinds.AnyText]
@@ -262,24 +281,18 @@ class Config(Protocol):
         return list(dict.fromkeys([*self.methods, *self.controls]))
 
     def departures(self) -> list[str]:
-        """A footnote for each setting that leaves the paper's protocol."""
-        contrasts = {
-            "n_splits": "the paper has 10 splits",
-            "train_fraction": "the paper has 60% of the rows for training",
-            "cv_folds": "the paper has 10 folds",
-            "stratify": "the paper has unstratified splits",
-            "preprocessing": "the paper has standardised features and rows of unit length",
-            "splitting": "the paper has random splits",
-            "distance": "the paper has Euclidean distance",
-            "label_noise": "the paper changes no labels",
-            "noise_features": "the paper adds no features",
-            "neighbors": "the paper has one fixed k per method",
-            "tuning_metric": "the paper tunes by accuracy",
-            "seed": "the benchmark's splits are those of seed 0",
-        }
+        """A footnote for each setting that leaves the run's protocol, as "<key> is <value>; <what that has>."."""
+        unset: Layer = {"neighbors": None, "budget": None, "tuning_metric": "accuracy"}
+        theirs = vars(Protocol()) | unset | defaults_of(self.protocol_name, self)
+        theirs["preprocessing"] = tuple(theirs["preprocessing"])
         ours = vars(self) | vars(self.protocol)
-        papers = vars(Protocol()) | {"neighbors": None, "tuning_metric": "accuracy"}
-        return [f"{key} is {shown(ours[key])}; {text}." for key, text in contrasts.items() if ours[key] != papers[key]]
+        contrasts = _PAPER_HAS
+        if self.protocol_name == "standard":
+            contrasts = {key: f"the standard protocol has {shown(theirs[key])}" for key in _PAPER_HAS}
+            contrasts["neighbors"] = "the standard protocol tunes k from its own list"
+            usual, wide = standard().budget, standard().wide.budget
+            contrasts["budget"] = f"the standard protocol has {usual}, or {wide} on wide data"
+        return [f"{key} is {shown(ours[key])}; {text}." for key, text in contrasts.items() if ours[key] != theirs[key]]
 
 
 def shown(value: Any) -> str:
@@ -288,24 +301,32 @@ def shown(value: Any) -> str:
 
 
 def as_json(config: Config) -> Layer:
-    return json.loads(json.dumps(config, default=vars))
+    """All keys, as a config file has them."""
+    values = json.loads(json.dumps(config, default=vars))
+    return {"protocol": values.pop("protocol_name"), **values}
 
 
 def make_config(layers: Iterable[Layer]) -> Config:
-    """The packaged defaults, and these layers over them."""
+    """The packaged defaults, and these layers over them. Keys that are left at null get the protocol's values."""
+    merged = merge([read_layer(DEFAULTS), *layers])
+    # Which values those are depends on other keys, so these are checked first.
+    draft = _checked(merged, defaults_of("paper", Protocol()))
+    config = _checked(merged, defaults_of(draft.protocol_name, draft))
+    if config.splitting == "folds" and config.n_splits < 2:
+        raise SetupError("With splitting: folds, n_splits is the number of folds and must be 2 or more.")
+    tuning_metric = config.tuning_metric or ("accuracy" if config.predicts else config.metrics[0])
+    for name in (*config.metrics, tuning_metric):
+        config.require_scorable(name)
+    return replace(config, tuning_metric=tuning_metric, theory=config.theory.completed(config.datasets))
+
+
+def _checked(merged: Layer, defaults: Layer) -> Config:
+    filled = merged | {key: value for key, value in defaults.items() if kinds.as_null(merged.get(key)) is None}
     try:
-        config = adapter(Config).validate_python(merge([read_layer(DEFAULTS), *layers]))
+        config = adapter(Config).validate_python(filled)
         json.dumps([config.method_definitions, config.sweep, config.theory.smile])
     except ValidationError as error:
         raise SetupError(kinds.described(error)) from error
     except TypeError as error:
         raise SetupError(f"The config holds a value that is not text, a number or a list: {error}") from error
-    if config.splitting == "folds" and config.n_splits < 2:
-        raise SetupError("With splitting: folds, n_splits is the number of folds and must be 2 or more.")
-    metrics = config.metrics or list(ALWAYS_SCORED if config.predicts else reversed(RETRIEVAL))
-    tuning_metric = config.tuning_metric or ("accuracy" if config.predicts else metrics[0])
-    for name in (*metrics, tuning_metric):
-        config.require_scorable(name)
-    return replace(
-        config, metrics=metrics, tuning_metric=tuning_metric, theory=config.theory.completed(config.datasets)
-    )
+    return config

@@ -4,12 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from smilebench.config.spaces import Grid, Params, Space
 from smilebench.config.values import LivePath, estimators_in, holds_live_values
 
-Grid = dict[str, list[Any]]
+SPACE_KEYS = ("grid", "first_candidates", "wide_grid", "wide_first_candidates")
 
 # What a finished split depends on
-RESULT_SETTINGS = ("estimator", "rule", "params", "grid", "neighbors", "keeps", "sample", "tuning_metric")
+RESULT_SETTINGS = (
+    "estimator",
+    "rule",
+    "params",
+    *SPACE_KEYS,
+    "budget",
+    "wide_budget",
+    "neighbors",
+    "keeps",
+    "sample",
+    "tuning_metric",
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,25 @@ class Settings:
     map_metrics: list[str] = field(default_factory=list)  # those to compute from the mapped test rows
     distance: str = "euclidean"  # the protocol's, like `predicts`
     predicts: bool = True
+    # With `grid`, these make the Space. The plan reads no data, so it holds those for wide data too.
+    first_candidates: list[Params] = field(default_factory=list)
+    budget: int = 0  # 0 without a range
+    wide_grid: Grid | list[Grid] | None = None  # None: `grid` and `first_candidates` serve there too
+    wide_first_candidates: list[Params] = field(default_factory=list)
+    wide_budget: int = 0
+
+    def space(self, is_wide: bool) -> Space:
+        """What is tuned on a dataset that is wide, or is not."""
+        if not is_wide:
+            return Space(self.grids, self.first_candidates, self.budget)
+        if self.wide_grid is None:
+            return Space(self.grids, self.first_candidates, self.wide_budget)
+        grids = self.wide_grid if isinstance(self.wide_grid, list) else [self.wide_grid]
+        return Space(grids, self.wide_first_candidates, self.wide_budget)
+
+    def candidates(self, is_wide: bool) -> list[Params]:
+        """The parameters to try, in the order in which they win ties. An untuned method has one candidate."""
+        return self.space(is_wide).candidates()
 
     @property
     def grids(self) -> list[Grid]:
@@ -42,8 +73,8 @@ class Settings:
 
     @property
     def is_tuned(self) -> bool:
-        choices: list[list[Any]] = [self.grids, self.neighbors, *self.grids[0].values()]
-        return any(len(values) > 1 for values in choices)
+        """Whether there is a k or a candidate to choose, on some dataset."""
+        return len(self.neighbors) > 1 or any(self.space(is_wide).offers_a_choice for is_wide in (False, True))
 
     @property
     def is_live(self) -> bool:

@@ -62,6 +62,7 @@ class Summary:
     warnings: list[str]
     class_values: list[Any] = field(default_factory=list)  # from Python, classes need not be text
     has_text: bool = False
+    is_wide: bool = False  # which of a method's two spaces was searched
 
     @property
     def shape(self) -> tuple[int, int, list[int]]:

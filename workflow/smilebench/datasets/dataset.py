@@ -10,6 +10,7 @@ import numpy as np
 
 from smilebench._files import replacing, stored_arrays
 from smilebench.config.sources import Summary
+from smilebench.config.standard import standard
 from smilebench.store import migrate
 
 _ARRAYS = ("features", "labels", "groups", "is_test")
@@ -60,6 +61,17 @@ class Dataset:
         """For each of `text_columns`, what its codes stand for."""
         return tuple(kind.categories for kind in self.types if kind.categories)
 
+    @property
+    def coded_width(self) -> int:
+        """The number of columns after one-hot coding."""
+        return sum(len(kind.categories) or 1 for kind in self.column_types)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it has so many columns or classes that tuning gets the smaller budget."""
+        wide = standard().wide
+        return self.coded_width > wide.columns or len(self.classes) > wide.classes
+
     def coded_columns(self, train: np.ndarray) -> list[str]:
         """The names of the columns after one-hot coding from these training rows, such as `soil=clay`."""
         names = []
@@ -74,7 +86,8 @@ class Dataset:
         sizes = dict(zip(map(str, self.classes), counts, strict=True))
         n_rows, n_columns = self.features.shape
         remarks = list(self.notes), list(self.warnings)
-        return Summary(n_rows, n_columns, sizes, *remarks, list(self.class_values), bool(self.text_columns))
+        has_text = bool(self.text_columns)
+        return Summary(n_rows, n_columns, sizes, *remarks, list(self.class_values), has_text, self.is_wide)
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS if getattr(self, name) is not None}

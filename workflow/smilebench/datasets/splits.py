@@ -57,6 +57,7 @@ class Task:
     X_test: np.ndarray
     seed: int
     split: int
+    is_wide: bool = False  # of the whole dataset, so that every split has the same candidates
 
     def seed_for(self, purpose: Purpose, *more: int) -> int:
         return derive_seed(self.seed, self.split, purpose, *more)
@@ -103,7 +104,8 @@ def training_task(dataset: Dataset, protocol: Protocol, split: Split) -> tuple[T
     preprocessor = Preprocessor(protocol.preprocessing, dataset.text_columns)
     rows, labels = noisy_training(dataset.features[split.train], dataset.labels[split.train], protocol, split.number)
     X_train = preprocessor.fit_transform(rows)
-    return Task(X_train, labels, split.folds, X_train[:0], protocol.seed, split.number), preprocessor
+    task = Task(X_train, labels, split.folds, X_train[:0], protocol.seed, split.number, dataset.is_wide)
+    return task, preprocessor
 
 
 def noisy_training(X: np.ndarray, y: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:

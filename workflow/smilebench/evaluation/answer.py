@@ -9,7 +9,7 @@ import numpy as np
 from smilebench.config.settings import Settings
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.costs import Stopwatch, model_size
-from smilebench.evaluation.estimators import build, candidates
+from smilebench.evaluation.estimators import build
 from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.model import Model, Queries, train_model
 from smilebench.evaluation.program import Program
@@ -75,7 +75,7 @@ def tune_and_train(settings: Settings, task: Task, choice: Choice | None = None)
         if search:
             model, choice = search.train_best()
         else:
-            choice = choice or Choice(candidates(settings)[0], settings.ks[0])
+            choice = choice or Choice(settings.candidates(task.is_wide)[0], settings.ks[0])
             model = train_model(settings, task, choice.params)
     costs = Costs(tune_seconds, stopwatch.lap())
     messages = [str(warning.message) for warning in caught]

@@ -9,7 +9,7 @@ from typing import Any
 from smilebench._errors import SetupError, suggest
 from smilebench.config.settings import Settings
 from smilebench.config.values import LivePath
-from smilebench.evaluation.estimators import arguments, build, candidates, construct, import_factory, takes
+from smilebench.evaluation.estimators import arguments, build, construct, import_factory, takes
 
 _CANDIDATES_CHECKED = 200
 
@@ -20,7 +20,7 @@ def check_estimator(settings: Settings) -> None:
     try:
         if not isinstance(settings.estimator, LivePath):
             _check_params(path, settings.params)
-        for candidate in candidates(settings)[:_CANDIDATES_CHECKED]:
+        for candidate in settings.candidates(is_wide=False)[:_CANDIDATES_CHECKED]:
             estimator = build(settings, 0)
             _require_parameters(path, candidate, _parameters_with(estimator, candidate))
             _check_role(path, estimator, settings)

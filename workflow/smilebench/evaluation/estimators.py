@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.model_selection import ParameterGrid
 
 from smilebench._errors import SetupError, suggest
 from smilebench.config.settings import Settings
@@ -42,11 +41,6 @@ def build(settings: Settings, seed: int) -> Any:
     if "metric_learn" in sys.modules:
         _metric_learn_shims.after_import()
     return _seeded(estimator, seed)
-
-
-def candidates(settings: Settings) -> list[dict[str, Any]]:
-    """The points of the method's grid, in the order in which ties are decided."""
-    return [dict(sorted(params.items())) for params in ParameterGrid(settings.grids)]
 
 
 def construct(path: str, params: dict[str, Any]) -> Any:

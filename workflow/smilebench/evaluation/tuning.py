@@ -16,7 +16,7 @@ from smilebench._errors import is_setup_fault, one_line_reason
 from smilebench.config.model import shown
 from smilebench.config.settings import Settings
 from smilebench.datasets.splits import Purpose, Task
-from smilebench.evaluation.estimators import arguments, build, candidates
+from smilebench.evaluation.estimators import arguments, build
 from smilebench.evaluation.model import Model, Queries, Training, train_estimator, train_model
 from smilebench.metrics import METRICS, Space
 from smilebench.store.records import Choice, Trial
@@ -49,7 +49,8 @@ class Search:
 
     def __init__(self, settings: Settings, task: Task) -> None:
         self._settings, self._task, self._metric = settings, task, METRICS[settings.tuning_metric]
-        self.candidates = [Candidate(*entry, settings.neighbors) for entry in enumerate(candidates(settings))]
+        numbered = enumerate(settings.candidates(task.is_wide))
+        self.candidates = [Candidate(number, params, settings.neighbors) for number, params in numbered]
         self._held_labels: list[np.ndarray] = []
         self._remarks: list[str] = []
         self._take_constants()

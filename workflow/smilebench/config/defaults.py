@@ -1,0 +1,20 @@
+"""The two protocols, as the values that they give to the keys which a config leaves at null."""
+
+from smilebench.config.layers import Layer
+from smilebench.config.protocol import Protocol
+from smilebench.config.standard import standard
+from smilebench.metrics import ALWAYS_SCORED, RETRIEVAL
+
+PROTOCOLS = ("paper", "standard")
+
+_PAPERS_CONTROLS = ["majority", "nearest_centroid", "knn1", "knn5", "logistic", "svm"]
+
+
+def defaults_of(name: str, run: Protocol) -> Layer:
+    """The values of the protocol of this name, for a run with the `distance` and `splitting` of `run`."""
+    if name == "paper":
+        papers = vars(Protocol()) | {"metrics": list(ALWAYS_SCORED), "controls": _PAPERS_CONTROLS}
+        values = {key: papers[key] for key in standard().settings}
+    else:
+        values = standard().settings | (standard().under_cosine if run.distance == "cosine" else {})
+    return values if run.predicts else values | {"metrics": list(reversed(RETRIEVAL))}
