@@ -13,6 +13,7 @@ protocol: paper
 n_splits: null        # 10                           5
 train_fraction: null  # 0.6                          0.6
 stratify: null        # false                        true
+group_copies: null    # false                        true: copies of a row stay on one side
 cv_folds: null        # 10                           3
 preprocessing: null   # [standardize, unit_norm]     [standardize, unit_scale]
 # A k, a list or `tuned`, in place of every k-NN method's own
@@ -36,6 +37,7 @@ seed: 0
 distance: euclidean  # or cosine: between mapped rows; the standard steps are then [center, unit_scale]
 label_noise: 0  # this share of the training labels goes to another class
 noise_features: 0  # this many standard normal columns are added before preprocessing
+train_rows: null  # the most training rows of a split, as a stratified sample
 tuning_metric: null  # what cross-validation maximises; null is accuracy or, for unseen classes, the leading metric
 
 focus: smile  # the method that the statistics compare with the rest
@@ -59,8 +61,8 @@ method_definitions:
 #   mine: {path: my.csv, label: outcome}
 dataset_definitions:
 
-# `snakemake sweep` varies one or two of train_fraction, seed, label_noise, noise_features, n_components and
-# <method>.<parameter>; see docs/sweeps.md.
+# `snakemake sweep` varies one or two of train_fraction, train_rows, seed, label_noise, noise_features,
+# n_components and <method>.<parameter>; see docs/sweeps.md.
 #   train_fraction: [0.1, 0.3, 0.6]
 sweep:
 

@@ -6,6 +6,7 @@ settings:
   train_fraction: 0.6
   cv_folds: 3
   stratify: true
+  group_copies: true
   preprocessing: [standardize, unit_scale]
   metrics: [accuracy, balanced_accuracy]
   controls: [majority, knn, logistic, svm, forest]

@@ -206,7 +206,7 @@ def test_stratify_finds_rare_classes_among_thousands_of_groups():
 
 def test_stratify_names_the_class_that_the_groups_keep_on_one_side():
     (warning,) = all_splits(grouped([[0], [1]] * 5 + [[2, 2]]), STRATIFIED).warnings
-    assert warning.endswith("on both sides: 'c'.")
+    assert warning.endswith("on both sides of every split: 'c'.")
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,8 @@ from smilebench.config.layers import Layer, merge, read_layer
 from smilebench.config.protocol import Protocol
 from smilebench.config.standard import standard
 
-_SWEPT = ("train_fraction", "seed", "label_noise", "noise_features", "n_components")  # besides <method>.<parameter>
+# A sweep varies these, and <method>.<parameter>.
+_SWEPT = ("train_fraction", "train_rows", "seed", "label_noise", "noise_features", "n_components")
 _RUN_CONTROL = ("mirror", "refit", "retry_failed", "stop_on_failure", "sweep")  # these change no result
 _PAPER_HAS = {
     "n_splits": "the paper has 10 splits",
@@ -43,6 +44,8 @@ _PAPER_HAS = {
     "distance": "the paper has Euclidean distance",
     "label_noise": "the paper changes no labels",
     "noise_features": "the paper adds no features",
+    "group_copies": "the paper lets copies of a row fall on both sides",
+    "train_rows": "the paper trains on all rows of the training side",
     "neighbors": "the paper has one fixed k per method",
     "tuning_metric": "the paper tunes by accuracy",
     "seed": "the benchmark's splits are those of seed 0",
@@ -110,6 +113,7 @@ class DatasetDefinition(Section):
     split_column: Text = ""
     preprocessing: kinds.Steps = ()
     drop: List[Text] = field(default_factory=list)
+    keep: List[Text] = field(default_factory=list)
     categorical: List[Text] = field(default_factory=list)
     missing: List[Text] = field(default_factory=list)
     sheet: Text = ""
@@ -290,6 +294,7 @@ class Config(Protocol):
         if self.protocol_name == "standard":
             contrasts = {key: f"the standard protocol has {shown(theirs[key])}" for key in _PAPER_HAS}
             contrasts["neighbors"] = "the standard protocol tunes k from its own list"
+            contrasts["train_rows"] = "the standard protocol trains on all rows of the training side"
             usual, wide = standard().budget, standard().wide.budget
             contrasts["budget"] = f"the standard protocol has {usual}, or {wide} on wide data"
         return [f"{key} is {shown(ours[key])}; {text}." for key, text in contrasts.items() if ours[key] != theirs[key]]

@@ -8,12 +8,12 @@ from smilebench.config import fields as kinds
 from smilebench.config.fields import Count, Flag, Natural, Section, Several
 from smilebench.metrics import METRICS
 
-EXTENSIONS = ("splitting", "distance", "label_noise", "noise_features")  # of the paper's protocol
+EXTENSIONS = ("splitting", "distance", "label_noise", "noise_features", "train_rows")  # of the paper's protocol
 
 
 @dataclass(frozen=True)
 class Protocol(Section):
-    """The defaults are the paper's."""
+    """How a dataset becomes splits, folds and preprocessed rows. The defaults are the paper's."""
 
     n_splits: Count = 10
     train_fraction: kinds.Fraction = 0.6
@@ -25,6 +25,8 @@ class Protocol(Section):
     distance: Annotated[str, kinds.one_of(("euclidean", "cosine"))] = "euclidean"
     label_noise: kinds.Share = 0
     noise_features: Natural = 0
+    group_copies: Flag = False
+    train_rows: kinds.Maybe[Several] = None
 
     @property
     def training_share(self) -> float:
@@ -58,4 +60,6 @@ class Protocol(Section):
             extras.append(f"{100 * self.label_noise:.4g}% label noise")
         if self.noise_features:
             extras.append(f"{self.noise_features:,} noise feature{'s' * (self.noise_features > 1)}")
+        if self.train_rows:
+            extras.append(f"at most {self.train_rows:,} training rows")
         return f"{splits}, with {' and '.join(extras)}" if extras else splits

@@ -1,26 +1,25 @@
 """The second stage: splits and folds. They and all seeds come from (seed, split, purpose), and from nothing else."""
 
-import warnings
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
-from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from smilebench._errors import SetupError
 from smilebench._files import replacing, stored_arrays
 from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.dealing import Units, divide, outer_folds, stratified_sample, training_units, tuning_folds
 from smilebench.datasets.preprocess import Preprocessor
+from smilebench.datasets.split_warnings import lost_to_unit_norm, one_sided_classes, parted_copies
 
 _PARTS = ("train", "test", "folds")
-_ROWS_COMPARED = 2000
-_SPARE_GROUPS, _MOST_BRANCHES = 500, 1000  # bound the search for an exchange; seconds would depend on the machine
 
 
 class Purpose(IntEnum):
+    """What a seed is for. Each use of randomness has its own, so that a new one changes no other."""
+
     SPLIT = 0
     FOLDS = 1
     FIT = 2
@@ -32,15 +31,18 @@ class Purpose(IntEnum):
     TRAINING_NOISE = 8
     TEST_NOISE = 9
     CLUSTERS = 10
+    TRAIN_ROWS = 11
 
 
 def derive_seed(seed: int, split: int, purpose: Purpose, *more: int) -> int:
-    """Below 2³¹, so that any library or language accepts it."""
+    """The seed for one purpose in one split. It is below 2³¹, so that any library or language accepts it."""
     return int(np.random.SeedSequence(seed, spawn_key=(split, purpose, *more)).generate_state(1)[0] >> 1)
 
 
 @dataclass(frozen=True)
 class Split:
+    """The rows that train and test, and the folds for tuning."""
+
     number: int
     train: np.ndarray  # row numbers, from 0, in a random order
     test: np.ndarray
@@ -64,32 +66,48 @@ class Task:
 
 
 def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
-    """What is dealt is units: the classes or the groups where the protocol has any, and else the rows."""
-    if not protocol.predicts:
-        dataset, protocol = replace(dataset, groups=dataset.labels), replace(protocol, stratify=False)
-    units, unit_labels = _units(dataset)
+    """One of the protocol's splits of a dataset."""
+    return _split_of_units(Units.of(dataset, protocol), dataset, protocol, number)
+
+
+def _split_of_units(units: Units, dataset: Dataset, protocol: Protocol, number: int) -> Split:
+    protocol = replace(protocol, stratify=protocol.stratify and protocol.predicts)
     seed = derive_seed(protocol.seed, number, Purpose.SPLIT)
     is_test = dataset.is_test
     if is_test is None and protocol.splitting == "folds":
-        is_test = _outer_folds(unit_labels, protocol)[units] == number
-    if is_test is None and dataset.groups is None:
-        train, test = _divide(unit_labels, protocol, seed)
-        train_units = train
-    elif is_test is None:
-        train_units = _training_groups(units, unit_labels, dataset.labels, protocol, seed)
-        train, test = _shuffled_sides(~np.isin(units, train_units), protocol, number)
-    else:
+        shared_seed = derive_seed(protocol.seed, 0, Purpose.SPLIT)
+        is_test = outer_folds(units.labels, protocol, shared_seed)[units.of_row] == number
+    if is_test is not None:
         train, test = _shuffled_sides(is_test, protocol, number)
-        train_units = np.unique(units[train])
-        if shared := len(np.intersect1d(train_units, units[test])):
-            raise SetupError(f"The given split has {shared} of the groups on both sides. Mend it, or remove `group`.")
+        train_units = np.unique(units.of_row[train])
+    elif units.are_rows:
+        train, test = divide(dataset.labels, protocol, seed)
+        train_units = train
+    else:
+        train_units = training_units(units, dataset.labels, protocol, seed)
+        train, test = _shuffled_sides(~np.isin(units.of_row, train_units), protocol, number)
+    if protocol.train_rows and protocol.train_rows < len(train):
+        train = train[_kept_rows(dataset.labels[train], protocol.train_rows, protocol, number)]
+        train_units = train_units[np.isin(train_units, units.of_row[train])]
     if len(train_units) < 2:
-        raise SetupError("The given split leaves too few rows or groups to train on.")
-    fold_of_unit = np.full(len(unit_labels), -1)
+        raise SetupError("A split leaves too few rows or groups to train on.")
+    fold_of_unit = np.full(len(units.labels), -1)
     seed = derive_seed(protocol.seed, number, Purpose.FOLDS)
     most_folds = len(train_units) if protocol.predicts else max(2, len(train_units) // 2)  # retrieval needs two classes
-    fold_of_unit[train_units] = _deal_folds(unit_labels[train_units], min(protocol.cv_folds, most_folds), seed)
-    return Split(number, train, test, fold_of_unit[units[train]])
+    fold_of_unit[train_units] = tuning_folds(units.labels[train_units], min(protocol.cv_folds, most_folds), seed)
+    return Split(number, train, test, fold_of_unit[units.of_row[train]])
+
+
+def _kept_rows(labels: np.ndarray, count: int, protocol: Protocol, number: int) -> np.ndarray:
+    if count < (n_classes := len(np.unique(labels))):
+        raise SetupError(f"train_rows is {count}, which is fewer than the {n_classes} classes to train on.")
+    return stratified_sample(labels, count, derive_seed(protocol.seed, number, Purpose.TRAIN_ROWS))
+
+
+def _shuffled_sides(is_test: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:
+    """The earliest of equally near rows wins, so in the order of a sorted file its first class would win every tie."""
+    rows = np.random.RandomState(derive_seed(protocol.seed, number, Purpose.ORDER)).permutation(len(is_test))
+    return rows[~is_test[rows]], rows[is_test[rows]]
 
 
 def make_task(dataset: Dataset, protocol: Protocol, split: Split) -> Task:
@@ -129,121 +147,45 @@ def with_noise_columns(X: np.ndarray, protocol: Protocol, number: int, use: Purp
     return np.hstack([X, noise]) if protocol.noise_features else X
 
 
-def _units(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's unit, and each unit's commonest class."""
-    if dataset.groups is None:
-        return np.arange(len(dataset.labels)), dataset.labels
-    units = np.unique(dataset.groups, return_inverse=True)[1]
-    pairs, counts = np.unique(np.column_stack([units, dataset.labels]), axis=0, return_counts=True)
-    commonest_first = pairs[np.lexsort((-counts, pairs[:, 0]))]
-    return units, commonest_first[np.unique(commonest_first[:, 0], return_index=True)[1], 1]
-
-
-def _divide(labels: np.ndarray, protocol: Protocol, seed: int) -> list[np.ndarray]:
-    fraction, units = protocol.train_fraction, np.arange(len(labels))
-    size = round(fraction * len(units))
-    if not 2 <= size < len(units):
-        raise SetupError(
-            f"train_fraction {fraction} of {len(units)} rows or groups leaves too few to train or test on."
-        )
-    try:
-        classes = labels if protocol.stratify else None
-        return train_test_split(units, train_size=size, stratify=classes, random_state=seed)
-    except ValueError as error:
-        raise SetupError(f"The rows cannot be split with stratify: true. {error}") from error
-
-
-def _outer_folds(labels: np.ndarray, protocol: Protocol) -> np.ndarray:
-    """The split that tests each unit. Units are dealt in turn, class after class if they are to be stratified."""
-    if len(labels) < max(protocol.n_splits, 4):  # each of two folds needs two units to tune on
-        raise SetupError(f"{len(labels)} rows or groups are too few for the {protocol.n_splits} folds of n_splits.")
-    order = np.random.RandomState(derive_seed(protocol.seed, 0, Purpose.SPLIT)).permutation(len(labels))
-    if protocol.stratify:
-        order = order[np.argsort(labels[order], kind="stable")]
-    return np.argsort(order) % protocol.n_splits
-
-
-def _shuffled_sides(is_test: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:
-    """The earliest of equally near rows wins, so in the order of a sorted file its first class would win every tie."""
-    rows = np.random.RandomState(derive_seed(protocol.seed, number, Purpose.ORDER)).permutation(len(is_test))
-    return rows[~is_test[rows]], rows[is_test[rows]]
-
-
-def _training_groups(
-    groups: np.ndarray, group_labels: np.ndarray, labels: np.ndarray, protocol: Protocol, seed: int
-) -> np.ndarray:
-    """With `stratify`, groups are drawn by their commonest class, then exchanged if a side still lacks a class."""
-    try:
-        drawn = _divide(group_labels, protocol, seed)[0]
-    except SetupError:  # too few groups of some class to draw by class
-        drawn = _divide(group_labels, replace(protocol, stratify=False), seed)[0]
-    if not protocol.stratify:
-        return drawn
-    holds = (sparse.csr_array((np.ones(len(labels)), (labels, groups))) > 0).astype(int)  # classes x groups
-    holds = holds[np.flatnonzero(holds.sum(axis=1) > 1)]  # a class of one group cannot be on both sides
-    in_training = np.isin(np.arange(len(group_labels)), drawn)
-    lacking = (holds @ in_training == 0) | (holds @ ~in_training == 0)
-    return np.flatnonzero(_exchanged(in_training, holds, lacking, seed)) if lacking.any() else drawn
-
-
-def _exchanged(in_training: np.ndarray, holds: sparse.csr_array, lacking: np.ndarray, seed: int) -> np.ndarray:
-    """The nearest choice of as many groups that has the most classes on both sides, by an integer program.
-
-    Its variables say for each group whether it trains, and for each class whether it is excused.
-    """
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
-    n_classes, n_groups = holds.shape
-    move_costs = np.random.RandomState(seed).uniform(1, 2, n_groups)  # random, so that no group is favoured
-    costs = np.concatenate([np.where(in_training, -move_costs, move_costs), np.full(n_classes, move_costs.sum())])
-    movable = (lacking @ holds > 0) | (move_costs.argsort().argsort() < _SPARE_GROUPS)
-    bounds = Bounds(
-        np.r_[in_training & ~movable, np.zeros(n_classes)], np.r_[in_training | movable, np.ones(n_classes)]
-    )
-    excused, size = sparse.eye_array(n_classes), in_training.sum()
-    constraints = [
-        LinearConstraint(np.arange(len(costs)) < n_groups, size, size),
-        LinearConstraint(sparse.hstack([holds, excused]), lb=1),
-        LinearConstraint(sparse.hstack([holds, -excused]), ub=holds.sum(axis=1) - 1),
-    ]
-    best = milp(costs, integrality=1, bounds=bounds, constraints=constraints, options={"node_limit": _MOST_BRANCHES})
-    return in_training if best.x is None else best.x[:n_groups] > 0.5
-
-
-def _deal_folds(labels: np.ndarray, count: int, seed: int) -> np.ndarray:
-    kind = StratifiedKFold if np.bincount(labels).max() >= count else KFold
-    folds = np.empty(len(labels), dtype=np.int64)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The least populated class")  # it is absent from some folds, harmlessly
-        for fold, (_, held) in enumerate(kind(count, shuffle=True, random_state=seed).split(labels, labels)):
-            folds[held] = fold
-    return folds
-
-
 @dataclass(frozen=True)
 class Splits:
+    """All splits of a dataset, and what there is to say of them."""
+
     each: list[Split]
-    warnings: list[str]
+    warnings: list[str]  # these stand with the scores
+    notes: list[str]
 
     def save(self, path: Path) -> None:
         arrays = {f"{part}_{split.number}": getattr(split, part) for split in self.each for part in _PARTS}
+        remarks = {"warnings": np.array(self.warnings, dtype=str), "notes": np.array(self.notes, dtype=str)}
         with replacing(path) as temporary:
-            np.savez(temporary, count=len(self.each), warnings=np.array(self.warnings, dtype=str), **arrays)
+            np.savez(temporary, count=len(self.each), **remarks, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Splits":
         with stored_arrays(path) as stored:
             each = [Split(n, *(stored[f"{part}_{n}"] for part in _PARTS)) for n in range(stored["count"])]
-            return cls(each, stored["warnings"].tolist())
+            return cls(each, stored["warnings"].tolist(), list(map(str, stored.get("notes", []))))
 
 
 def split(dataset: Dataset, protocol: Protocol) -> Splits:
+    """All of the protocol's splits of a dataset."""
     if not protocol.predicts:
         _require_separable_classes(dataset, protocol)
-    each = [make_split(dataset, protocol, number) for number in range(protocol.n_splits)]
+    units = Units.of(dataset, protocol)
+    each = [_split_of_units(units, dataset, protocol, number) for number in range(protocol.n_splits)]
     if not protocol.predicts and any(np.bincount(dataset.labels[split.test]).max() < 2 for split in each):
         raise SetupError("A split has no two test rows of one class, so there is nothing to retrieve.")
-    return Splits(each, [*_one_sided_classes(dataset, protocol, each), *_lost_to_unit_norm(dataset, protocol, each[0])])
+    train = each[0].train
+    rows = with_noise_columns(dataset.features[train], protocol, 0, Purpose.TRAINING_NOISE)
+    warnings = [
+        *one_sided_classes(dataset, protocol, [(split.train, split.test) for split in each]),
+        *parted_copies(dataset, protocol, train, each[0].test),
+        *lost_to_unit_norm(replace(dataset, features=rows, labels=dataset.labels[train]), protocol),
+    ]
+    where = "split and fold" if dataset.is_test is None else "fold"
+    note = f"Copies of a row stay on one side of every {where}; {units.n_copies:,} of the rows repeat an earlier one."
+    return Splits(each, warnings, [note] if units.n_copies else [])
 
 
 def _require_separable_classes(dataset: Dataset, protocol: Protocol) -> None:
@@ -257,31 +199,3 @@ def _require_separable_classes(dataset: Dataset, protocol: Protocol) -> None:
         )
     if dataset.groups is not None and len(set(zip(dataset.groups, labels, strict=True))) > len(set(dataset.groups)):
         raise SetupError("A group holds several classes, so splitting: classes would part it. Remove `group`.")
-
-
-def _one_sided_classes(dataset: Dataset, protocol: Protocol, each: list[Split]) -> list[str]:
-    if not (protocol.stratify and protocol.predicts) or dataset.groups is None or dataset.is_test is not None:
-        return []
-    lone = [np.setxor1d(dataset.labels[split.train], dataset.labels[split.test]) for split in each]
-    names = [repr(dataset.classes[code]) for code in np.unique(np.concatenate(lone))]
-    if not names:
-        return []
-    shown = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
-    where = "In these folds" if protocol.splitting == "folds" else "At this train_fraction"
-    return [f"{where} the groups do not let `stratify` put these classes on both sides: {shown}."]
-
-
-def _lost_to_unit_norm(dataset: Dataset, protocol: Protocol, first: Split) -> list[str]:
-    steps = protocol.preprocessing
-    if "unit_norm" not in steps:
-        return []
-    rows = with_noise_columns(dataset.features[first.train], protocol, first.number, Purpose.TRAINING_NOISE)
-    before = Preprocessor(steps[: steps.index("unit_norm")], dataset.text_columns).fit_transform(rows)[:_ROWS_COMPARED]
-    after = Preprocessor(["unit_norm"]).fit_transform(before)
-    n_before, n_after = len(np.unique(before, axis=0)), len(np.unique(after.round(12), axis=0))
-    advice = "It discards each row's length; `preprocessing: [standardize, unit_scale]` keeps it."
-    if n_after < 0.9 * n_before:
-        return [f"unit_norm merges {n_before:,} distinct training rows into {n_after:,}. {advice}"]
-    if before.shape[1] == 2:
-        return [f"unit_norm leaves only an angle of two features. {advice}"]
-    return []
