@@ -49,6 +49,9 @@ $defs:
       format: {minLength: 1, type: string}
       group: {minLength: 1, type: string}
       header: {type: boolean}
+      keep:
+        items: {minLength: 1, type: string}
+        type: array
       label: {minLength: 1, type: string}
       missing:
         items: {minLength: 1, type: string}
@@ -269,6 +272,10 @@ properties:
     minLength: 1
     type: string
   focus: {minLength: 1, type: string}
+  group_copies:
+    anyOf:
+    - {type: boolean}
+    - {type: 'null'}
   label_noise: {exclusiveMaximum: 1, minimum: 0, type: number}
   latex: {$ref: '#/$defs/Latex'}
   method_definitions:
@@ -345,6 +352,10 @@ properties:
   train_fraction:
     anyOf:
     - {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+    - {type: 'null'}
+  train_rows:
+    anyOf:
+    - {minimum: 2, type: integer}
     - {type: 'null'}
   tuning_metric:
     anyOf:

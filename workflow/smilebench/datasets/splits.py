@@ -157,9 +157,9 @@ class Splits:
 
     def save(self, path: Path) -> None:
         arrays = {f"{part}_{split.number}": getattr(split, part) for split in self.each for part in _PARTS}
-        remarks = {"warnings": np.array(self.warnings, dtype=str), "notes": np.array(self.notes, dtype=str)}
+        arrays |= {"warnings": np.array(self.warnings, dtype=str), "notes": np.array(self.notes, dtype=str)}
         with replacing(path) as temporary:
-            np.savez(temporary, count=len(self.each), **remarks, **arrays)
+            np.savez(temporary, count=len(self.each), **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Splits":

@@ -128,8 +128,9 @@ def _with_summary(plan: Plan, source: Source, earlier: dict[str, StoredRun]) -> 
             raise SetupError(
                 f"{name} read other rows or classes from the file of {source.name}. Remove it from `reuse`."
             )
-    warnings = Splits.load(plan.output / source.splits_file).warnings
-    return replace(source, summary=replace(summary, warnings=[*summary.warnings, *warnings]))
+    splits = Splits.load(plan.output / source.splits_file)
+    notes, warnings = [*summary.notes, *splits.notes], [*summary.warnings, *splits.warnings]
+    return replace(source, summary=replace(summary, notes=notes, warnings=warnings))
 
 
 def _with_sample_note(method: Method, datasets: list[str]) -> Method:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import smilebench
+from smilebench._errors import say
 from smilebench.datasets.dataset import Dataset
 from smilebench.pipeline import stages
 from smilebench.pipeline.batches import Batch
@@ -52,6 +53,8 @@ def _read_and_split(plan: Plan, name: str, in_memory: Mapping[str, Dataset]) -> 
         *_, splits = in_new_processes(calls, sys.path)
     else:
         *_, splits = [call() for call in calls]
+    for note in splits.notes:
+        say(f"{source.name}: {note}")
     dataset = in_memory.get(source.name) or Dataset.load(file)
     return [f"{source.name}: {text}" for text in (*dataset.warnings, *splits.warnings)]
 

@@ -46,6 +46,8 @@ def announce(plan: Plan, name: str, made: "Dataset | Splits") -> None:
     """Say what reading or splitting found."""
     source = plan.sources[name]
     if not isinstance(made, Dataset):
+        for note in made.notes:
+            say(f"{source.name}: {note}")
         for warning in made.warnings:
             say(f"Warning on {source.name}: {warning}")
     elif source.kind == "file":

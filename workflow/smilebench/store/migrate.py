@@ -26,7 +26,8 @@ def provenance(old: Fields, version: int, folder: Path) -> Fields:
         old = _with_origins(old, folder)
     if "manifest" in old:
         old = _without_code_hashes(old)
-    return old | {"methods": _with_moved_classes(old["methods"]), "config": _with_moved_classes(old["config"])}
+    config = {"protocol": "paper"} | old["config"]  # up to format 3 there was no other
+    return old | {"methods": _with_moved_classes(old["methods"]), "config": _with_moved_classes(config)}
 
 
 def fit(old: Fields, version: int) -> Fields:

@@ -48,7 +48,7 @@ class Provenance:
     notes: list[str]  # footnotes of the whole run, on results that were reused
     config: dict[str, Any]
     protocol: Protocol
-    departures: list[str]  # footnotes: where the settings leave the paper's protocol
+    departures: list[str]  # footnotes: where the settings leave the named protocol
     pipeline: str  # its version
     versions: dict[str, str]  # of the libraries
     commit: str | None  # of the folder that the run was started in
@@ -66,6 +66,11 @@ class Provenance:
     def metrics(self) -> list[str]:
         """The first leads the tables and the statistics."""
         return self.config.get("metrics", ALWAYS_SCORED)
+
+    @property
+    def protocol_name(self) -> str:
+        """paper or standard. The `departures` are from this one."""
+        return self.config.get("protocol", "paper")
 
     @property
     def latex(self) -> Latex:
