@@ -115,4 +115,4 @@ def test_a_bad_setting_is_named(settings, message):
 def test_the_theory_refuses_an_extension_but_only_if_it_is_asked_for(inside, key, value):
     with pytest.raises(SetupError, match=f"Remove {key}"):
         make_plan(config(**{key: value}), Targets(theory=True))
-    assert plan_for(config(**{key: value}), None, 1, None, "").theory is None
+    assert plan_for(config(**{key: value}), None, 1, None, "", will_run=False).theory is None

@@ -1,11 +1,11 @@
 rule download:
-    """Fetch, check and parse one of the paper's datasets. Local, because compute nodes often have no network."""
+    """Fetch, check and parse a built-in dataset or one of OpenML's. Local, because compute nodes often have no network."""
     output:
         data=DATA,
     log:
         OUT / "logs" / "read" / "{dataset}-{key}.log",
     wildcard_constraints:
-        dataset=datasets_of("download"),
+        dataset=datasets_of("download", "openml"),
     priority: 100
     localrule: True
     threads: 1

@@ -59,6 +59,7 @@ $defs:
       notes:
         items: {minLength: 1, type: string}
         type: array
+      openml: {minimum: 1, type: integer}
       path: {minLength: 1, type: string}
       preprocessing:
         items: {minLength: 1, type: string}

@@ -73,7 +73,8 @@ def evaluate(
         pairs = [_read_in_memory(name, given, config) for name, given in in_memory.items()]
         sources, arrays = [source for source, _ in pairs], {source.name: dataset for source, dataset in pairs}
         supplied = Supplied(sources, search_path=sys.path)
-        plan = make_plan(config, Targets(sweep=bool(config.sweep)), cores, "smilebench.evaluate", supplied)
+        targets = Targets(sweep=bool(config.sweep))
+        plan = make_plan(config, targets, cores, "smilebench.evaluate", supplied, will_run=True)
         if rules := [name for name, method in plan.methods.items() if method.settings.rule]:
             raise SetupError(f"Method {rules[0]!r} is a rule, which only the workflow can run: use `smilebench run`.")
         stored = carry_out(plan, cores, arrays, partial(warnings.warn, stacklevel=3))

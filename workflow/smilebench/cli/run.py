@@ -56,7 +56,8 @@ def request(
     with chdir(directory):
         use_working_folder()
         command = shlex.join(["smilebench", *options.words])
-        plan = plan_for(config, given, given.cores, given.jobs, command, supplied)
+        will_run = options.command != "plan" and not only_asks(given)
+        plan = plan_for(config, given, given.cores, given.jobs, command, will_run, supplied)
         return Request(plan, words, directory, only_asks(given), replaced_by_presets(files))
 
 

@@ -101,6 +101,7 @@ class MethodDefinition(Section):
 @dataclass(frozen=True)
 class DatasetDefinition(Section):
     path: Text = ""
+    openml: Count = 1
     extends: Text = ""
     label: Text = ""
     header: Flag = True

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from smilebench._errors import SetupError, suggest
-from smilebench._files import PROJECT, file_sha256, read_yaml
+from smilebench._files import PROJECT, RAW_DATA, file_sha256, read_json, read_yaml
 from smilebench.config.model import Config, shown
 from smilebench.config.protocol import Protocol
 
@@ -15,6 +15,7 @@ READER_VERSION = 2  # raised when the same file and options give other values, w
 _BYTES_PER_ROW = 100
 _SMALL_ROWS = 10_000
 _GIVING_A_SPLIT = {"test", "test_label", "test_features", "split_column"}
+_WITH_OPENML = {"openml", "label", "drop", "keep", "categorical", "missing", "group", "split_column"}
 _ONE_SPLIT = (
     "The split is given. One split shows how the methods fare on these test rows; "
     "it cannot show how much that varies, nor whether a difference is more than noise."
@@ -77,7 +78,7 @@ class Source:
     identity: dict[str, Any]  # all that decides its values
     notes: list[str]  # footnotes
     protocol: Protocol  # the run's, but for its own preprocessing or a given split
-    kind: str = ""  # download, generated, file, arrays, or stored: the parsed data of a run
+    kind: str = ""  # download, generated, file, openml, arrays, or stored: the parsed data of a run
     options: dict[str, Any] = field(default_factory=dict)  # the arguments of a file's reader, or the `built_in` name
     summary: Summary | None = None
     file: str = ""  # the parsed data and its splits, relative to the run's folder
@@ -92,6 +93,8 @@ class Source:
         """Without reading the data."""
         if self.kind == "file":
             return 1 + Path(self.options["path"]).expanduser().stat().st_size // _BYTES_PER_ROW
+        if self.kind == "openml":
+            return self.identity.get("rows", 1)
         return self.summary.rows if self.summary else self.built_in.rows
 
     @property
@@ -118,10 +121,13 @@ def resolve_source(name: str, config: Config, in_memory: bool = False) -> Source
         source = _users_source(name, options, protocol, "arrays")
     elif options.keys() == {"extends"}:
         source = _built_in_source(name, options["extends"], protocol, config)
+    elif "openml" in options:
+        source = _users_source(name, options, protocol, "openml")
+        source = replace(source, identity=openml_identity(name, options))
     elif "path" in options and "extends" not in options:
         source = _users_source(name, options, protocol, "file")
     else:
-        raise SetupError(f"Dataset {name!r} needs a `path`; or `extends`, with no options for reading a file.")
+        raise SetupError(f"Dataset {name!r} needs a `path` or `openml`; or `extends`, with no options for reading.")
     if protocol != config.protocol:
         notes = [*notes, f"Its preprocessing is {shown(steps)}."]
     return replace(source, label=title or source.label, notes=[*source.notes, *notes])
@@ -140,6 +146,20 @@ def file_identity(name: str, options: dict[str, Any]) -> dict[str, Any]:
     suffix = "".join(path.suffixes[-2:]) if is_packed else path.suffix
     identity["sha256"] = identity.pop("path")
     return identity | {"suffix": suffix, "reader": READER_VERSION}
+
+
+def openml_pin(number: int) -> Path:
+    """The file that says which values an OpenML dataset had when it was first fetched."""
+    return RAW_DATA / f"openml_{number}" / "values.json"
+
+
+def openml_identity(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """Its options and its values. Until it is fetched, the values are not known."""
+    if others := options.keys() - _WITH_OPENML:
+        raise SetupError(f"Dataset {name!r}: `{min(others)}` does not go with `openml`.")
+    identity = {key: sorted(value) if isinstance(value, list) else value for key, value in options.items()}
+    pin = openml_pin(options["openml"])
+    return identity | (read_json(pin) if pin.exists() else {}) | {"reader": READER_VERSION}
 
 
 def _built_in_source(name: str, original: str, protocol: Protocol, config: Config) -> Source:

@@ -1,11 +1,12 @@
 """The first stage: from a Source to a Dataset. Each kind imports only its own reader, which jobs pay for."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from smilebench._errors import SetupError
 from smilebench._files import RAW_DATA
-from smilebench.config.sources import Source, file_identity
+from smilebench.config.sources import Source, file_identity, openml_identity
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.generate import generate
 
@@ -14,11 +15,25 @@ def read(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:
     """The dataset of any source. A run's jobs note in `hosts_folder` which hosts are down."""
     if source.kind == "download":
         return _downloaded(source, mirror, hosts_folder)
+    if source.kind == "openml":
+        from smilebench.datasets.openml import read_openml
+
+        return read_openml(source)
     if source.kind == "generated":
         return generate(source.identity["generator"])
     if source.kind == "stored":
         return Dataset.load(Path(source.options["path"]), source.options.get("missing", ()))
     return read_file(source)
+
+
+def with_known_values(source: Source) -> Source:
+    """An OpenML dataset is known by its values, so its first download must come before its keys are made."""
+    if source.kind != "openml" or "values" in source.identity:
+        return source
+    from smilebench.datasets.openml import read_openml
+
+    read_openml(source)
+    return replace(source, identity=openml_identity(source.name, source.options))
 
 
 def _downloaded(source: Source, mirror: str | None, hosts_folder: Path) -> Dataset:

@@ -11,6 +11,7 @@ from smilebench._files import PROJECT, digest
 from smilebench.config.methods import Method, require_defined, resolve_method
 from smilebench.config.model import Config
 from smilebench.config.sources import Source, resolve_source
+from smilebench.datasets.read import with_known_values
 from smilebench.pipeline.batches import Batch, deal
 from smilebench.pipeline.cells import Cell, CellPlanner, contents
 from smilebench.pipeline.inspection import inspect_methods
@@ -103,15 +104,23 @@ class Plan:
 
 
 def make_plan(
-    config: Config, targets: Targets = Targets(), cores: int = 1, command: str = "", supplied: Supplied = Supplied()
+    config: Config,
+    targets: Targets = Targets(),
+    cores: int = 1,
+    command: str = "",
+    supplied: Supplied = Supplied(),
+    will_run: bool = False,
 ) -> Plan:
-    """Work out a run. Nothing is written, downloaded or parsed."""
+    """Work out a run. Nothing is written, downloaded or parsed, but a new OpenML dataset if it `will_run`."""
     output = Folder(config.output)
     output.check()
     if any(output.is_at(Path(folder)) for folder in config.reuse):
         raise SetupError("reuse names the output_dir itself, whose finished cells are kept anyway; remove one of them.")
     pipeline, run_id, columns = pipeline_code(), uuid.uuid4().hex[:12], config.columns
-    sources = {name: with_files(source, pipeline) for name, source in _sources(config, targets, supplied).items()}
+    sources = _sources(config, targets, supplied)
+    if will_run:
+        sources = {name: with_known_values(source) for name, source in sources.items()}
+    sources = {name: with_files(source, pipeline) for name, source in sources.items()}
     methods = _methods(config, targets, supplied)
     code = inspect_methods({name: method.settings for name, method in methods.items()}, supplied.search_path)
     inputs = [source.options[key] for source in sources.values() for key in source.options.keys() & {"path", "test"}]

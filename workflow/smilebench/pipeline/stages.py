@@ -50,7 +50,7 @@ def announce(plan: Plan, name: str, made: "Dataset | Splits") -> None:
             say(f"{source.name}: {note}")
         for warning in made.warnings:
             say(f"Warning on {source.name}: {warning}")
-    elif source.kind == "file":
+    elif source.kind in ("file", "openml"):
         say("\n".join([f"Dataset {source.name}:", *made.notes, *(f"Warning: {text}" for text in made.warnings)]))
 
 

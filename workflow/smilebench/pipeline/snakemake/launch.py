@@ -41,6 +41,7 @@ def plan_for(
     cores: int | None,
     nodes: int | None,
     command: str,
+    will_run: bool,
     supplied: Supplied = Supplied(),
 ) -> Plan:
     """`given` is Snakemake's command line; without one, any target could be asked for."""
@@ -50,7 +51,7 @@ def plan_for(
         )
     possible = Targets(theory=not config.extensions_in_use(), sweep=bool(config.sweep))
     targets = targets_of(given, config.output) if given else possible
-    return make_plan(config, targets, min(filter(None, [cores, nodes]), default=1), command, supplied)
+    return make_plan(config, targets, min(filter(None, [cores, nodes]), default=1), command, supplied, will_run)
 
 
 @contextmanager

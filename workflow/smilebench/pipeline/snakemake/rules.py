@@ -97,7 +97,8 @@ def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
     given = snakemake.cli.get_argument_parser().parse_known_args(sys.argv[1:] if is_command else [])[0]
     is_ours = is_command and workflow.modifier.is_main_snakefile()  # or else it could ask for any target
     command = shlex.join(["snakemake", *sys.argv[1:]])
-    plan = plan_for(config, given if is_ours else None, resources.cores, resources.nodes, command)
+    will_run = not only_asks(given)
+    plan = plan_for(config, given if is_ours else None, resources.cores, resources.nodes, command, will_run)
     for line in replaced_by_presets([DEFAULTS, *files]):
         say(line)
     stack = ExitStack()
