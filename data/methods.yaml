@@ -27,7 +27,7 @@ methods:
   itml:
     title: ITML
     estimator: smilebench.learners._metric_learn.ITML
-    version: 1
+    version: 2
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
     neighbors: 1
     keeps: [components_]
@@ -57,7 +57,7 @@ methods:
   gmml:
     title: GMML
     estimator: smilebench.learners.GMML
-    version: 1
+    version: 2
     grid: {t: [0.1, 0.3, 0.5, 0.7, 0.9]}
     neighbors: 5
     keeps: [components_]
@@ -104,7 +104,7 @@ methods:
   itml_fast:
     title: ITML (compiled)
     estimator: smilebench.learners.ITML
-    version: 1
+    version: 2
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
     neighbors: 1
     keeps: [components_]
@@ -123,7 +123,7 @@ methods:
   itml_legacy:
     title: ITML (0.3.0's map)
     estimator: smilebench.learners._legacyitml.LegacyITML
-    version: 1
+    version: 2
     grid: {gamma: [0.25, 0.5, 1, 2, 4]}
     neighbors: 1
     keeps: [components_]
@@ -235,7 +235,7 @@ methods:
   kissme:
     title: KISSME
     estimator: smilebench.learners.KISSME
-    version: 1
+    version: 2
     grid: {shrinkage: [0.1, 0.5, 0.9]}
     neighbors: 1
     keeps: [components_, mean_]
@@ -244,7 +244,7 @@ methods:
   adapter:
     title: Linear adapter
     estimator: smilebench.learners.LinearAdapter
-    version: 1
+    version: 2
     grid: {regularization: [0.003, 0.03, 0.3]}
     neighbors: 1
     keeps: [components_, mean_]
@@ -252,12 +252,11 @@ methods:
     notes: ["smilebench's own: a linear map under the supervised contrastive loss.", "Its settings were tried with the five wide datasets' test scores in view."]
   lda:
     title: LDA
-    estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
+    estimator: smilebench.learners.LDA
     version: 1
-    params: {solver: eigen}
     grid: {shrinkage: [0.1, 0.5, 0.9]}
     neighbors: 1
-    keeps: [scalings_]
+    keeps: [components_]
     limits: *wide_limits
 
   # Controls
@@ -272,7 +271,12 @@ methods:
     limits: {rows: 200000}
   knn5: {<<: *plain_knn, neighbors: 5}
   knn: {<<: *plain_knn, neighbors: tuned}
-  unlearned: {<<: *plain_knn, title: Unlearned}  # knn1 by a name that suits retrieval
+  unlearned:  # knn1 by a name that suits retrieval, and PCA if it is given n_components
+    title: Unlearned
+    estimator: smilebench.learners._unlearned.Unlearned
+    version: 1
+    neighbors: 1
+    limits: {rows: 200000}
   logistic:
     title: Logistic
     estimator: sklearn.linear_model.LogisticRegression

@@ -30,7 +30,7 @@ def test_passes_scikit_learns_checks_with_its_defaults(name):
 @pytest.mark.parametrize(
     ("estimator", "candidates", "preparations"),
     [
-        (GMML(random_state=0), [{"t": 0.1}, {"t": 0.9}], 1),
+        (GMML(random_state=0), [{"t": 0.1}, {"t": 0.9}, {"t": 0.9, "shrinkage": 0.5}], 1),
         (DMPL(random_state=0), [{"mu": 0.3}, {"mu": 0.7}], 1),
         (RVML(), [{"regularization": value} for value in (1e-3, 1e-5, 1.0)], 1),
         (LMNN(), [{"n_neighbors": k, "regularization": value} for k in (1, 2) for value in (0.1, 0.5)], 2),
@@ -80,7 +80,7 @@ def test_a_subclass_has_the_parameters_of_its_own_constructor():
             super().__init__(t)
             self.label = label
 
-    assert GMML().get_params().keys() == {"t", "n_components", "n_pairs", "random_state"}
+    assert GMML().get_params().keys() == {"t", "shrinkage", "n_components", "n_pairs", "random_state"}
     assert next(Labelled().fit_grid(*blobs(), [{"t": 0.2}])).get_params() == {"t": 0.2, "label": "mine"}
 
 

@@ -5,9 +5,10 @@ import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import log_softmax
 from sklearn.covariance import shrunk_covariance
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import normalize
 
-from smilebench.learners import GMML, KISSME, LinearAdapter, _gmml, _nca
+from smilebench.learners import GMML, KISSME, LDA, LinearAdapter, _gmml, _nca
 from smilebench.learners._linearadapter import objective
 from smilebench.metrics import Space
 
@@ -40,16 +41,31 @@ def test_kissme_is_the_difference_of_the_inverse_covariances_of_all_pairs(shrink
     np.testing.assert_allclose(
         metric_of(KISSME(shrinkage).fit(X, y)), directions * values.clip(0) @ directions.T, atol=1e-10
     )
-    reduced = np.linalg.eigvalsh(metric_of(KISSME(shrinkage, n_components=3).fit(X, y)))
-    np.testing.assert_allclose(reduced, [0] * 7 + list(values[-3:]), atol=1e-10)
 
 
-def test_kissme_names_what_it_cannot_invert():
+@pytest.mark.parametrize("shrinkage", [0, 0.1, 0.9])
+@pytest.mark.parametrize(("n_classes", "size"), [(2, None), (5, None), (5, 2), (12, None)])
+def test_lda_is_scikit_learns_map(n_classes, size, shrinkage):
+    X, y = vectors(n_classes)
+    X, y = X[7:], y[7:]  # classes of unequal sizes
+    ours = LDA(shrinkage, n_components=size).fit(X, y).transform(X)
+    theirs = LinearDiscriminantAnalysis("eigen", shrinkage, n_components=size).fit(X, y).transform(X)
+    np.testing.assert_allclose(ours * np.sign(ours[0] * theirs[0]), theirs, atol=1e-8)
+
+
+def test_lda_gives_as_many_directions_as_the_classes_allow():
+    X, y = vectors(n_classes=4)
+    np.testing.assert_array_equal(LDA(n_components=8).fit(X, y).components_, LDA().fit(X, y).components_)
+    assert LDA().fit(X, y).components_.shape == (3, 10)
+
+
+@pytest.mark.parametrize("learner", [KISSME, LDA])
+def test_a_learner_names_what_it_cannot_invert(learner):
     X, y = vectors(per_class=2, width=40)
     with pytest.raises(ValueError, match="shrinkage must be larger"):
-        KISSME(0).fit(X, y)
+        learner(0).fit(X, y)
     with pytest.raises(ValueError, match="two different rows of one class"):
-        KISSME().fit(X[y], y)  # the rows of a class are copies
+        learner().fit(X[y], y)  # the rows of a class are copies
 
 
 def test_the_adapters_loss_is_its_formula_and_its_gradient_is_the_slope():
@@ -101,11 +117,12 @@ def test_a_penalty_that_would_make_the_adapter_diverge_is_refused():
     np.testing.assert_allclose(LinearAdapter(10).fit(*vectors()).components_, np.eye(10), atol=0.25)
 
 
-def test_above_40_classes_gmml_solves_its_equation_for_all_pairs():
+@pytest.mark.parametrize("shrinkage", [0, 0.3])
+def test_above_40_classes_gmml_solves_its_equation_for_all_pairs(shrinkage):
     X, y = vectors(n_classes=41, per_class=4)
     X, y = X[5:], y[5:]  # classes of unequal sizes
-    same, other = scatters_pair_by_pair(X, y)
-    metric = metric_of(GMML().fit(X, y))
+    same, other = ((1 - shrinkage) * S + shrinkage * np.trace(S) / 10 * np.eye(10) for S in scatters_pair_by_pair(X, y))
+    metric = metric_of(GMML(shrinkage=shrinkage).fit(X, y))
     np.testing.assert_allclose(metric @ same @ metric, other, rtol=1e-8)
 
 
@@ -113,11 +130,11 @@ def test_gmml_sums_a_large_draw_in_parts_to_the_same_metric(monkeypatch):
     X, y = vectors(n_classes=40, per_class=4)
     whole = metric_of(GMML(random_state=0).fit(X, y))
     assert not np.allclose(whole, metric_of(GMML(random_state=1).fit(X, y)))
-    monkeypatch.setattr(_gmml, "_CELLS_AT_ONCE", 7000)
+    monkeypatch.setattr(_gmml, "_VALUES_AT_ONCE", 7000)
     np.testing.assert_allclose(metric_of(GMML(random_state=0).fit(X, y)), whole, rtol=1e-8)
 
 
-@pytest.mark.parametrize("learner", [GMML(), KISSME(), LinearAdapter(max_iter=3)])
+@pytest.mark.parametrize("learner", [GMML(), KISSME(), LDA(), LinearAdapter(max_iter=3)])
 def test_1000_classes_take_a_few_times_the_memory_of_their_rows(learner):
     X, y = vectors(n_classes=1000, per_class=10, width=100)
     tracemalloc.start()

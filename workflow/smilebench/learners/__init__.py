@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from smilebench.learners._gmml import GMML
     from smilebench.learners._itml import ITML
     from smilebench.learners._kissme import KISSME
+    from smilebench.learners._lda import LDA
     from smilebench.learners._linearadapter import LinearAdapter
     from smilebench.learners._lmnn import LMNN
     from smilebench.learners._nca import NCA
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 __all__ = ["DMLMJ", "DMPL", "GMML", "ITML", "LMNN", "NCA", "R2LML", "RVML", "SMILE", "SNC"]  # the paper's
 __all__ += ["RFM", "ProtoNN", "SoftmaxSMILE"]
-__all__ += ["KISSME", "LinearAdapter"]  # for embeddings
+__all__ += ["KISSME", "LDA", "LinearAdapter"]  # for embeddings
 
 
 def __getattr__(name: str) -> Any:

@@ -45,7 +45,7 @@ class ITML(LinearMap):
         The metric to start from and stay near, which must be positive definite.
         "covariance" is the inverse covariance of the paired rows.
     n_components : int, default=None
-        Keep this many leading eigenvectors of the metric; None keeps the whole metric.
+        Keep this many principal components of the mapped training rows; None keeps the whole metric.
     random_state : int, RandomState instance or None, default=None
         Seeds the pairs, on which the result depends strongly.
 
@@ -117,7 +117,7 @@ class ITML(LinearMap):
             raise ValueError("ITML's metric overflowed; standardise the features.")
         if not converged:
             warnings.warn(f"ITML had not converged at max_iter={self.max_iter}.", ConvergenceWarning, stacklevel=3)
-        self.components_ = leading_part(self._map_of(metric), self.n_components)
+        self.components_ = leading_part(self._map_of(metric), X, self.n_components)
         self.bounds_ = bounds.copy()
         self.n_iter_ = sweeps
 

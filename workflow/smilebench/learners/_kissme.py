@@ -4,8 +4,8 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from smilebench.learners._shared.base import FLAT, Count, Share
-from smilebench.learners._shared.centred import CentredMap, within_classes
+from smilebench.learners._shared.base import FLAT, Count, Share, leading_part
+from smilebench.learners._shared.centred import CentredMap, covariances
 
 Spectrum = tuple[np.ndarray, np.ndarray]  # eigenvalues ascending, and the eigenvectors as columns
 
@@ -22,7 +22,7 @@ class KISSME(CentredMap):
     shrinkage : float, default=0.5
         s in (1 - s) S + s (tr S / d) I, which replaces each covariance S.
     n_components : int, default=None
-        Keep this many leading eigenvectors of the metric; None keeps the whole metric.
+        Keep this many principal components of the mapped training rows; None keeps the whole metric.
 
     Attributes
     ----------
@@ -48,14 +48,14 @@ class KISSME(CentredMap):
 
     def _prepare(self, X: np.ndarray, codes: np.ndarray) -> list[Spectrum]:
         """Shrinking leaves the eigenvectors, so a grid shares them."""
-        return [np.linalg.eigh(rows.T @ rows / len(X)) for rows in (within_classes(X, codes), X - X.mean(axis=0))]
+        return [np.linalg.eigh(covariance) for covariance in covariances(X, codes)]
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: list[Spectrum]) -> None:
-        size, (within, total) = self._output_size(self.n_components), prepared
+        within, total = prepared
         if not within[0][-1] > FLAT**4 * total[0][-1]:
             raise ValueError("KISSME needs two different rows of one class, for the covariance within classes.")
         values, vectors = np.linalg.eigh(self._inverse(within) - self._inverse(total))
-        self.components_ = (vectors * np.sqrt(values.clip(0))).T[::-1][:size].copy()
+        self.components_ = leading_part((vectors * np.sqrt(values.clip(0))).T[::-1].copy(), X, self.n_components)
         self.mean_ = X.mean(axis=0)
 
     def _inverse(self, spectrum: Spectrum) -> np.ndarray:

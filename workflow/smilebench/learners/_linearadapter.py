@@ -34,7 +34,7 @@ class LinearAdapter(CentredMap):
     learning_rate : float, default=0.3
         The first step's length, which falls linearly to 0.
     n_components : int, default=None
-        Keep this many leading eigenvectors of the metric; None keeps the whole metric.
+        Keep this many principal components of the mapped training rows; None keeps the whole metric.
     random_state : int, RandomState instance or None, default=None
         Seeds the batches.
 
@@ -76,7 +76,7 @@ class LinearAdapter(CentredMap):
             velocity *= _MOMENTUM
             velocity += objective(L, rows[batch], codes[batch], float(self.temperature), float(self.regularization))[1]
             L -= float(self.learning_rate * (1 - step / self.max_iter)) * velocity
-        self.components_, self.n_iter_ = leading_part(L.astype(np.float64), self.n_components), self.max_iter
+        self.components_, self.n_iter_ = leading_part(L.astype(np.float64), X, self.n_components), self.max_iter
 
     def _batches(self, codes: np.ndarray) -> Iterator[np.ndarray]:
         """Among very many classes, few rows of a wholly random batch would find a partner."""

@@ -47,7 +47,8 @@ class ITML(StockITML):
         return [*StockITML._get_param_names(), "n_components"]
 
     def fit(self, X: np.ndarray, y: np.ndarray, bounds: Any = None) -> Self:
-        self.components_: np.ndarray = leading_part(super().fit(X, y, bounds).components_, self.n_components)
+        whole = super().fit(X, y, bounds).components_
+        self.components_: np.ndarray = leading_part(whole, self._prepare_inputs(X), self.n_components)
         return self
 
     def fit_grid(self, X: np.ndarray, y: np.ndarray, candidates: Sequence[Mapping[str, Any]]) -> Iterator[Any]:

@@ -153,14 +153,18 @@ def exp_above_underflow(exponents: np.ndarray) -> np.ndarray:
     return np.exp(exponents + lift)
 
 
-def leading_part(components: np.ndarray, n_components: int | None) -> np.ndarray:
-    """The map on the leading eigenvectors of its metric, each times the root of its eigenvalue. None keeps it whole."""
+def leading_part(components: np.ndarray, X: np.ndarray, n_components: int | None) -> np.ndarray:
+    """The map, followed by a projection on the principal components of the mapped rows X. None keeps it whole.
+
+    The metric's own leading eigenvectors would be the directions that it stretches most, where the rows hardly vary.
+    """
     if n_components is None:
         return components
     if not isinstance(n_components, Integral) or not 1 <= n_components <= len(components):
         raise ValueError(f"n_components must be from 1 to n_features = {len(components)}, got {n_components!r}.")
-    _, scales, directions = np.linalg.svd(components)
-    return (scales[:, None] * directions)[:n_components]
+    mapped = (X - X.mean(axis=0)) @ components.T
+    _, directions = np.linalg.eigh(mapped.T @ mapped)
+    return directions.T[::-1][:n_components] @ components
 
 
 def shuffled_classes(codes: np.ndarray, random_state: Seed) -> list[np.ndarray]:

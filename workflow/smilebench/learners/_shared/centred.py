@@ -21,3 +21,8 @@ def within_classes(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
     sums = np.zeros((codes.max() + 1, X.shape[1]))
     np.add.at(sums, codes, X)
     return X - (sums / np.bincount(codes)[:, None])[codes]
+
+
+def covariances(X: np.ndarray, codes: np.ndarray) -> list[np.ndarray]:
+    """The covariance within classes, pooled over them, and the total one."""
+    return [rows.T @ rows / len(X) for rows in (within_classes(X, codes), X - X.mean(axis=0))]
