@@ -25,7 +25,7 @@ from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
 from smilebench.reporting.tables.write import write_tables
-from smilebench.reporting.text import Text
+from smilebench.reporting.text import Table, Text
 from smilebench.store.folder import Folder
 
 FIGURES = ["accuracy_cost", "critical_difference", "ranking", "reproduction"]
@@ -72,7 +72,8 @@ def test_every_link_has_its_target(paper):
 
 def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
     stored, page = tmp_path / "a run #1", tmp_path / "page"
-    run = replace(make_run({"d": {"smile": [80, "singular"], "a": ["x", "x"]}}), folder=stored)
+    cells = {"d": {"smile": [80, "singular"], "a": ["x", "x"]}}
+    run = replace(make_run(cells, command="smilebench run"), folder=stored)
     run.provenance.config.update(output_dir="a run #1", notice="Only <a> demo.")
     run.scores.loc[0, ["params", "warnings"]] = ['{"C": 0.1, "neighbors": 3}', "slow"]
     run.save(stored)
@@ -228,10 +229,10 @@ def test_another_page_can_use_the_style(tmp_path):
     template.write_text(
         '{% extends "base.html" %}{% from "macros.html" import figure, footnote_list, table %}'
         "{% block main %}{% call figure(image, 'Empty') %}A caption{% endcall %}"
-        "{% call(row) table('Numbers', ['x']) %}{{ row(number) }}{% endcall %}{{ footnote_list() }}{% endblock %}"
+        "{{ table(numbers) }}{{ footnote_list() }}{% endblock %}"
     )
-    number = Text("1", ["A footnote"])
-    write_page(tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), number=number)
+    numbers = Table("Numbers", [Text("x")], [[Text("1", ["A footnote"])]])
+    write_page(tmp_path / "report.html", template, image=save_figure(Figure, tmp_path / "a.b"), numbers=numbers)
     assert words(tmp_path) == "A caption Numbers x 1 a a A footnote"
     assert (tmp_path / "a.b.pdf").exists()
 

@@ -129,7 +129,8 @@ class Run(store.StoredRun):
         from smilebench.reporting.tables.write import printed_table
 
         results = Results(self)
-        tables = [printed_table(results, name) for name in (["table1", "controls"] if results.controls else ["table1"])]
+        names = ["table1", "controls"] if results.controls else ["table1"]
+        tables = [replace(printed_table(results, name), remarks=()) for name in names]  # they follow the last table
         return render(TEMPLATES / "notebook.html", tables=tables, remarks=results.remarks())
 
     def __repr__(self) -> str:
@@ -144,6 +145,7 @@ def load(folder: str | os.PathLike[str]) -> Run:
 
 
 def read_sweep(folder: Path) -> pd.DataFrame | None:
+    """A run's sweep.csv, if it has a readable one."""
     text = dict.fromkeys(("dataset", "method", "reason", "params", "warnings"), unguard)
     with suppress(FileNotFoundError, ValueError):  # a damaged one does not keep the scores from loading
         sweep = pd.read_csv(folder / SWEEP[0], converters=text, keep_default_na=False, na_values=[""])

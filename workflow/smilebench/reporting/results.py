@@ -14,12 +14,14 @@ from smilebench.metrics import METRICS
 from smilebench.reporting.text import DATASET_HEADING, Text, listing, one_line, sentence, tenths
 from smilebench.store.run import StoredRun
 
+Cell = tuple[str, str]  # dataset, method
+
 AVERAGE_ROW = "Average"
 BEST_ROW = "# of best"
 COST_COLUMNS = ["tune_seconds", "fit_seconds", "predict_seconds", "model_size"]
 
 
-class Summary(NamedTuple):
+class MeanAndStd(NamedTuple):
     """One score in percent over the ok splits. Both frames are datasets x methods, NaN without a value."""
 
     mean: pd.DataFrame
@@ -27,7 +29,7 @@ class Summary(NamedTuple):
 
 
 class Results:
-    """Datasets and methods go by name; labels are for display only. The run's scores must have the metric."""
+    """A run's scores by one metric, which they must have. Datasets and methods go by name; labels are for display."""
 
     def __init__(self, run: StoredRun, metric: str | None = None) -> None:
         self.provenance, self.folder = run.provenance, run.folder
@@ -46,8 +48,10 @@ class Results:
         self.cell_info = {(cell.dataset, cell.method): cell for cell in run.provenance.cells}
         self.dataset_label = _distinct_labels(run.provenance.datasets, taken=(AVERAGE_ROW, BEST_ROW))
         self.method_label = _distinct_labels(run.provenance.methods, taken=(DATASET_HEADING,))
+        self.focus_label = self.method_label.get(run.provenance.focus, "")  # empty if the run lacks the focus
+        self.n_failed = len(self.scores) - len(self.ok)  # splits
         self.n_ok = self.by_cell("split", "count").fillna(0).astype(int)
-        self.leading = self.summary(self.metric)
+        self.leading = self.mean_and_std(self.metric)
         self.scored_datasets = list(self.leading.mean.dropna(how="all").index)
         self.incomplete = self.n_ok.lt(pd.Series(self.n_splits), axis=0)
 
@@ -56,8 +60,9 @@ class Results:
         values = self.ok.groupby(["dataset", "method"])[column].agg(statistic).unstack()
         return values.reindex(index=self.datasets, columns=list(self.method_info)).astype(float)
 
-    def summary(self, score: str) -> Summary:
-        return Summary(100 * self.by_cell(score, "mean"), 100 * self.by_cell(score, "std"))
+    def mean_and_std(self, score: str) -> MeanAndStd:
+        """Of any metric that the scores have."""
+        return MeanAndStd(100 * self.by_cell(score, "mean"), 100 * self.by_cell(score, "std"))
 
     @cached_property
     def costs(self) -> dict[str, pd.DataFrame]:
@@ -165,6 +170,7 @@ def comparable_averages(means: pd.DataFrame) -> pd.Series:
 
 
 def leaders(averages: pd.Series) -> list[str]:
+    """The names with the highest average at one decimal."""
     printed = averages.map(tenths)
     return list(printed.index[printed == printed.max()])
 

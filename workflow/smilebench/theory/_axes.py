@@ -40,7 +40,7 @@ class Canvas:
 
 
 def log_axis(axes: "Axes", ticks: Any) -> None:
-    """Linear where 0 must be shown, since a logarithmic axis would drop it."""
+    """Give the x axis these ticks. It stays linear where 0 must be shown, which a logarithmic axis would drop."""
     if min(ticks) > 0:
         axes.set_xscale("log")
     axes.set_xticks(list(ticks), [f"{tick:g}" for tick in ticks])
@@ -57,20 +57,20 @@ def shaded(table: pd.DataFrame, column: str = "n") -> list[tuple[Any, pd.DataFra
 
 
 def with_band(axes: "Axes", x: Any, rows: pd.DataFrame, column: str, scale: float = 1, **style: Any) -> None:
-    """A mean and its interval."""
+    """Draw a mean and its interval."""
     (line,) = axes.plot(x, scale * rows[column], **style)
     low, high = scale * rows[f"{column}_low"], scale * rows[f"{column}_high"]
     axes.fill_between(x, low, high, color=line.get_color(), alpha=0.15, lw=0)
 
 
 def plot_share(axes: "Axes", x: Any, rows: pd.DataFrame, **style: Any) -> None:
-    """The share of predictions in the larger class, which shows a collapse."""
+    """Draw the share of predictions in the larger class, which shows a collapse."""
     axes.plot(x, 100 * rows["larger_class_share"], clip_on=False, **style)
     axes.set(ylabel=SHARE, ylim=(0, 100), yticks=[0, 50, 100])
 
 
 def plot_radii(axes: "Axes", share: "Axes", table: pd.DataFrame) -> None:
-    """The curves of Figure 2, one to a sample size, and below them the larger class's share."""
+    """Draw the curves of Figure 2, one to a sample size, and below them the larger class's share."""
     for n, rows, colour in shaded(table):
         axes.plot(rows["iteration"], rows["radius"], color=colour, label=f"n = {n}")
         plot_share(share, rows["iteration"], rows, color=colour)

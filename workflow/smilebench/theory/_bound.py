@@ -71,11 +71,13 @@ def theorem3_log_bound(
 
 
 def log10_gap_bound(n: int, constants: Mapping[Any, Any], log10_c2: float) -> float:
+    """log₁₀ of Theorem 3's bound at the confidence 1 − DELTA, from an experiment's estimated `constants`."""
     given = {key: constants[key] for key in ("n_parameters", "classifier_lipschitz")}
     return theorem3_log_bound(DELTA / 2, DELTA / 2, n=n, log_c2=log10_c2 * LN_10, **given) / LN_10
 
 
 def log10_paper_c2(steps: int, rate: float, smoothness: float) -> float:
+    """log₁₀ C2 for steps of one size, by the paper's η = 1 + α L_s."""
     return log_c2(np.full(steps, rate), 1 + rate * smoothness) / LN_10
 
 

@@ -21,7 +21,7 @@ Frames = dict[str, pd.DataFrame]
 
 @dataclass(frozen=True)
 class Draw:
-    """For measuring a generalisation gap: a start, training rows and test rows, with no row in common.
+    """A start, training rows and test rows with no row in common, for measuring a generalisation gap.
 
     The theorem presumes a start that does not depend on the sample. So k-means gets a quarter of a split's training
     rows, which serve for nothing else, and the gap at step 0 is 0 on average.
@@ -98,7 +98,7 @@ class Inputs:
 
 
 def spaced_iterations(steps: int, count: int) -> list[int]:
-    """Up to `count`, from 0 to `steps`; closer together at first, where the parameters move fastest."""
+    """Up to `count` iterations from 0 to `steps`, closer together at first, where the parameters move fastest."""
     return sorted({round(steps * share**2) for share in np.linspace(0, 1, count)})
 
 
@@ -119,7 +119,7 @@ def own_share(problem: Problem, w: np.ndarray) -> float:
 
 
 def gaps(train: Problem, test: Problem, w: np.ndarray) -> dict[str, float]:
-    """`gap` is in the surrogate loss."""
+    """Loss and error on both sides, and their differences: `gap` in the surrogate loss, and `error_gap`."""
     train_loss, test_loss = train.losses(w).mean(), test.losses(w).mean()
     train_error, test_error = train.error(w), test.error(w)
     return {

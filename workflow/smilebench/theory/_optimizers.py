@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
 
-from smilebench._files import PROJECT, read_yaml
 from smilebench.theory._problem import ALL, Problem, Rows
 
 _RECORD_GROWTH = 1.15  # records are evenly spaced on a logarithmic axis of passes
@@ -16,6 +15,8 @@ _POPULATION, _ELITE, _MEMORY = 50, 10, 0.8  # of the cross-entropy method
 
 @dataclass(frozen=True)
 class Setup:
+    """What every optimiser is given besides its start."""
+
     rate: float  # at most 1 / L_s
     radius: float  # of the ball around 0, for the two methods that keep to one
     batch_size: int
@@ -23,7 +24,10 @@ class Setup:
 
 
 class Meter:
-    """A value, a gradient, both at one point, or a Hessian-vector product each cost one pass over the rows."""
+    """An objective that counts the passes over its rows, and records the iterates.
+
+    A value, a gradient, both at one point, or a Hessian-vector product each cost one pass.
+    """
 
     def __init__(self, objective: Problem, budget: float) -> None:
         self.objective, self._budget, self._rows_read = objective, budget, 0
@@ -146,6 +150,16 @@ def _by_scipy(meter: Meter, w: np.ndarray, **arguments: Any) -> None:
     minimize(meter.value_and_gradient, w, jac=True, callback=report, **arguments)
 
 
-_IN_ORDER = (gradient_descent, nesterov, projected_gradient, frank_wolfe, newton, lbfgs, sgd, svrg, cross_entropy)
-OPTIMIZERS = {optimizer.__name__: optimizer for optimizer in _IN_ORDER}
-TITLES = read_yaml(PROJECT / "data" / "optimizers.yaml")
+_TITLED = {
+    gradient_descent: "Gradient descent",
+    nesterov: "Nesterov",
+    projected_gradient: "Projected gradient",
+    frank_wolfe: "Frank-Wolfe",
+    newton: "Damped Newton",
+    lbfgs: "L-BFGS",
+    sgd: "SGD",
+    svrg: "SVRG",
+    cross_entropy: "Cross-entropy",
+}
+OPTIMIZERS = {optimizer.__name__: optimizer for optimizer in _TITLED}
+TITLES = {optimizer.__name__: title for optimizer, title in _TITLED.items()}

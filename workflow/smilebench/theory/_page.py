@@ -15,12 +15,15 @@ from smilebench.config.model import Config
 from smilebench.config.sources import Source
 from smilebench.reporting.figures.style import save_figure
 from smilebench.reporting.page.render import write_page
+from smilebench.reporting.prose import joined
 from smilebench.reporting.tables.plain_formats import write_frame
+from smilebench.reporting.text import Text, count
 from smilebench.store.records import read_fields, write_record
 from smilebench.theory import experiments
 from smilebench.theory._axes import Canvas
 from smilebench.theory._fits import Frames, Measured
-from smilebench.theory._verdicts import Finding, Verdict
+from smilebench.theory._summary import findings_table, measurements, summary
+from smilebench.theory._verdicts import Finding
 from smilebench.theory.experiments import (
     capacity,
     concentration,
@@ -39,6 +42,7 @@ OfMethods = list[tuple[Method, Path]]  # all on the dataset of `theory.diagnosti
 
 
 def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, provenance: dict, folder: Path) -> None:
+    """Write every experiment's tables and figures, findings.csv and theory.html, from the stored parts."""
     raw, tables, plots = _stored_rows(parts, diagnostics, config.theory.diagnostics.dataset), {}, {}
     for module in pkgutil.iter_modules(experiments.__path__):
         experiment = import_module(f"{experiments.__name__}.{module.name}")
@@ -55,21 +59,23 @@ def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, prov
     for name, plot in plots.items():
         labels = methods if "method" in drawn[name] else datasets
         images[name] = save_figure(partial(_figure, plot, drawn[name], labels), folder / name)
+    measured = measurements(tables, methods)
     write_page(
         folder / "theory.html",
         _TEMPLATE,
-        config=config,
-        diagnostics=diagnostics,
-        provenance=provenance,
-        tables=tables,
-        findings=findings,
-        Verdict=Verdict,
-        decay=_decay(raw),
-        images=images,
+        summary=summary(findings, config.theory, _decay(raw), measured.collapsed_from, datasets),
+        notice=config.notice,
+        of_the_paper=findings_table(findings, "paper"),
+        our_own=findings_table(findings, "ours"),
+        measured=measured,
+        endings=optimizers.endings_table(tables["optimizers"]),
+        settings=config.theory,
+        splits=count(config.protocol.n_splits, "split"),
         datasets=datasets,
-        methods=methods,
-        optimizers=optimizers,
-        collapsed_from=concentration.collapsed_from(tables["bound"]),
+        methods=joined(", ", (Text(method.label, method.notes) for method, _ in diagnostics)),
+        departures=config.departures(),
+        provenance=provenance,
+        images=images,
     )
     write_record(folder / "provenance.json", provenance, indent=1)
 
@@ -97,7 +103,7 @@ def _decay(raw: Frames) -> float:
 
 
 def _findings(raw: Frames, tables: Frames, labels: dict[str, str], config: Config) -> pd.DataFrame:
-    """In the page's order, each with its source and the CSV file that has its numbers."""
+    """In the page's order, each with whose statement it is, and the CSV file that has its numbers."""
     *gaps, stopping = overfitting.findings(raw, labels, config.theory.overfitting, _decay(raw))
     groups: list[tuple[str, str, Iterable[Finding]]] = [
         ("paper", "overfitting", gaps),
@@ -112,5 +118,5 @@ def _findings(raw: Frames, tables: Frames, labels: dict[str, str], config: Confi
         ("ours", "optimizers_concentration", optimizers_concentration.findings(raw["optimizers_concentration"])),
         ("ours", "capacity", capacity.findings(raw["capacity"], tables["capacity"])),
     ]
-    rows = [{"source": source, "experiment": name, **vars(each)} for source, name, found in groups for each in found]
+    rows = [{"source": whose, "experiment": name, **vars(each)} for whose, name, found in groups for each in found]
     return pd.DataFrame(rows)

@@ -22,6 +22,7 @@ FLAT = 1e-3
 
 
 def flatten(L: np.ndarray, R: np.ndarray) -> np.ndarray:
+    """The map and the prototypes as one vector w."""
     return np.concatenate([L.ravel(), R.ravel()])
 
 
@@ -37,6 +38,8 @@ def loss_slope(margin: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Descent:
+    """What a run of gradient descent passed, and where it would have stopped early."""
+
     points: list[np.ndarray]  # w at each iteration that was asked for
     stop: int  # where SMILE's rule would stop: the earliest step with the lowest training error
     stop_point: np.ndarray
@@ -44,6 +47,8 @@ class Descent:
 
 @dataclass(frozen=True)
 class Problem:
+    """SMILE's objective on some rows, with its derivatives."""
+
     X: np.ndarray
     codes: np.ndarray  # a class need not occur
     shape: tuple[int, ...]  # of the prototypes: classes, prototypes per class, components
@@ -133,7 +138,7 @@ class Problem:
 
 
 def extreme_eigenvalues(product: Product, size: int) -> tuple[float, float]:
-    """The smallest and the largest, of the symmetric matrix that `product` multiplies by; by Lanczos iteration."""
+    """The smallest and the largest eigenvalue of the symmetric matrix that `product` multiplies by, by Lanczos."""
     return -_largest(lambda vector: -product(vector), size), _largest(product, size)
 
 

@@ -1,28 +1,27 @@
 """From draws to summaries, verdicts and their shared wording. Nothing here knows what was measured."""
 
-import functools
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from smilebench.reporting.page.render import load_template
 from smilebench.reporting.statistics.tests import ALPHA, mean_with_interval
 from smilebench.reporting.text import listing
 
-_ROUNDING = 1e-12
+ROUNDING = 1e-12  # a smaller difference is none
 _EQUAL_DRAWS = 6  # fewer equal values are no evidence: a sign test on them cannot reach the level
 LOOSE = 10  # a bound this many times the measurement
 COLLAPSED = 0.99  # the mean share of predictions in the larger class
 
 
 class Verdict(StrEnum):
+    """What a run shows of a statement."""
+
     BORNE_OUT = "Borne out"
     PARTLY = "Partly"
     NOT_BORNE_OUT = "Not borne out"
@@ -34,24 +33,22 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
+    """A statement, the run's verdict on it, and the numbers behind that."""
+
     statement: str
     verdict: Verdict
     evidence: str
 
     @classmethod
-    def worded(cls, macro: str, verdict: Verdict, **values: Any) -> Self:
-        """By that macro of templates/findings.html, as plain text. Its first line is the statement."""
-        statement, evidence = getattr(_wording(), macro)(verdict, **values).split("\n", 1)
-        return cls(statement.striptags(), verdict, evidence.striptags())
-
-
-@functools.cache
-def _wording() -> Any:
-    return load_template(Path(__file__).parent / "templates" / "findings.html").module
+    def of(cls, statement: str, verdict: Verdict, *evidence: str) -> Self:
+        """From sentences of evidence, of which some may be empty. An interval in them must be the verdict's own."""
+        return cls(statement, verdict, " ".join(filter(None, evidence)))
 
 
 @dataclass(frozen=True)
 class Interval:
+    """A mean with its confidence interval."""
+
     mean: float
     low: float  # NaN, like `high`, if the draws are too few
     high: float
@@ -59,9 +56,9 @@ class Interval:
     @property
     def verdict(self) -> Verdict:
         """On the statement that the quantity is positive."""
-        if self.low > _ROUNDING:
+        if self.low > ROUNDING:
             return Verdict.BORNE_OUT
-        return Verdict.NOT_BORNE_OUT if self.high < -_ROUNDING else Verdict.CANNOT_TELL
+        return Verdict.NOT_BORNE_OUT if self.high < -ROUNDING else Verdict.CANNOT_TELL
 
     def text(self, form: str, scale: float = 1) -> str:
         mean = f"{scale * self.mean:{form}}"
@@ -72,13 +69,13 @@ class Interval:
 def _keeping_its_side(end: float, form: str) -> str:
     """The verdict rests on the end's side of 0, which rounding must not hide."""
     text = f"{end:{form}}"
-    return f"{end:.1g}" if float(text) == 0 and abs(end) > _ROUNDING else text
+    return f"{end:.1g}" if float(text) == 0 and abs(end) > ROUNDING else text
 
 
 def interval(draws: ArrayLike, comparisons: int = 1) -> Interval:
     """Student's 95% interval for the mean; wider, by Bonferroni's rule, if it is one of several `comparisons`."""
     values = np.asarray(draws, dtype=np.float64)
-    if np.ptp(values) < _ROUNDING and len(values) < _EQUAL_DRAWS:
+    if np.ptp(values) < ROUNDING and len(values) < _EQUAL_DRAWS:
         return Interval(float(values.mean()), np.nan, np.nan)
     return Interval(*mean_with_interval(values, ALPHA / comparisons))
 
@@ -102,6 +99,7 @@ def over_draws(rows: pd.DataFrame, keys: list[str], columns: list[str]) -> pd.Da
 
 
 def paired(rows: pd.DataFrame, across: str, column: str) -> pd.DataFrame:
+    """One column of `rows`, with a row for each draw and a column for each value of `across`."""
     return rows.pivot(index="repeat", columns=across, values=column)
 
 
@@ -111,12 +109,12 @@ def rises(draws: pd.DataFrame) -> Verdict:
     if not len(steps):
         return Verdict.NOT_TESTED
     overall = interval(steps.sum(axis=0)).verdict
-    turns_back = any(interval(step, len(steps)).verdict == Verdict.NOT_BORNE_OUT for step in steps)
-    return Verdict.PARTLY if overall == Verdict.BORNE_OUT and turns_back else overall
+    falls_somewhere = any(interval(step, len(steps)).verdict == Verdict.NOT_BORNE_OUT for step in steps)
+    return Verdict.PARTLY if overall == Verdict.BORNE_OUT and falls_somewhere else overall
 
 
 class Peak(NamedTuple):
-    """Whether one column's mean is the highest, with the comparison that decides it."""
+    """A verdict on a peak, with the comparison that decides it."""
 
     verdict: Verdict
     rival: float = np.nan
@@ -125,7 +123,10 @@ class Peak(NamedTuple):
 
 
 def peaks(draws: pd.DataFrame, column: float) -> Peak:
-    """A peak must beat every other column. Any one may refute it, so those intervals are widened for their number."""
+    """Whether this column's mean is the highest.
+
+    A peak must beat every other column. Any one may refute it, so those intervals are widened for their number.
+    """
     if column not in draws.columns or len(draws.columns) < 2:
         return Peak(Verdict.NOT_TESTED)
     leads = draws.drop(columns=column).rsub(draws[column], axis=0)
@@ -140,7 +141,7 @@ def peaks(draws: pd.DataFrame, column: float) -> Peak:
 
 
 def combined(verdicts: Iterable[Verdict]) -> Verdict:
-    """Of one statement in several cases."""
+    """The verdict on a statement from those on its cases."""
     found = set(verdicts) - {Verdict.NOT_TESTED}
     if len(found) <= 1:
         return found.pop() if found else Verdict.NOT_TESTED
@@ -148,12 +149,12 @@ def combined(verdicts: Iterable[Verdict]) -> Verdict:
 
 
 def whether(holds: bool) -> Verdict:
-    """For what has no sampling error."""
+    """The verdict on a statement that has no sampling error."""
     return Verdict.BORNE_OUT if holds else Verdict.NOT_BORNE_OUT
 
 
 def bounds(log10_bound: pd.Series, measured: pd.Series, log10_trivial: float = np.inf) -> Verdict:
-    """The last row decides how good a bound is that holds. At `log10_trivial` it says nothing."""
+    """The verdict on a bound. The last row decides how good one is that holds; at `log10_trivial` it says nothing."""
     slack = log10_bound - np.log10(measured.clip(lower=1e-300))
     if (slack < 0).any():
         return Verdict.NOT_BORNE_OUT
@@ -163,18 +164,29 @@ def bounds(log10_bound: pd.Series, measured: pd.Series, log10_trivial: float = n
 
 
 def power(log10: float) -> str:
-    """A number that may be too large for a float."""
+    """A number in words, from its logarithm, since it may be too large for a float."""
     return f"{float(f'{10**log10:.3g}'):,g}" if log10 < 5.9 else f"10^{log10:.1f}"
 
 
 def collapse(share: float, subject: str) -> str:
-    """A sentence to append, or nothing where the model has not collapsed."""
+    """A sentence for the evidence, or nothing where the model has not collapsed."""
     if share < COLLAPSED:
         return ""
-    return f" {subject} collapsed: {share:.1%} of the predictions are of the larger class."
+    return f"{subject} collapsed: {share:.1%} of the predictions are of the larger class."
+
+
+def turns_back(verdict: Verdict) -> str:
+    """The sentence that explains a verdict of `rises`, where it needs one."""
+    return "On the way it clearly turns back." if verdict == Verdict.PARTLY else ""
+
+
+def by_n(values: pd.Series) -> str:
+    """Such as "0.52 at n = 50, 0.31 at n = 100"."""
+    return ", ".join(f"{value:.3g} at n = {n}" for n, value in values.items())
 
 
 def tally(verdicts: Iterable[Verdict], cases: str) -> str:
+    """A sentence that counts the cases with each verdict."""
     counts = Counter(verdicts)
     parts = [f"“{verdict.lower()}” in {counts[verdict]}" for verdict in Verdict if counts[verdict]]
     return f"By {cases}: {listing(parts)} of {counts.total()}."

@@ -25,6 +25,7 @@ _COST_KEY = "Time: processor seconds a split, with tuning. Size: the numbers kep
 
 
 def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
+    """A heat map of this run's accuracies less the paper's."""
     differences, verdicts = reproduction.grid("difference"), reproduction.grid("verdict")
     n_rows, n_columns = differences.shape
     figure = Figure(figsize=(max(COLUMN_WIDTH, 0.7 + 0.28 * n_columns), 1.45 + 0.19 * (n_rows + 1)))
@@ -58,7 +59,7 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
 
 
 def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
-    """Each group has a lane, with a dot for each member, so it can skip a method."""
+    """The rank diagram. Each group has a lane, with a dot for each member, so it can skip a method."""
     ranks, groups = ranking.ranks, ranking.groups()
     key = ["No pair is tested: there are too few datasets for any to differ."]
     if ranking.can_reject:
@@ -102,6 +103,7 @@ def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
 
 
 def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
+    """Each method's average beside its time and model size."""
     costs = {cost: standings[cost].where(standings[cost] > 0) for cost in COSTS if (standings[cost] > 0).any()}
     figure, (scores, numbers, *panels) = _rows(results, standings.index, [3, 1, *[3] * len(costs)], [_COST_KEY])
     _draw_scores(scores, results, standings["average"].where(standings["comparable"]))

@@ -72,6 +72,7 @@ def save_figure(draw: Callable[[], "Figure"], stem: Path) -> Image:
 
 
 def figure_files(stem: Path) -> list[Path]:
+    """The PNG and the PDF of a figure."""
     return [stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf")]
 
 

@@ -26,14 +26,14 @@ from smilebench.store.scores import write_scores
 _COLOURS = [style.BLUE, style.GREEN, style.ORANGE, style.PURPLE, style.SKY, style.INK]
 _MARKERS = "os^vPX*<>ph"  # eleven, so that a pair of colour and marker returns only after 66 methods
 _AXIS_TITLES = {"train_fraction": "Share of the rows used for training", "n_components": "Dimensions"}
-_CELL_WIDTH, _CELL_HEIGHT = 0.33, 0.22  # the least inches for a mean in a heat map
+_TILE_WIDTH, _TILE_HEIGHT = 0.33, 0.22  # the least inches for a mean in a heat map
 _CHARACTERS_PER_INCH = 18
 
 
 def write_sweep(
     scores: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method], folder: Path
 ) -> None:
-    """`scores` has the columns of scores.csv, and the values' texts under the swept keys."""
+    """Write sweep.csv and its figure. `scores` has the columns of scores.csv, and the swept keys' values as text."""
     # A negative number needs no guard.
     guarded = {key: {word: guard(word) for word in config.sweep[key] if isinstance(word, str)} for key in config.sweep}
     write_scores(folder / "sweep.csv", scores.replace(guarded).rename(columns=guard))
@@ -41,6 +41,7 @@ def write_sweep(
 
 
 def draw_sweep(scores: pd.DataFrame, config: Config, datasets: list[Source], methods: list[Method]) -> Figure:
+    """The leading metric against the swept keys."""
     results = scores.assign(percent=100 * scores[config.metrics[0]]).dropna(subset="percent")
     draw = _lines if len(config.sweep) == 1 else _heat_maps
     return draw(results, config, datasets, methods)
@@ -93,15 +94,15 @@ def _heat_maps(results: pd.DataFrame, config: Config, datasets: list[Source], me
     across, up = config.sweep
     method = next((method for method in methods if method.name == _leader(config)), methods[0])
     xs, ys = _places(across, config)[0].index, _places(up, config)[0].index
-    least, note = (_CELL_WIDTH * len(xs), _CELL_HEIGHT * len(ys)), ""
+    least, note = (_TILE_WIDTH * len(xs), _TILE_HEIGHT * len(ys)), ""
     figure = _panels(datasets, _axis_title(across, methods), _axis_title(up, methods), least)
     for source, axes in zip(datasets, figure.axes, strict=True):
         here = results[(results["dataset"] == source.name) & (results["method"] == method.name)]
-        cells = here.groupby([up, across])["percent"].agg(["mean", "count"])
-        cells = cells.reindex(pd.MultiIndex.from_product([ys, xs]))
-        means = cells["mean"].to_numpy().reshape(len(ys), len(xs))
+        tiles = here.groupby([up, across])["percent"].agg(["mean", "count"])
+        tiles = tiles.reindex(pd.MultiIndex.from_product([ys, xs]))
+        means = tiles["mean"].to_numpy().reshape(len(ys), len(xs))
         axes.imshow(means, cmap="Blues", alpha=0.55, origin="lower", aspect="auto")  # pale enough for black text
-        for (y, x), (mean, count) in zip(np.ndindex(means.shape), cells.to_numpy(), strict=True):
+        for (y, x), (mean, count) in zip(np.ndindex(means.shape), tiles.to_numpy(), strict=True):
             mark = "*" if count < source.protocol.n_splits else ""
             axes.text(x, y, "NA" if np.isnan(mean) else f"{mean:.1f}{mark}", ha="center", va="center")
             note = "\n* Some splits missing" if mark else note

@@ -1,1 +1,1 @@
-"""The HTML page."""
+"""The HTML page. Each section has a module that decides and words all that it says, and a template that lays it out."""

@@ -1,30 +1,23 @@
 """Render an offline HTML page from templates/. A page extends base.html and imports macros.html."""
 
-import math
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from smilebench._files import write_text
-from smilebench.reporting import text
+from smilebench.reporting.text import Footnotes
 
 TEMPLATES = Path(__file__).parent / "templates"
 
 
 def write_page(path: Path, template: Path, **context: Any) -> None:
+    """Write what `render` gives to `path`."""
     write_text(path, render(template, **context) + "\n")
 
 
-def render(template: Path, footnotes: text.Footnotes | None = None, **context: Any) -> str:
-    return load_template(template, footnotes).render(context)
-
-
-def load_template(template: Path, footnotes: text.Footnotes | None = None) -> jinja2.Template:
-    """The file `template`, which may lie in any folder. Every value is escaped.
-
-    A template may use all that `reporting.text` has, `math`, and the page's `footnotes`.
-    """
+def render(template: Path, footnotes: Footnotes | None = None, **context: Any) -> str:
+    """The file `template`, which may lie in any folder, filled with `context`. Every value is escaped."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([template.parent, TEMPLATES]),
         autoescape=True,
@@ -33,5 +26,5 @@ def load_template(template: Path, footnotes: text.Footnotes | None = None) -> ji
         lstrip_blocks=True,
         optimized=False,  # a page is rendered once, so folding its constants costs more than it saves
     )
-    environment.globals.update(vars(text), math=math, footnotes=footnotes or text.Footnotes())
-    return environment.get_template(template.name)
+    environment.globals["footnotes"] = footnotes or Footnotes()
+    return environment.get_template(template.name).render(context)

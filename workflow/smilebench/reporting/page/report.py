@@ -1,9 +1,6 @@
-"""Write report.html, its figures, and the CSV files behind its comparisons. The page's tables are in templates/."""
+"""Write report.html, its figures, and the CSV files behind its comparisons."""
 
-import json
 import os
-import shlex
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,19 +8,25 @@ from urllib.parse import quote
 
 import pandas as pd
 
-from smilebench.config.model import shown
-from smilebench.metrics import ALWAYS_SCORED, METRICS
+from smilebench.metrics import ALWAYS_SCORED
 from smilebench.reporting.figures import comparisons as figures
 from smilebench.reporting.figures.style import Image, figure_files, save_figure
-from smilebench.reporting.page.findings import Findings, Placing
+from smilebench.reporting.page.answer import answer
+from smilebench.reporting.page.comparisons import comparisons
+from smilebench.reporting.page.failures import failures
+from smilebench.reporting.page.findings import findings
+from smilebench.reporting.page.records import records
 from smilebench.reporting.page.render import TEMPLATES, write_page
-from smilebench.reporting.results import COST_COLUMNS, Results, comparable_averages
+from smilebench.reporting.page.reproduction import beside_the_paper
+from smilebench.reporting.page.scores import metric_sections
+from smilebench.reporting.page.standings import standings
+from smilebench.reporting.page.tuning_and_cost import choices_table, cost_table
+from smilebench.reporting.results import COST_COLUMNS, Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.choices import choices_frame
-from smilebench.reporting.statistics.tests import ALPHA, ROPE
 from smilebench.reporting.tables.plain_formats import write_frame
-from smilebench.reporting.tables.score_table import STATUS_WORDS, average_cells, score_table, table_caption
-from smilebench.reporting.text import Footnotes, tenths
+from smilebench.reporting.tables.score_table import score_table
+from smilebench.reporting.text import Footnotes
 from smilebench.store.run import StoredRun
 
 
@@ -32,33 +35,34 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
 
     Without `link_to_run` the page links to nothing in the run's own folder, as for one that will not last.
     """
+
+    def link_in_run(file: Path) -> str:
+        return _link_to(run.folder / file, folder) if link_to_run else ""
+
     analysis = Analysis(run)
-    results = analysis.results
+    results, reproduction = analysis.results, analysis.reproduction
     tables = ["table1", "times", *(["controls"] if results.controls else [])]
     files = [folder / f"{name}.{suffix}" for name in tables for suffix in ("tex", "md", "csv")]
     files += _write_numbers(analysis, folder)
-    files += [run.folder / "scores.csv", run.folder / "run.yaml"] if link_to_run else []
+    links = {path.name: _link_to(path, folder) for path in files}
+    links |= {name: link_in_run(Path(name)) for name in ("scores.csv", "run.yaml")}
     write_page(
         folder / "report.html",
         TEMPLATES / "report.html",
-        **vars(analysis),
-        rivals=analysis.rivals(),
-        files={path.name: link for path in files if (link := _link_to(path, folder))},
-        findings=Findings(analysis),
-        placings={each.metric: Placing(each) for each in (results, *analysis.other_metrics)},
+        answer=answer(analysis),
+        standings=standings(analysis),
+        findings=findings(analysis),
+        metrics=metric_sections(analysis, link_in_run),
+        comparisons=comparisons(analysis),
+        choices=choices_table(analysis),
+        costs=cost_table(analysis),
+        failures=failures(results, link_in_run),
+        paper=beside_the_paper(results, reproduction) if reproduction.applies else None,
         footnotes=_letters_of_table1(results),
-        score_table=score_table,
-        protocol=table_caption(results, f"Test {results.metric_words} (%)", "mean"),
-        splits=_splits(results, folder, link_to_run),
-        retry_command=_retry_command(results),
-        average_cells=average_cells(results.leading.mean),
-        averages=comparable_averages(results.leading.mean).map(tenths),
-        as_json=partial(json.dumps, default=vars, ensure_ascii=False),
+        remarks=results.remarks(),
+        records=records(results),
+        files={name: link for name, link in links.items() if link},
         images=_write_figures(analysis, folder / "figures"),
-        METRICS=METRICS,
-        STATUS_WORDS=STATUS_WORDS,
-        ALPHA=ALPHA,
-        ROPE=ROPE,
     )
     parts = [*folder.glob("statistics/*"), *folder.glob("figures/*")]
     return [folder / "report.html", folder / "reproduction.csv", *parts]
@@ -67,32 +71,14 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
 def _letters_of_table1(results: Results) -> Footnotes:
     """The page's further footnotes take the letters after these."""
     footnotes, table = Footnotes(), score_table(results, results.methods)
-    footnotes.marks(note for row in (table.header, *table.rows, *table.footer) for cell in row for note in cell.notes)
+    for row in (table.header, *table.rows, *table.footer):
+        footnotes.marks(note for entry in row for note in entry.notes)
     return footnotes
 
 
 def _link_to(path: Path, page_folder: Path) -> str:
     """A relative address; empty if there is no such file."""
     return quote(os.fsencode(os.path.relpath(path.resolve(), page_folder.resolve()))) if path.is_file() else ""
-
-
-def _splits(results: Results, page_folder: Path, link_to_run: bool) -> dict[tuple[str, str], dict[int, Any]]:
-    """The rows of scores.csv by cell and split, each with its `chosen` values in words, or its `traceback`."""
-    splits: dict[tuple[str, str], dict[int, Any]] = defaultdict(dict)
-    for row in results.scores.sort_values("split", kind="stable").to_dict("records"):
-        cell, chosen = (row["dataset"], row["method"]), json.loads(row["params"] or "{}")
-        row["chosen"] = ", ".join(f"{name} = {shown(value)}" for name, value in chosen.items())
-        if row["status"] != "ok":
-            stored = results.folder / (results.cell_info[cell].folder or "")
-            traceback = stored / f"split-{row['split']}.traceback.txt"
-            row["traceback"] = _link_to(traceback, page_folder) if link_to_run else ""
-        splits[cell][row["split"]] = row
-    return splits
-
-
-def _retry_command(results: Results) -> str:
-    settings = Path(results.provenance.config.get("output_dir", ""), "run.yaml").expanduser()
-    return shlex.join(["smilebench", "run", "--configfile", str(settings), "--config", "retry_failed=true"])
 
 
 def _write_figures(analysis: Analysis, folder: Path) -> dict[str, Image]:
@@ -136,7 +122,7 @@ def _write_numbers(analysis: Analysis, folder: Path) -> list[Path]:
 
 def _cell_summaries(analysis: Analysis) -> pd.DataFrame:
     results = analysis.results
-    summaries = {metric: results.summary(metric) for metric in ALWAYS_SCORED}
+    summaries = {metric: results.mean_and_std(metric) for metric in ALWAYS_SCORED}
     summaries |= {each.metric: each.leading for each in (results, *analysis.other_metrics)}
     columns: dict[str, Any] = {"n_splits": results.n_ok}
     for metric, summary in summaries.items():

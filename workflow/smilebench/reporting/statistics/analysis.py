@@ -11,7 +11,7 @@ from smilebench.store.run import StoredRun
 
 
 class Analysis:
-    """The statistics go by the leading metric, as `results` does."""
+    """A run's statistics. They go by the leading metric, as `results` does."""
 
     def __init__(self, run: StoredRun) -> None:
         self.results, *others = (Results(run, metric) for metric in run.provenance.metrics)
@@ -35,6 +35,16 @@ class Analysis:
         table["n_shared"] = self.focus.by_rival.set_index("rival")["n_datasets"]
         table = table.join(turned(leads).set_index("rival")[["difference", "low", "high", "family", "verdict"]])
         return table.sort_values(["comparable", "average"], ascending=False)
+
+    @property
+    def is_about_the_paper(self) -> bool:
+        """Whether the answer should say how this run compares with the published table."""
+        return self.reproduction.applies and bool(self.reproduction.claims or not self.results.is_users_study)
+
+    def comparable_controls(self) -> list[str]:
+        """The controls whose average has all datasets, best first."""
+        comparable = self.standings.index[self.standings["comparable"]]
+        return [name for name in comparable if name in self.results.controls]
 
     def rivals(self) -> pd.DataFrame:
         """The focus's tests across datasets, beside what the rank diagram's family makes of the same pair."""

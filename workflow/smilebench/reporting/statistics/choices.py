@@ -38,6 +38,7 @@ class Choices:
 
 
 def chosen_values(results: Results) -> list[Choices]:
+    """What was chosen for each tuned parameter of each method."""
     found = []
     for method, info in results.method_info.items():
         values: dict[str, list[Any]] = {"neighbors": list(info.neighbors)}
@@ -65,6 +66,7 @@ def _edges(parameter: str, values: list[Any]) -> dict[str, str]:
 
 
 def choices_frame(all_choices: list[Choices]) -> pd.DataFrame:
+    """The rows of statistics/choices.csv."""
     rows = [
         (choices.method, choices.parameter, dataset, value, counts[value], choices.edges.get(value, ""))
         for choices in all_choices

@@ -20,8 +20,9 @@ _ESTIMATE_COLUMNS = ["difference", "low", "high", "p_better", "p_equivalent", "p
 
 @dataclass(frozen=True)
 class Focus:
-    """Differences are the focus method's score less the rival's, in points. `p_holm` is within the `family`.
+    """The focus method's tests against each of its rivals.
 
+    Differences are the focus's score less the rival's, in points. `p_holm` is within the `family`.
     A `verdict` is the focus's: "better", "worse", "undecided" if the test finds no difference, or "untested" if it
     could find none.
     """
@@ -33,10 +34,17 @@ class Focus:
     def family(self, name: str) -> pd.DataFrame:
         return self.by_rival[self.by_rival["family"] == name]
 
-    def tested(self, family: str) -> list[pd.DataFrame]:
-        """The family's rows of `by_rival` and of `by_dataset` whose test could find a difference."""
-        tables = self.by_rival, self.by_dataset
-        return [rows[(rows["family"] == family) & (rows["verdict"] != "untested")] for rows in tables]
+    def n_tests(self, family: str) -> int:
+        """How many tests across datasets Holm's correction spans."""
+        return int((self.family(family)["n_datasets"] > 1).sum())
+
+    def tested_across(self, family: str) -> pd.DataFrame:
+        """The family's rows of `by_rival` whose test could find a difference."""
+        return _tested(self.by_rival, family)
+
+    def tested_by_dataset(self, family: str) -> pd.DataFrame:
+        """The family's rows of `by_dataset` whose test could find a difference."""
+        return _tested(self.by_dataset, family)
 
     def matched_on(self, rival: str) -> list[str]:
         """The datasets on which the rival's printed mean is at least the focus method's."""
@@ -50,7 +58,12 @@ class Focus:
         return [name for name in rows.loc[rows["p"] >= ALPHA, "dataset"] if name not in matched]
 
 
+def _tested(rows: pd.DataFrame, family: str) -> pd.DataFrame:
+    return rows[(rows["family"] == family) & (rows["verdict"] != "untested")]
+
+
 def compare_focus(results: Results) -> Focus:
+    """Test the focus against every other method and control."""
     focus = results.provenance.focus
     roles = results.families if focus in results.method_info else {}
     families = {rival: family for family, names in roles.items() for rival in names if rival != focus}
@@ -78,6 +91,13 @@ def across_datasets(means: pd.DataFrame, focus: str, families: Mapping[str, str]
     n_tests, most = table.groupby(family)["p"].transform("count"), table.groupby(family)["n_datasets"].transform("max")
     is_tested = tests.can_reject(most, n_tests) & tests.can_reject(table["n_datasets"], 1)
     return table.assign(family=family, verdict=_verdicts(table["p_holm"].where(is_tested), table["ahead"]))
+
+
+def changed_by_pooling(results: Results, focus: Focus, groups: dict[str, str]) -> list[str]:
+    """The rivals whose verdict changes when the datasets of each group are averaged, and so count once."""
+    families = dict(zip(focus.by_rival["rival"], focus.by_rival["family"], strict=True))
+    pooled = across_datasets(results.leading.mean.groupby(groups).mean(), focus.method, families)
+    return list(focus.by_rival.loc[(pooled["p_holm"] < ALPHA) != (focus.by_rival["p_holm"] < ALPHA), "rival"])
 
 
 def _verdicts(p: pd.Series, ahead: pd.Series) -> pd.Series:

@@ -17,6 +17,8 @@ from smilebench.reporting.statistics.tests import ALPHA, Outcome
 
 @dataclass(frozen=True)
 class Ranking:
+    """The methods' mean ranks on the datasets that all of them have, and the tests of all pairs."""
+
     datasets: list[str]
     ranks: pd.Series  # mean rank by method, best first; empty if there is nothing to rank
     friedman: Outcome | None
@@ -25,6 +27,11 @@ class Ranking:
     @property
     def can_reject(self) -> bool:
         return not self.pairs.empty and tests.can_reject(len(self.datasets), len(self.pairs))
+
+    def best(self) -> list[str]:
+        """The methods with the best mean rank at two decimals."""
+        printed = self.ranks.round(2)
+        return list(printed.index[printed == printed.min()])
 
     def adjusted_p(self) -> pd.DataFrame:
         """Methods x methods in the order of rank, with NaN on the diagonal."""
@@ -39,6 +46,7 @@ class Ranking:
 
 
 def rank_methods(results: Results) -> Ranking:
+    """Rank as many of Table 1's methods on as many datasets as their results allow."""
     means = _complete_block(results.leading.mean[results.methods], results.provenance.focus)
     if min(means.shape) < 2:
         return Ranking([], pd.Series(dtype=float), None, _test_pairs(pd.DataFrame()))

@@ -16,7 +16,7 @@ _COLUMNS = ["dataset", "method", "mean", "std", "n_splits", "published_mean", "p
 
 
 @dataclass(frozen=True)
-class Standing:
+class Showing:
     """How one column fares in a table of means."""
 
     average: float
@@ -28,10 +28,12 @@ class Standing:
 
 @dataclass(frozen=True)
 class Claims:
+    """The paper's claims about SMILE, as its table and this run bear them out."""
+
     method: str
-    paper: Standing
-    paper_same_cells: Standing  # the published table cut down to this run's rows and columns
-    ours: Standing
+    paper: Showing
+    paper_same_cells: Showing  # the published table cut down to this run's rows and columns
+    ours: Showing
 
     @property
     def complete(self) -> bool:
@@ -46,6 +48,8 @@ class Claims:
 
 @dataclass(frozen=True)
 class Reproduction:
+    """The cells that this run shares with the paper's table."""
+
     datasets: list[str]
     methods: list[str]
     cells: pd.DataFrame  # _COLUMNS and `verdict`, in percent; a difference is ours less the paper's
@@ -56,17 +60,28 @@ class Reproduction:
         """Whether any cell has a result both here and in the paper."""
         return bool(self.cells["difference"].count())
 
+    @property
+    def n_tested(self) -> int:
+        return int(self.cells["p"].count())
+
+    @property
+    def n_different(self) -> int:
+        """The cells in which Welch's test finds a difference."""
+        return int((self.cells["p"] < ALPHA).sum())
+
     def grid(self, column: str) -> pd.DataFrame:
+        """One column of `cells`, as datasets x methods."""
         table = self.cells.pivot(index="dataset", columns="method", values=column)
         return table.loc[self.datasets, self.methods]
 
 
 def reproduce(results: Results) -> Reproduction:
+    """Compare a run with the published table, by accuracy."""
     published = pd.read_csv(PROJECT / "data/table1_published.csv").set_index(["dataset", "method"])
     paper_means = published["mean"].unstack()
     datasets = [name for name, info in results.dataset_info.items() if info.published and name in paper_means.index]
     columns = {name: info.published for name, info in results.method_info.items() if info.published in paper_means}
-    accuracy, rows = results.summary("accuracy"), []  # the paper's metric, whichever leads here
+    accuracy, rows = results.mean_and_std("accuracy"), []  # the paper's metric, whichever leads here
     for dataset in datasets:
         for method, column in columns.items():
             mean, std, n_ok = (frame.at[dataset, method] for frame in (*accuracy, results.n_ok))
@@ -102,10 +117,10 @@ def _claims(means: pd.DataFrame, paper_means: pd.DataFrame, columns: dict[str, s
     ours = pd.DataFrame({column: means[name] for column, name in method_of.items()})
     ours = ours.dropna(subset=[CLAIMED_COLUMN])
     same_cells = paper_means.loc[ours.index, ours.columns]
-    return Claims(method_of[CLAIMED_COLUMN], _standing(paper_means), _standing(same_cells), _standing(ours))
+    return Claims(method_of[CLAIMED_COLUMN], _showing(paper_means), _showing(same_cells), _showing(ours))
 
 
-def _standing(means: pd.DataFrame) -> Standing:
+def _showing(means: pd.DataFrame) -> Showing:
     averages = comparable_averages(means)
     highest = CLAIMED_COLUMN in leaders(averages) if len(averages) > 1 else None
-    return Standing(averages[CLAIMED_COLUMN], highest, int(best_in_row(means)[CLAIMED_COLUMN].sum()), *means.shape)
+    return Showing(averages[CLAIMED_COLUMN], highest, int(best_in_row(means)[CLAIMED_COLUMN].sum()), *means.shape)

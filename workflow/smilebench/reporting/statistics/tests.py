@@ -17,12 +17,14 @@ _DRAWS = 50_000
 
 
 class Outcome(NamedTuple):
+    """A test's statistic and its p-value."""
+
     statistic: float
     p: float
 
 
 def snap(values: ArrayLike) -> np.ndarray:
-    """A copy in which magnitudes that differ only by float noise are equal, and noise around 0 is 0."""
+    """A copy of `values` in which magnitudes that differ only by float noise are equal, and noise around 0 is 0."""
     values = np.asarray(values, dtype=float)
     levels, position = np.unique(np.append(np.abs(values), 0), return_inverse=True)
     is_first = np.diff(levels, prepend=-np.inf) > _TIE

@@ -50,6 +50,7 @@ _LIGATURE = re.compile(r"(?<=([-',]))(?=\1)")
 
 
 def escape_latex(text: str) -> str:
+    """`text` as LaTeX that prints it."""
     pieces = _LIGATURE.split(unicodedata.normalize("NFC", one_line(text)))[::2]
     return "{}".join("".join(map(_escape_character, piece)) for piece in pieces)
 
@@ -71,15 +72,16 @@ def _escape_character(character: str) -> str:
 
 
 def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
+    """The table as a float, for \\input."""
     footnotes = Footnotes() if with_footnotes else None
 
     def lines(rows: list[list[Text]]) -> list[str]:
         """Each row, with its qualifiers on a line below so that they do not widen the columns."""
         written = []
         for row in rows:
-            written.append(" & ".join(_cell(cell, footnotes) for cell in row) + r" \\")
-            if any(cell.detail for cell in row):
-                details = (f"{{\\scriptsize {cell.detail}}}" if cell.detail else "" for cell in row)
+            written.append(" & ".join(_entry(entry, footnotes) for entry in row) + r" \\")
+            if any(entry.detail for entry in row):
+                details = (f"{{\\scriptsize {entry.detail}}}" if entry.detail else "" for entry in row)
                 written[-1] += "[-2pt]"
                 written.append(" & ".join(details) + r" \\")
         return written
@@ -110,11 +112,11 @@ def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
     return "\n".join(fragment) + "\n"
 
 
-def _cell(cell: Text, footnotes: Footnotes | None) -> str:
-    text = f"{{{cell.latex}}}" if cell.latex else escape_latex(cell.text)
-    if cell.bold:
+def _entry(entry: Text, footnotes: Footnotes | None) -> str:
+    text = f"{{{entry.latex}}}" if entry.latex else escape_latex(entry.text)
+    if entry.bold:
         text = f"\\textbf{{{text}}}"
-    if footnotes and cell.notes:
-        text += f"\\textsuperscript{{{','.join(footnotes.marks(cell.notes))}}}"
+    if footnotes and entry.notes:
+        text += f"\\textsuperscript{{{','.join(footnotes.marks(entry.notes))}}}"
     # Without a width of its own, a sign leaves the digits of a column aligned.
-    return f"{text}\\rlap{{\\textsuperscript{{{escape_latex(cell.sign)}}}}}" if cell.sign else text
+    return f"{text}\\rlap{{\\textsuperscript{{{escape_latex(entry.sign)}}}}}" if entry.sign else text

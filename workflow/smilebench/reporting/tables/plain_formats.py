@@ -28,10 +28,12 @@ _PIPES = TableFormat(_rule, None, None, None, None, DataRow("| ", " | ", " |"), 
 
 
 def escape_markdown(text: str) -> str:
+    """`text` as Markdown that shows it."""
     return _MARKUP.sub(r"\\\g<0>", _TAG.sub("&lt;", _ENTITY.sub("&amp;", one_line(text))))
 
 
 def to_markdown(table: Table) -> str:
+    """The table with its caption and footnotes, aligned so that it reads in a terminal too."""
     footnotes = Footnotes()
     rows = _rows(table, footnotes, escape_markdown, bold="**")
     alignment = ["left"] + ["right"] * (len(table.header) - 1)
@@ -48,12 +50,12 @@ def to_csv(table: Table) -> str:
     rows = _rows(table, footnotes, one_line)
     notes = [f"[{mark}] {text}" for text, mark in footnotes.mark_by_text.items()] + list(table.remarks)
     rows += [[one_line(note)] + [""] * (len(table.header) - 1) for note in notes]
-    # Without the byte-order mark Excel garbles the ± in every cell.
+    # Without the byte-order mark Excel garbles the ± in every entry.
     return "\ufeff" + _csv(pd.DataFrame(rows), header=False)
 
 
 def write_frame(path: Path, frame: pd.DataFrame) -> None:
-    """Write unrounded numbers for programs. A missing value is an empty cell."""
+    """Write unrounded numbers for programs. A missing value is an empty field."""
     write_text(path, _csv(frame, header=True))
 
 
@@ -63,10 +65,10 @@ def _csv(frame: pd.DataFrame, header: bool) -> str:
 
 
 def _rows(table: Table, footnotes: Footnotes, escape: Callable[[str], str], bold: str = "") -> list[list[str]]:
-    def inline(cell: Text) -> str:
-        words = f"{bold}{escape(cell.text)}{bold}" if cell.bold else escape(cell.text)
-        detail = f" ({cell.detail})" if cell.detail else ""
-        marks = f" [{','.join(footnotes.marks(cell.notes))}]" if cell.notes else ""
+    def inline(entry: Text) -> str:
+        words = f"{bold}{escape(entry.text)}{bold}" if entry.bold else escape(entry.text)
+        detail = f" ({entry.detail})" if entry.detail else ""
+        marks = f" [{','.join(footnotes.marks(entry.notes))}]" if entry.notes else ""
         return words + detail + marks
 
-    return [[inline(cell) for cell in row] for row in (table.header, *table.rows, *table.footer)]
+    return [[inline(entry) for entry in row] for row in (table.header, *table.rows, *table.footer)]

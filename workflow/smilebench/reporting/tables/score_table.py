@@ -7,11 +7,9 @@ from dataclasses import replace
 import pandas as pd
 
 from smilebench.metrics import METRICS
-from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Results, best_in_row, comparable_averages, leaders
+from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Cell, Results, best_in_row, comparable_averages, leaders
 from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, mean_and_std, points, seconds, sentence, shorten
 from smilebench.store.provenance import CellInfo
-
-Cell = tuple[str, str]  # dataset, method
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
 NOT_COMPARABLE = "Averaged only over the datasets that have a result, so not comparable with the others."
@@ -23,6 +21,7 @@ _REASON_LENGTH = 240
 
 
 def score_table(results: Results, methods: list[str]) -> Table:
+    """Datasets x these methods by the metric of `results`, with their averages and their counts of best."""
     means, stds = (frame[methods] for frame in results.leading)
     best = best_in_row(means)
     notes = _failure_notes(results, methods)
@@ -34,7 +33,7 @@ def score_table(results: Results, methods: list[str]) -> Table:
         return Text(mean_and_std(means.at[cell], stds.at[cell]), bold=bool(best.at[cell]))
 
     highest = leaders(comparable_averages(means))
-    averages = [replace(cell, bold=name in highest) for name, cell in average_cells(means).items()]
+    averages = [replace(entry, bold=name in highest) for name, entry in average_entries(means).items()]
     footer = [
         [Text(AVERAGE_ROW), *averages],
         [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
@@ -45,6 +44,7 @@ def score_table(results: Results, methods: list[str]) -> Table:
 
 
 def time_table(results: Results, methods: list[str]) -> Table:
+    """Datasets x these methods: the seconds of the final fit."""
     times = results.costs["fit_seconds"]
     header, rows = _grid(results, methods, lambda cell: Text(seconds(times.at[cell])), _failure_notes(results, methods))
     medians = [Text(seconds(median)) for median in times[methods].median(skipna=False)]
@@ -65,12 +65,12 @@ def _grid(
     header = [Text(DATASET_HEADING)]
     for method in methods:
         heading = results.method_heading(method)
-        sources = {dataset: reused.get((dataset, method), "") for dataset in results.datasets}
-        if len(set(sources.values())) == 1:
-            heading = replace(heading, notes=[*heading.notes, *filter(None, set(sources.values()))])
+        reuse_notes = {dataset: reused.get((dataset, method), "") for dataset in results.datasets}
+        if len(set(reuse_notes.values())) == 1:
+            heading = replace(heading, notes=[*heading.notes, *filter(None, set(reuse_notes.values()))])
         else:
-            for dataset, source in sources.items():
-                notes[dataset, method] += [source] if source else []
+            for dataset, note in reuse_notes.items():
+                notes[dataset, method] += [note] if note else []
         header.append(heading)
 
     def entry(cell: Cell) -> Text:
@@ -82,18 +82,18 @@ def _grid(
     return header, rows
 
 
-def average_cells(means: pd.DataFrame) -> dict[str, Text]:
+def average_entries(means: pd.DataFrame) -> dict[str, Text]:
     """Each column's average, qualified if it lacks a dataset."""
     comparable = comparable_averages(means)
-    cells = {}
+    averages = {}
     for method, column in means.items():
         n_datasets = column.count()
-        cells[method] = Text(
+        averages[method] = Text(
             points(column.mean()),
             [NOT_COMPARABLE] if n_datasets and method not in comparable else [],
             f"{n_datasets} of {len(column)} datasets" if 0 < n_datasets < len(column) else "",
         )
-    return cells
+    return averages
 
 
 def _reuse_note(cell: CellInfo, n_splits: int) -> str:
@@ -103,6 +103,7 @@ def _reuse_note(cell: CellInfo, n_splits: int) -> str:
 
 
 def table_caption(results: Results, lead: str, statistic: str) -> str:
+    """What a table's numbers are, and how they were made."""
     protocol = results.provenance.protocol
     given = [source.has_given_split for source in results.provenance.datasets]
     if all(given):
@@ -130,12 +131,12 @@ def _failure_notes(results: Results, methods: list[str]) -> defaultdict[Cell, li
     notes: defaultdict[Cell, list[str]] = defaultdict(list)
     printed: set[str] = set()
     for dataset, method, status, reason in failures.itertuples(index=False):
-        cell = notes[dataset, method]
+        of_cell = notes[dataset, method]
         text = sentence(reason.strip() or "no reason was recorded")
         note = f"{STATUS_WORDS[status]}: {shorten(text, _REASON_LENGTH)}"
-        if len(cell) < _REASONS_PER_CELL and len(printed | {note}) <= _REASONS_PER_TABLE:
+        if len(of_cell) < _REASONS_PER_CELL and len(printed | {note}) <= _REASONS_PER_TABLE:
             printed.add(note)
-            cell.append(note)
+            of_cell.append(note)
         else:
-            cell.append("Splits are missing for further reasons; see scores.csv.")
+            of_cell.append("Splits are missing for further reasons; see scores.csv.")
     return notes

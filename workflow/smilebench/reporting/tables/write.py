@@ -37,7 +37,7 @@ def write_tables(run: StoredRun, folder: Path) -> list[Path]:
 
 
 def printed_table(results: Results, name: str) -> Table:
-    """`name` is that of its files: table1, controls or times."""
+    """The table whose files have this name: table1, controls or times."""
     methods = results.families[_FAMILIES[name]]
     if name == "times":
         return time_table(results, methods)
@@ -46,6 +46,7 @@ def printed_table(results: Results, name: str) -> Table:
 
 
 def for_a_paper(table: Table, results: Results, name: str, settings: Latex) -> str:
+    """The text of a table's .tex file."""
     if name == "table1":
         table, label = replace(table, caption=settings.caption or table.caption), settings.label
     else:
@@ -71,7 +72,7 @@ def _with_marks(table: Table, results: Results, family: str) -> Table:
 
     def marked(row: list[Text], dataset: str | None) -> list[Text]:
         signs = ({True: _BEHIND, False: _AHEAD, None: ""}[is_ahead.get((dataset, method))] for method in methods)
-        return [row[0], *(replace(cell, sign=sign) for cell, sign in zip(row[1:], signs, strict=True))]
+        return [row[0], *(replace(entry, sign=sign) for entry, sign in zip(row[1:], signs, strict=True))]
 
     average, *footer = table.footer
     ranks = rank_methods(results).ranks

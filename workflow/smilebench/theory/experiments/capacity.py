@@ -23,6 +23,7 @@ _PREDICTORS = {
 
 
 def run(given: Inputs) -> Measured:
+    """Fit each setting on each draw, and measure its gap and its predictors."""
     settings = given.theory.capacity
     rate, steps = given.theory.overfitting.learning_rate, settings.max_iter
     iterations = sorted({0, *(steps // divisor for divisor in _DIVISORS)})
@@ -33,7 +34,7 @@ def run(given: Inputs) -> Measured:
         for prototypes in settings.prototypes:
             drawn = given.draw(repeat, given.smile(n_prototypes=prototypes))
             for regularization in settings.grid:
-                cell = {"n_prototypes": prototypes, "regularization": regularization}
+                setting = {"n_prototypes": prototypes, "regularization": regularization}
                 pool = replace(drawn.pool, regularization=regularization)
                 train, neighbour = pool.on(slice(n)), pool.on(slice(1, n + 1))
                 path = train.descend(drawn.start, rate, iterations).points
@@ -43,10 +44,10 @@ def run(given: Inputs) -> Measured:
                     "stability": abs(drawn.test.error(w) - drawn.test.error(other)),
                     "loss_stability": np.abs(drawn.test.losses(w) - drawn.test.losses(other)).mean(),
                 }
-                rows.append({**cell, "repeat": repeat, **gaps(train, drawn.test, w), **predictors})
+                rows.append({**setting, "repeat": repeat, **gaps(train, drawn.test, w), **predictors})
                 if repeat == 0:
                     fit = {"n": n, "iteration": steps, "learning_rate": rate}
-                    constants.append(cell | fit | _constants(train, path))
+                    constants.append(setting | fit | _constants(train, path))
     return {"capacity": rows, "capacity_constants": constants}
 
 
@@ -67,10 +68,11 @@ def _constants(train: Problem, path: list[np.ndarray]) -> dict[str, float]:
 
 
 def tables(raw: Frames) -> Frames:
+    """capacity.csv: each setting's means, beside its bound."""
     keys, constants = ["dataset", "n_prototypes", "regularization"], raw["capacity_constants"]
     bounds = [
-        log10_gap_bound(cell["n"], cell, log10_paper_c2(cell["iteration"], cell["learning_rate"], cell["smoothness"]))
-        for cell in constants.to_dict("records")
+        log10_gap_bound(row["n"], row, log10_paper_c2(row["iteration"], row["learning_rate"], row["smoothness"]))
+        for row in constants.to_dict("records")
     ]
     measured = over_draws(raw["capacity"], keys, ["gap", "error_gap", *_PREDICTORS])
     return {"capacity": measured.merge(constants.assign(log10_gap_bound=bounds), on=keys)}
@@ -109,13 +111,18 @@ FIGURES = {"capacity": _plot}
 
 
 def findings(rows: pd.DataFrame, table: pd.DataFrame) -> list[Finding]:
+    """Whether each predictor does better than the bound."""
     return [prediction(rows, table, column) for column in _PREDICTORS]
 
 
 def prediction(rows: pd.DataFrame, table: pd.DataFrame, column: str) -> Finding:
-    """By rank, since the bound has an unknown factor. The interval comes from resampling whole draws."""
+    """Whether a predictor ranks the settings better than the bound, which has an unknown factor.
+
+    The interval comes from resampling whole draws.
+    """
+    statement = f"{_PREDICTORS[column]} ranks the settings by their gap in loss better than the bound does."
     if len(table) < 3:
-        return Finding.worded("prediction", Verdict.NOT_TESTED, predictor=_PREDICTORS[column])
+        return Finding(statement, Verdict.NOT_TESTED, "That takes at least three settings.")
     keys = ["n_prototypes", "regularization"]
     bound = table.set_index(keys)["log10_gap_bound"]
     predictor, gap, error_gap = (
@@ -129,9 +136,14 @@ def prediction(rows: pd.DataFrame, table: pd.DataFrame, column: str) -> Finding:
     # Resampling a handful of draws understates their spread.
     low, high = np.percentile(leads, [2.5, 97.5]) if len(gap) >= 10 else (np.nan, np.nan)
     lead = Interval(in_loss[0] - in_loss[1], low, high)
-    collapsed = collapse(table["larger_class_share"].max(), "In at least one setting the fits have")
-    values = {"n_settings": len(table), "in_loss": in_loss, "in_error": in_error, "lead": lead, "collapsed": collapsed}
-    return Finding.worded("prediction", lead.verdict, predictor=_PREDICTORS[column], **values)
+    return Finding.of(
+        statement,
+        lead.verdict,
+        f"Over {len(table)} settings its rank correlation with the mean gap is {in_loss[0]:.2f}, "
+        f"and the bound's {in_loss[1]:.2f}: a lead of {lead.text('.2f')}.",
+        f"With the gap in error rate they are {in_error[0]:.2f} and {in_error[1]:.2f}.",
+        collapse(table["larger_class_share"].max(), "In at least one setting the fits have"),
+    )
 
 
 def rank_correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:

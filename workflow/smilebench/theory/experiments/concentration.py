@@ -1,5 +1,6 @@
 """Figure 2; and the bounds, beside the radius and the generalisation gap of the same fits."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,13 +13,26 @@ from smilebench.theory._axes import Canvas, plot_radii, shaded
 from smilebench.theory._bound import DELTA, LN_10, lemma1_log_radius, log10_gap_bound, log10_paper_c2
 from smilebench.theory._fits import Frames, Inputs, Measured, larger_class_share, recorded
 from smilebench.theory._problem import Problem
-from smilebench.theory._verdicts import COLLAPSED, Finding, Verdict, bounds, collapse, paired, power, rises, whether
+from smilebench.theory._verdicts import (
+    COLLAPSED,
+    Finding,
+    Verdict,
+    bounds,
+    by_n,
+    collapse,
+    paired,
+    power,
+    rises,
+    turns_back,
+    whether,
+)
 
 _PERCENTILE = 95
 _LEVELLED = 0.25  # a curve has levelled off if its last quarter rises by less than this share of its first
 
 
 def run(given: Inputs) -> Measured:
+    """Fit random subsets of each size from one start, and follow their distance to the full fit."""
     y = given.dataset.labels
     if max(given.theory.concentration.sizes) >= len(y):
         raise SetupError(f"sizes must be below the dataset's {len(y)} rows.")
@@ -76,6 +90,7 @@ def smoothness_estimate(path: np.ndarray, rate: float) -> float:
 
 
 def tables(raw: Frames) -> Frames:
+    """concentration.csv, bound.csv and constants.csv."""
     measured = raw["concentration"].drop(columns="dataset")
     bound = _with_bounds(measured, raw["constants"].iloc[0])
     return {"concentration": measured[["n", "iteration", "radius"]], "bound": bound, "constants": raw["constants"]}
@@ -139,20 +154,60 @@ FIGURES = {"concentration": _plot_radii, "bound": _plot_bounds}
 
 
 def findings(table: pd.DataFrame, distances: pd.DataFrame) -> Iterator[Finding]:
+    """Whether the spread behaves as the paper says of Figure 2."""
     radii = table.pivot(index="iteration", columns="n", values="radius")
     last, quarter = radii.iloc[-1], max((len(radii) - 1) // 4, 1)
     collapsed = collapse(table["larger_class_share"].iloc[-1], f"By then the fits at n = {last.index[-1]} have")
-    yield Finding.worded("spread", rises(-paired(distances, "n", "distance")), radii=last, collapsed=collapsed)
+    verdict = rises(-paired(distances, "n", "distance"))
+    yield Finding.of(
+        "The parameters spread more for smaller samples.",
+        verdict,
+        f"At the last step the 95th percentile of the distance to the full fit is {by_n(last)}.",
+        turns_back(verdict),
+        collapsed,
+    )
 
     early, late = radii.iloc[quarter] - radii.iloc[0], last - radii.iloc[-1 - quarter]
-    verdict = whether((late.abs() < _LEVELLED * early).all()) if len(radii) > 4 else Verdict.NOT_TESTED
-    yield Finding.worded("levelling_off", verdict, early=early, late=late, collapsed=collapsed)
+    yield Finding.of(
+        "The spread grows fast, then levels off.",
+        whether((late.abs() < _LEVELLED * early).all()) if len(radii) > 4 else Verdict.NOT_TESTED,
+        f"At n = {early.index[0]} that percentile changes by {early.iloc[0]:+.3g} in the first quarter of the steps "
+        f"and by {late.iloc[0]:+.3g} in the last.",
+        collapsed,
+    )
 
 
 def bound_findings(table: pd.DataFrame) -> Iterator[Finding]:
-    shared = {"table": table, "power": power}
-    shared["collapsed"] = collapse(table["larger_class_share"].iloc[-1], "These fits have")
+    """Whether Theorem 3 and Lemma 1 hold, and how tightly."""
+    last = table.iloc[-1]
+    at_the_end = f"At n = {last['n']:.0f} and T = {last['iteration']:,.0f}"
+    collapsed = collapse(last["larger_class_share"], "These fits have")
     verdict = bounds(table["log10_gap_bound"], table["gap_95"], log10_trivial=0)
-    # A larger C₁ might hold.
-    yield Finding.worded("theorem3", Verdict.CANNOT_TELL if verdict == Verdict.NOT_BORNE_OUT else verdict, **shared)
-    yield Finding.worded("lemma1", bounds(table["log10_radius_bound"], table["radius"]), **shared)
+    fails = verdict == Verdict.NOT_BORNE_OUT
+    yield Finding.of(
+        "Theorem 3 bounds the gap in loss.",
+        Verdict.CANNOT_TELL if fails else verdict,  # a larger C₁ might hold
+        f"{at_the_end} the gap's mean is {last['gap']:.2g}, and its 95th percentile",
+        _beside_its_bound(last["gap_95"], last["log10_gap_bound"]),
+        "With C₁ = 1 the bound is 1 or more, which is the whole loss of a model that always answers 0, in "
+        f"{n_vacuous(table)} of {len(table)} cases of n and T.",
+        collapsed,
+        "It fails with C₁ = 1." if fails else "",
+    )
+    yield Finding.of(
+        "Lemma 1 bounds the spread of the parameters.",
+        bounds(table["log10_radius_bound"], table["radius"]),
+        f"{at_the_end} the distance's 95th percentile is",
+        _beside_its_bound(last["radius"], last["log10_radius_bound"]),
+        collapsed,
+    )
+
+
+def n_vacuous(bound: pd.DataFrame) -> int:
+    """The cases of n and T in which Theorem 3's bound is 1 or more."""
+    return int((bound["log10_gap_bound"] >= 0).sum())
+
+
+def _beside_its_bound(measured: float, log10_bound: float) -> str:
+    factor = f": {power(log10_bound - math.log10(measured))} times as much" if measured > 0 else ""
+    return f"{measured:.2g}, against a bound of {power(log10_bound)}{factor}."

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from smilebench.reporting.figures.style import BLUE, GREY, INK, VERMILION, fit_label
-from smilebench.reporting.text import count
+from smilebench.reporting.text import count, listing
 from smilebench.theory._axes import SHARE, Canvas, plot_share
 from smilebench.theory._fits import Frames, Inputs, Measured, larger_class_share
-from smilebench.theory._verdicts import Finding, collapse, interval, over_splits
+from smilebench.theory._verdicts import COLLAPSED, ROUNDING, Finding, interval, over_splits
 
 
 def run(given: Inputs) -> Measured:
+    """Score SMILE at its start, at its chosen step and at its last, on each split."""
     stages, curves = [], []
     for split in range(given.protocol.n_splits):
         task, truth = given.task_and_truth(split)
@@ -36,6 +37,7 @@ def run(given: Inputs) -> Measured:
 
 
 def tables(raw: Frames) -> Frames:
+    """stopping_curves.csv and stopping_stages.csv."""
     stages = over_splits(raw["stopping_stages"], "dataset")
     return {"stopping_curves": raw["stopping_curves"], "stopping_stages": stages}
 
@@ -83,11 +85,23 @@ FIGURES = {"stopping_curves": _plot_curves, "stopping_stages": _plot_stages}
 
 
 def findings(rows: pd.DataFrame, labels: dict[str, str]) -> Iterator[Finding]:
+    """Whether the chosen step is better than the start, and than the last."""
     means = rows.groupby("dataset", sort=False).mean()
     draws, unit = (means, "dataset") if len(means) > 1 else (rows, "split")
-    cases = count(len(draws), unit)
-    for other in ("start", "last"):
+    statements = {
+        "start": "Learning improves on the k-means start.",
+        "last": "Early stopping improves on the last step, in the table's SMILE.",
+    }
+    for other, statement in statements.items():
         gains, shares = draws["chosen"] - draws[other], means[f"larger_class_share_{other}"]
-        where = [labels[dataset] for dataset, share in shares.items() if collapse(share, "")]
-        values = {"other": other, "means": draws.mean(numeric_only=True), "gains": gains, "collapsed_on": where}
-        yield Finding.worded("stage", interval(gains).verdict, gain=interval(gains), cases=cases, **values)
+        gain = interval(gains)
+        where = [labels[dataset] for dataset, share in shares.items() if share >= COLLAPSED]
+        collapsed = f"On {listing(where)} the {other} has collapsed: nearly all predictions are of the larger class."
+        yield Finding.of(
+            statement,
+            gain.verdict,
+            f"Mean test accuracy is {draws['chosen'].mean():.1%} at the chosen step and {draws[other].mean():.1%} "
+            f"at the {other}, a gain of {gain.text('.1f', 100)} points: higher on {(gains > ROUNDING).sum()} "
+            f"and lower on {(gains < -ROUNDING).sum()} of {count(len(draws), unit)}.",
+            collapsed if where else "",
+        )

@@ -83,6 +83,7 @@ def diagnose(dataset: Dataset, protocol: Protocol, method: Settings, worker: Run
 
 
 def tables(raw: Frames) -> Frames:
+    """stability.csv and rademacher.csv."""
     return {"stability": raw["stability"], "rademacher": raw["rademacher"]}
 
 

@@ -12,12 +12,23 @@ from smilebench.theory._bound import DELTA
 from smilebench.theory._fits import Frames, Inputs, Measured, own_share, spaced_iterations
 from smilebench.theory._optimizers import TITLES
 from smilebench.theory._problem import Problem
-from smilebench.theory._verdicts import Finding, collapse, combined, interval, over_draws, rises, tally
+from smilebench.theory._verdicts import (
+    Finding,
+    by_n,
+    collapse,
+    combined,
+    interval,
+    over_draws,
+    rises,
+    tally,
+    turns_back,
+)
 
 _RECORDS = 11
 
 
 def run(given: Inputs) -> Measured:
+    """Follow both optimisers' distance to the full fit, on the same subsets."""
     settings = given.theory.optimizers
     whole, start = given.problem_and_start(regularization=settings.regularization)
     iterations = spaced_iterations(settings.steps, _RECORDS)
@@ -51,6 +62,7 @@ def stochastic_path(
 
 
 def tables(raw: Frames) -> Frames:
+    """optimizers_concentration.csv: the distances' means and 95th percentiles."""
     rows, keys = raw["optimizers_concentration"], ["dataset", "optimizer", "n", "iteration"]
     radii = rows.groupby(keys)["distance"].quantile(1 - DELTA).rename("radius")
     return {"optimizers_concentration": over_draws(rows, keys, ["distance"]).join(radii, on=keys)}
@@ -71,12 +83,20 @@ FIGURES = {"optimizers_concentration": _plot}
 
 
 def findings(rows: pd.DataFrame) -> Iterator[Finding]:
+    """Whether SGD's parameters spread as gradient descent's do, and whether they spread more."""
     steps = rows["iteration"].max()
     last = rows[rows["iteration"] == steps]
     draws = last.pivot(index="repeat", columns=["optimizer", "n"], values="distance")
     sgd, descent = draws["sgd"], draws["gradient_descent"]
     collapsed = collapse(last.groupby(["optimizer", "n"])["larger_class_share"].mean().max(), "Some of the fits have")
-    yield Finding.worded("sgd_spread", rises(-sgd), steps=steps, distances=sgd.mean(), collapsed=collapsed)
+    verdict = rises(-sgd)
+    yield Finding.of(
+        "Under SGD too, the parameters spread more for smaller samples.",
+        verdict,
+        f"After {steps:,} steps the mean distance to the full fit is {by_n(sgd.mean())}.",
+        turns_back(verdict),
+        collapsed,
+    )
 
     excess = {n: interval(sgd[n] - descent[n]) for n in sgd.columns}
     verdicts = [found.verdict for found in excess.values()]
@@ -84,5 +104,10 @@ def findings(rows: pd.DataFrame) -> Iterator[Finding]:
         f"{excess[n].text('.3f')} to gradient descent's {descent[n].mean():.3g} at n = {n}"
         for n in dict.fromkeys(sgd.columns[[0, -1]])
     ]
-    values = {"excesses": listing(excesses), "tally": tally(verdicts, "n"), "collapsed": collapsed}
-    yield Finding.worded("sgd_excess", combined(verdicts), **values)
+    yield Finding.of(
+        "The parameters spread more under SGD than under gradient descent.",
+        combined(verdicts),
+        f"In mean distance, SGD adds {listing(excesses)}.",
+        tally(verdicts, "n"),
+        collapsed,
+    )

@@ -16,6 +16,7 @@ _ATTACK_STEPS = 40
 
 
 def run(given: Inputs) -> Measured:
+    """Attack SMILE on each split, and follow its objective on the first."""
     adversarial, radii = [], given.theory.diagnostics.radii
     for split in range(given.protocol.n_splits):
         task, _ = given.task_and_truth(split)
@@ -80,6 +81,7 @@ def convergence_ratio(objective: np.ndarray, optimum: float) -> np.ndarray:
 
 
 def tables(raw: Frames) -> Frames:
+    """adversarial.csv and convergence.csv."""
     return {"adversarial": over_splits(raw["adversarial"], "radius"), "convergence": raw["convergence"]}
 
 

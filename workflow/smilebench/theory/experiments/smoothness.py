@@ -20,6 +20,7 @@ from smilebench.theory._verdicts import Finding, Interval, collapse, power, whet
 
 
 def run(given: Inputs) -> Measured:
+    """Measure the Hessian's extreme eigenvalues along both paths."""
     whole, start = given.problem_and_start()
     model, other = given.smile(), given.theory.overfitting
     paths = {
@@ -39,6 +40,7 @@ def run(given: Inputs) -> Measured:
 
 
 def tables(raw: Frames) -> Frames:
+    """loss.csv and smoothness.csv."""
     margins = np.arange(-200, 401) / 100
     curve = pd.DataFrame({"margin": margins, "loss": loss(margins), "slope": loss_slope(margins)})
     return {"loss": curve, "smoothness": with_c2(raw["smoothness"])}
@@ -94,26 +96,39 @@ FIGURES = {"loss": _plot_loss, "smoothness": _plot_paths}
 
 
 def smooth_loss(function: Callable[[np.ndarray], np.ndarray] = loss) -> Finding:
-    """The slope's largest jump between grid points shrinks with the grid, unless there is a kink."""
+    """Whether the loss is smooth: its slope's largest jump shrinks with the grid, unless there is a kink."""
     coarse, fine = (np.abs(np.diff(function(np.arange(-2, 4, step)), 2)).max() / step for step in (0.01, 0.001))
-    return Finding.worded("smooth_loss", whether(fine < coarse / 5), coarse=coarse, fine=fine)
+    evidence = f"Its numerical slope jumps by at most {coarse:.2g} on a grid of 0.01, and {fine:.2g} on one of 0.001."
+    return Finding("The loss has a continuous derivative.", whether(fine < coarse / 5), evidence)
 
 
 def findings(table: pd.DataFrame, bound: pd.DataFrame, constants: pd.Series) -> Iterator[Finding]:
-    """`bound` and `constants` are those of the concentration experiment."""
+    """What the local constants show. `bound` and `constants` are those of the concentration experiment."""
     for _, path in table.groupby("path", sort=False):
         yield contraction(path)
     end, last = table[table["path"] == "concentration"].iloc[-1], bound.iloc[-1]
     tighter = log10_gap_bound(last["n"], constants, end["log10_c2_local"])
     in_bound = log10_paper_c2(end["iteration"], constants["learning_rate"], constants["smoothness"])
-    sizes = [power(log10) for log10 in (end["log10_c2_local"], in_bound, last["log10_gap_bound"], tighter)]
-    collapsed = collapse(end["larger_class_share"], "At its end the fit has")
-    yield Finding.worded("local_bound", whether(tighter < 0), sizes=sizes, n=last["n"], collapsed=collapsed)
+    yield Finding.of(
+        "With the local C₂, Theorem 3's bound on the gap in loss is below 1.",
+        whether(tighter < 0),
+        f"C₂ = {power(end['log10_c2_local'])} in place of the {power(in_bound)} of bound.csv lowers it from "
+        f"{power(last['log10_gap_bound'])} to {power(tighter)} at n = {last['n']:.0f}, with C₁ = 1.",
+        "This is a measurement along one path, and no theorem.",
+        collapse(end["larger_class_share"], "At its end the fit has"),
+    )
 
 
 def contraction(path: pd.DataFrame) -> Finding:
+    """Whether one update shrinks a small change, at every point of a path."""
     last, worst = path.iloc[-1], path["local_constant"].max()
     margin = (1 - worst) / last["learning_rate"]  # in units of the eigenvalues, which are known to within FLAT
-    verdict = Interval(margin, margin - FLAT, margin + FLAT).verdict
-    collapsed = collapse(last["larger_class_share"], "By then the fit has")
-    return Finding.worded("contraction", verdict, path=path, power=power, collapsed=collapsed)
+    return Finding.of(
+        f"An update contracts all along the path at λ = {last['regularization']:g} and α = {last['learning_rate']:g}.",
+        Interval(margin, margin - FLAT, margin + FLAT).verdict,
+        f"At {len(path)} points the Hessian's eigenvalues lie between {path['smallest_eigenvalue'].min():.2f} and "
+        f"{path['largest_eigenvalue'].max():.2f}, and the local constant is at most {worst:.5f}.",
+        f"After {last['iteration']:,} steps C₂ is {power(last['log10_c2_local'])} by the local constants, "
+        f"and {power(last['log10_c2_paper'])} by the paper's η.",
+        collapse(last["larger_class_share"], "By then the fit has"),
+    )

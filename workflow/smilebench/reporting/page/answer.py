@@ -1,0 +1,153 @@
+"""The first screen: the title, the answer, and what limits it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from smilebench.reporting.page.phrases import no_focus, on_fewer, place
+from smilebench.reporting.prose import Prose, Words, plain, prose, sentences
+from smilebench.reporting.results import Results
+from smilebench.reporting.statistics.analysis import Analysis
+from smilebench.reporting.statistics.placing import Placing
+from smilebench.reporting.statistics.reproduction import Claims
+from smilebench.reporting.text import Text, count, points, tenths
+
+_MOST_WORDS = 80  # so the answer counts rivals, and leaves their names to the standings
+_CONTROL_VERDICTS = {
+    "better": "significantly better",
+    "worse": "significantly worse",
+    "undecided": "not significant",
+    "untested": "untested",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a reader with one minute should take away."""
+
+    title: str
+    summary: Prose
+    caveats: list[Prose]
+
+
+def answer(analysis: Analysis) -> Answer:
+    """The opening of a run's page."""
+    return Answer(_title(analysis.results), _summary(analysis), list(map(prose, _caveats(analysis))))
+
+
+def _title(results: Results) -> str:
+    focus, groups = results.provenance.focus, []
+    for noun, methods in (("method", results.methods), ("control", results.controls)):
+        if others := [method for method in methods if method != focus]:
+            groups.append(count(len(others), noun))
+    sides = filter(None, [results.focus_label, " and ".join(groups)])
+    n_datasets = len(results.datasets)
+    data = results.name_datasets(results.datasets) if n_datasets == 1 else count(n_datasets, "dataset")
+    return f"{' against '.join(sides)} on {data}"
+
+
+def _summary(analysis: Analysis) -> Prose:
+    results = analysis.results
+    if results.ok.empty:
+        reasons = Text("Failed cells", link="#failures")
+        return prose("No method has a result on any dataset. The reasons are under ", reasons, ".")
+    opening = sentences(*_standing(analysis), _against_methods(analysis))
+    closing = sentences(_missing_splits(results), *_against_the_paper(analysis))
+    whole = sentences(opening, _against_control(analysis), closing)
+    # The control is in the standings too, so its sentence gives way when there is no room.
+    return whole if len(plain(whole).split()) <= _MOST_WORDS else sentences(opening, closing)
+
+
+def _standing(analysis: Analysis) -> Iterator[Words]:
+    results, has_rivals = analysis.results, not analysis.focus.by_rival.empty
+    yield place(results)
+    if not results.scored_datasets:
+        yield f"No method has a value of {results.metric_words}."
+    elif has_rivals and analysis.focus.method in Placing(results).lacking:
+        yield f"{results.focus_label} lacks some datasets."
+    is_alone = list(results.method_info) == [analysis.focus.method]
+    if not has_rivals and not is_alone:
+        yield no_focus(results)
+
+
+def _against_methods(analysis: Analysis) -> str:
+    results, focus, standings = analysis.results, analysis.focus, analysis.standings
+    is_named = Placing(results).method == focus.method  # by the sentence before
+    it = "it" if is_named else results.focus_label
+
+    of_rivals = Counter(standings.loc[standings["family"] == "methods", "verdict"])
+    del of_rivals["untested"]
+    if n_tested := of_rivals.total():
+        if of_rivals["undecided"] < n_tested:
+            n_beaten, n_ahead = of_rivals["worse"] or "none", of_rivals["better"] or "none"
+            record = f"better than {n_beaten} of {count(n_tested, 'rival')}, and worse than {n_ahead}"
+            return f"{'It' if is_named else it} is significantly {record}."
+        others = "the other method" if n_tested == 1 else f"the {n_tested} others"
+        qualifier = " tested" if n_tested < len(results.methods) - 1 else ""
+        return f"No significant difference is found between {it} and {others}{qualifier}."
+
+    of_focus = Counter(focus.tested_by_dataset("methods")["verdict"])
+    if n_tested := of_focus.total():
+        if of_focus["undecided"] < n_tested:
+            record = f"wins {of_focus['better']} of {count(n_tested, 'comparison')} and loses {of_focus['worse']}"
+            return f"Tested dataset by dataset, {it} significantly {record}."
+        tests = f"{count(n_tested, 'test')} on single ones {'finds' if n_tested == 1 else 'find'}"
+        return f"The datasets are too few for a test across them, and {tests} no difference."
+
+    return "" if focus.family("methods").empty else "There are too few datasets and splits to test any difference."
+
+
+def _against_control(analysis: Analysis) -> str:
+    results, focus = analysis.results, analysis.focus
+    control = next((name for name in analysis.comparable_controls() if name != focus.method), None)
+    if control is None or control not in set(focus.by_rival["rival"]):
+        return ""
+    row = analysis.standings.loc[control]
+    side = "above" if row.difference > 0 else "below"
+    relation = f"{points(abs(row.difference))} points {side}" if tenths(row.difference) else "level with"
+    subject = f"The {'best ' if len(results.controls) > 1 else ''}control, {results.method_label[control]},"
+    verdict = _CONTROL_VERDICTS[row.verdict]
+    return f"{subject} is {relation} {results.focus_label}{on_fewer(results, row.n_shared)} ({verdict})."
+
+
+def _missing_splits(results: Results) -> Words:
+    if not results.n_failed:
+        return ""
+    verb = "has" if results.n_failed == 1 else "have"
+    return Text(f"{count(results.n_failed, 'split')} {verb} no result.", link="#failures")
+
+
+def _against_the_paper(analysis: Analysis) -> Iterator[Words]:
+    reproduction = analysis.reproduction
+    if not analysis.is_about_the_paper:
+        return
+    if reproduction.claims and reproduction.claims.complete:
+        yield from _claims(analysis.results, reproduction.claims)
+    else:
+        yield "Only a part of the paper's table was run, so its claims are not judged."
+    if reproduction.n_tested:
+        cells = f"{reproduction.n_different} of {count(reproduction.n_tested, 'cell')}"
+        yield f"{cells} differ significantly from the paper's."
+
+
+def _claims(results: Results, claims: Claims) -> Iterator[Words]:
+    outcome = ("do not reproduce", "reproduce in part", "reproduce")[claims.holds.count(True)]
+    condition = " under this changed protocol" if results.provenance.departures else ""
+    yield Text(f"The paper's claims {outcome}{condition}:", bold=True)
+    lead = {True: "leads", False: "does not lead", None: "cannot be judged"}[claims.ours.highest]
+    record = f"best or tied on {claims.ours.n_best} datasets (claimed: {claims.paper.n_best})"
+    yield f"{results.method_label[claims.method]} {lead} on average, and is {record}."
+
+
+def _caveats(analysis: Analysis) -> Iterator[Words]:
+    results = analysis.results
+    if notice := results.provenance.config.get("notice"):
+        yield Text(notice, bold=True)
+    yield from results.disclosures(*analysis.standings.index)
+    inferred = [method for method in analysis.reproduction.methods if results.method_info[method].inferred]
+    if inferred and analysis.is_about_the_paper:
+        yield prose(
+            f"The paper omits settings of {count(len(inferred), 'method')}. They were ",
+            Text("inferred with its table in view", link="#reproduction"),
+            ", so agreement there proves less.",
+        )
