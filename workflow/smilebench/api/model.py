@@ -4,30 +4,35 @@ import json
 import warnings
 from dataclasses import replace
 from numbers import Integral
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.preprocessing import normalize
 from sklearn.utils.metaestimators import available_if
 
 from smilebench._errors import SetupError
 from smilebench._files import use_working_folder
+from smilebench.api import learned
 from smilebench.api.dataset import classes_of, read_source
 from smilebench.config.protocol import Protocol
 from smilebench.config.settings import Settings
 from smilebench.config.sources import Source
 from smilebench.datasets import splits
 from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.readers.frames import series_of
 from smilebench.datasets.readers.read import labels_like, rows_like
 from smilebench.datasets.splits import Purpose, Split, Splits, derive_seed
 from smilebench.evaluation.answer import tune_and_train
-from smilebench.evaluation.model import Model, Queries
+from smilebench.evaluation.model import Queries
 from smilebench.evaluation.worker import as_in_a_job
 from smilebench.metrics import Space, map_scores
 from smilebench.store import run as store
 from smilebench.store.records import Choice, Fit
 
-_ROWS_PROBED = 100
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class SplitModel(ClassifierMixin, BaseEstimator):
@@ -74,7 +79,7 @@ class SplitModel(ClassifierMixin, BaseEstimator):
             warnings.warn(text, stacklevel=4)
         if tune:
             self.choice = trained.choice
-        self._model, self._train = trained.model, rows.train
+        self._model, self._train, self._test = trained.model, rows.train, rows.test
         self.estimator_, self.best_params_ = trained.model.estimator, self.choice.params
         self.classes_, self.n_features_in_ = classes_of(data), len(data.columns)
         self.feature_names_in_ = np.array(data.columns, dtype=object)
@@ -131,12 +136,34 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         """The rows in the learned space."""
         return self._model.embed(self._preprocessed(rows_like(self.dataset, X)))
 
-    @available_if(lambda self: self._model.has_map and _is_linear(self._model))
+    @available_if(lambda self: self._model.has_map and learned.is_linear(self._model))
     def get_mahalanobis_matrix(self) -> np.ndarray:
         """M, by which preprocessed rows a and b have the squared distance (a − b)ᵀ M (a − b)."""
-        basis = np.eye(len(self.coded_feature_names_))
-        images = self._model.embed(basis) - self._model.embed(0 * basis[:1])
-        return images @ images.T
+        matrix = learned.own_map(self._model).matrix
+        return matrix @ matrix.T
+
+    def feature_weights(self) -> pd.Series:
+        """Each raw column's weight in a linear metric, by its name. The weights add up to 1."""
+        noise = [f"noise {index + 1}" for index in range(self.protocol.noise_features)]
+        weights = learned.column_weights(self._model, self.preprocessor_)
+        return pd.Series(weights, index=[*self.feature_names_in_, *noise], name="weight")
+
+    def plot_map(self, X: Any = None, y: Any = None) -> "Figure":
+        """Draw the split's test rows, or the raw rows X with the labels y, before and after the map."""
+        from smilebench.reporting.figures.learned_map import draw_map
+
+        learned.require_map(self._model)
+        if X is not None:
+            features = rows_like(self.dataset, X)
+            labels, classes = pd.factorize(series_of("y", y, len(features)), sort=True, use_na_sentinel=False)
+        elif len(self._test):
+            features, labels = self.dataset.features[self._test], self.dataset.labels[self._test]
+            classes = self.classes_
+        else:
+            raise SetupError("This model has no test rows. Give it rows and their labels: plot_map(X, y).")
+        rows = self._preprocessed(features)
+        before = normalize(rows) if self._model.is_cosine else rows
+        return draw_map(before, self._model.place(rows), labels, list(map(str, classes)))
 
     def _preprocessed(self, features: np.ndarray) -> np.ndarray:
         return self.preprocessor_.transform(splits.with_noise_columns(features, self.protocol, self.split))
@@ -212,10 +239,3 @@ def _parameters(settings: Settings, choice: Choice, data: Dataset) -> dict[str, 
     params = {name: value for name, value in choice.params.items() if name != "neighbors" or not settings.neighbors}
     by_text = {json.dumps(candidate, sort_keys=True): candidate for candidate in settings.candidates(data.is_wide)}
     return by_text.get(json.dumps(params, sort_keys=True), params)
-
-
-def _is_linear(model: Model) -> bool:
-    """Whether midpoints map to midpoints. `components_` does not tell: Nystroem has them, and a Pipeline has none."""
-    rows = model.training.X[:_ROWS_PROBED]
-    mapped, midpoints = model.embed(rows), model.embed((rows + rows[::-1]) / 2)
-    return np.allclose(midpoints, (mapped + mapped[::-1]) / 2, rtol=0, atol=1e-5 * np.abs(mapped).max())

@@ -52,6 +52,17 @@ class Preprocessor(TransformerMixin, BaseEstimator):
                 rows = step(rows)
         return np.ascontiguousarray(rows)
 
+    def coded_training_rows(self) -> np.ndarray:
+        """The training rows as the first step gets them: filled, and one-hot coded."""
+        return self._coded(self._filled(self._train))
+
+    def raw_columns(self) -> np.ndarray:
+        """For each of those columns, the index of the raw column that it comes from."""
+        widths = np.ones(self._train.shape[1], dtype=int)
+        for column, encoder in self._encoders.items():
+            widths[column] = len(encoder.categories_[0])
+        return np.repeat(np.arange(len(widths)), widths)
+
     def _filled(self, X: np.ndarray) -> np.ndarray:
         """Medians are slow to find and seldom needed, so they are found only for the columns that lack a value."""
         rows = np.where(self._empty, 0.0, np.ascontiguousarray(X))
