@@ -69,6 +69,7 @@ endef
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/softmax.py
+	$(BIN)/python benchmarks/rfm.py
 	$(BIN)/python benchmarks/peers.py $(PENDIGITS)
 	$(BIN)/python benchmarks/embeddings.py
 	$(BIN)/python benchmarks/reading.py

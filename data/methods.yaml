@@ -145,6 +145,14 @@ methods:
     keeps: [components_, prototypes_]
     limits: {features: 500, classes: 100}
     notes: ["Less weight decay and a longer step than in Dong et al., so that it learns with more than two classes."]
+  rfm:
+    title: RFM
+    estimator: smilebench.learners.RFM
+    version: 1
+    grid: {regularization: [0.001, 0.01, 0.1, 1, 10], n_updates: [0, 1, 2, 3, 4]}  # its authors'
+    sample: 5000  # its time is cubic in the rows, and its memory quadratic
+    keeps: [components_, dual_coef_, X_fit_]
+    limits: {features: 1000, classes: 200}
   rvml_linear:
     title: RVML (linear)
     estimator: smilebench.learners.RVML
@@ -210,12 +218,12 @@ methods:
   rca:
     title: RCA
     estimator: smilebench.learners._rca.RCA
-    version: 1
+    version: 2
     params: {n_chunks: 30}  # its default of 100 needs 200 training rows; it draws more where there are more features
     neighbors: 1
     keeps: [components_]
     limits: *stock_limits
-    notes: ["Directions in which no rows of a chunk differ, as with constant or one-hot columns, are dropped first."]
+    notes: ["Directions in which no rows of a chunk differ, as with constant or one-hot columns, are dropped, unless they separate the classes."]
   scml:
     title: SCML
     estimator: smilebench.learners._scml.SCML
@@ -294,6 +302,20 @@ methods:
     estimator: sklearn.ensemble.RandomForestClassifier
     version: 1
     limits: {rows: 200000}
+  boosting:
+    title: Boosting
+    estimator: sklearn.ensemble.HistGradientBoostingClassifier
+    version: 1
+    params: {early_stopping: false}  # or above 10,000 rows it would hold some out, and refuse a class of one
+    limits: {rows: 200000, features: 1000, classes: 100}  # each round grows a tree for each class
+  kernel_ridge:  # rfm without a learned metric
+    title: Kernel ridge
+    estimator: smilebench.learners.RFM
+    version: 1
+    params: {n_updates: 0}
+    sample: 5000
+    keeps: [dual_coef_, X_fit_]
+    limits: {features: 4096}
 
 # Estimators that cannot run here, and why.
 unsupported:
