@@ -50,6 +50,19 @@ def own_map(model: Model) -> Affine:
     return _after(model, [], model.training.X)
 
 
+def whole_map(model: Model, preprocessor: Preprocessor) -> Affine:
+    """The map of raw rows, with the preprocessing folded in."""
+    require_map(model)
+    if "unit_norm" in preprocessor.steps:
+        raise SetupError(
+            "The preprocessing is not affine, since `unit_norm` divides each row by its own length. "
+            "Run with `unit_scale` in its place, or use `transform`."
+        )
+    if preprocessor.text_columns:
+        raise SetupError("The dataset has text columns, and no matrix can code text. Use `transform`.")
+    return _after(model, [preprocessor.transform], preprocessor.coded_training_rows())
+
+
 def column_weights(model: Model, preprocessor: Preprocessor) -> np.ndarray:
     """For each raw column, the variance that it alone gives the mapped training rows, as a share of the sum."""
     rows = preprocessor.coded_training_rows()

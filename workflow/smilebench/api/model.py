@@ -142,6 +142,12 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         matrix = learned.own_map(self._model).matrix
         return matrix @ matrix.T
 
+    def linear_map(self) -> tuple[np.ndarray, np.ndarray]:
+        """(matrix, offset), by which `X @ matrix + offset` is `transform(X)` for raw rows without missing values."""
+        if self.protocol.noise_features:
+            raise SetupError("`noise_features` adds random columns to each row, which no matrix does. Run without it.")
+        return learned.whole_map(self._model, self.preprocessor_)
+
     def feature_weights(self) -> pd.Series:
         """Each raw column's weight in a linear metric, by its name. The weights add up to 1."""
         noise = [f"noise {index + 1}" for index in range(self.protocol.noise_features)]
