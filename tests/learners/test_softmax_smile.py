@@ -4,6 +4,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from scipy.linalg import fractional_matrix_power
 
 from numerics import blobs, finite_differences, relative_error
 from smilebench.learners import SoftmaxSMILE
@@ -112,3 +113,14 @@ def test_it_holds_no_table_of_all_rows_and_prototypes():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 10_000 * 25 * 16 * 8
+
+
+def test_a_whitened_start_is_the_plain_fit_on_whitened_rows():
+    X, y = blobs(60, 4, 3)
+    X = X @ np.random.default_rng(0).normal(size=(4, 4)) + 5
+    within = sum(np.cov(X[y == code].T, bias=True) * np.mean(y == code) for code in range(3))
+    whitened = X @ fractional_matrix_power(0.8 * within + 0.2 * np.trace(within) / 4 * np.eye(4), -0.5)
+    plain = SoftmaxSMILE(2, max_iter=5, random_state=0).fit(whitened, y)
+    ours = SoftmaxSMILE(2, init_shrinkage=0.2, max_iter=5, random_state=0).fit(X, y)
+    np.testing.assert_allclose(ours.transform(X), plain.transform(whitened), atol=1e-7)
+    np.testing.assert_allclose(ours.predict_proba(X), plain.predict_proba(whitened), atol=1e-7)

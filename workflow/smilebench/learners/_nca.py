@@ -8,7 +8,7 @@ from scipy.special import softmax
 from sklearn.utils import gen_batches
 
 from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Positive, PositiveShare, Seed, initial_map
-from smilebench.learners._shared.centred import within_classes
+from smilebench.learners._shared.centred import class_whitening
 from smilebench.learners.kernels.nca import Objective
 
 _WIDE = 150  # columns, from which BLAS is faster than the kernel
@@ -67,7 +67,7 @@ class NCA(LinearMap):
         if self.init_shrinkage == 1:
             self.components_, self.n_iter_ = self._descend(X, codes)
         else:
-            whitening = _whitening(X, codes, self.init_shrinkage)
+            whitening = class_whitening(X, codes, self.init_shrinkage)
             L, self.n_iter_ = self._descend(X @ whitening.T, codes)
             self.components_ = L @ whitening
 
@@ -77,17 +77,6 @@ class NCA(LinearMap):
         options = {"maxiter": self.max_iter}
         result = minimize(objective, start.ravel(), (), "L-BFGS-B", True, tol=self.tol, options=options)
         return result.x.reshape(start.shape), result.nit
-
-
-def _whitening(X: np.ndarray, codes: np.ndarray, shrinkage: float) -> np.ndarray:
-    """The inverse root of the shrunk covariance within classes, scaled to keep the rows' total variance."""
-    within, centred = within_classes(X, codes), X - X.mean(axis=0)
-    if not within.any():
-        return np.eye(X.shape[1])
-    values, vectors = np.linalg.eigh(within.T @ within)
-    shrunk = (1 - shrinkage) * values.clip(0) + shrinkage * values.mean()
-    root = (vectors / np.sqrt(shrunk)) @ vectors.T
-    return root * (np.linalg.norm(centred) / np.linalg.norm(centred @ root))
 
 
 class WideObjective:

@@ -12,7 +12,8 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import gen_batches
 from sklearn.utils.class_weight import compute_class_weight
 
-from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Seed, codes_of
+from smilebench.learners._shared.base import Count, LinearMap, NonNegative, PositiveShare, Seed, codes_of
+from smilebench.learners._shared.centred import class_whitening
 from smilebench.learners._shared.centres import class_centres
 from smilebench.learners.kernels.softmaxsmile import Objective
 
@@ -35,6 +36,9 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
         Prototypes per class. A class with fewer distinct rows gets that many.
     regularization : float, default=1e-4
         The weight c of |L|² + Σ |r|², on the centred and scaled rows.
+    init_shrinkage : float, default=1.0
+        Below 1, all is learned on rows that are whitened by (1 - s) W + s (tr W / d) I, where W is the covariance
+        within classes. That helps on wide data, and 1 leaves them as they are.
     max_iter : int, default=100
         The most L-BFGS iterations. Reaching it is normal.
     n_components : int, default=None
@@ -68,6 +72,7 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
     n_prototypes: Count = 8
     _: KW_ONLY
     regularization: NonNegative = 1e-4
+    init_shrinkage: PositiveShare = 1.0
     max_iter: Count = 100
     n_components: Count | None = None
     class_weight: Weights | None = None
@@ -89,6 +94,14 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
         return self.classes_[codes]
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
+        if self.init_shrinkage == 1:
+            self._descend(X, codes)
+        else:
+            whitening = class_whitening(X, codes, self.init_shrinkage)
+            self._descend(X @ whitening.T, codes)
+            self.components_ = self.components_ @ whitening
+
+    def _descend(self, X: np.ndarray, codes: np.ndarray) -> None:
         centre = X.mean(axis=0)
         scale = _root_mean_square_length(X - centre)
         rows = (X - centre) / scale

@@ -26,3 +26,14 @@ def within_classes(X: np.ndarray, codes: np.ndarray) -> np.ndarray:
 def covariances(X: np.ndarray, codes: np.ndarray) -> list[np.ndarray]:
     """The covariance within classes, pooled over them, and the total one."""
     return [rows.T @ rows / len(X) for rows in (within_classes(X, codes), X - X.mean(axis=0))]
+
+
+def class_whitening(X: np.ndarray, codes: np.ndarray, shrinkage: float) -> np.ndarray:
+    """The inverse root of the shrunk covariance within classes, scaled to keep the rows' total variance."""
+    within, centred = within_classes(X, codes), X - X.mean(axis=0)
+    if not within.any():
+        return np.eye(X.shape[1])
+    values, vectors = np.linalg.eigh(within.T @ within)
+    shrunk = (1 - shrinkage) * values.clip(0) + shrinkage * values.mean()
+    root = (vectors / np.sqrt(shrunk)) @ vectors.T
+    return root * (np.linalg.norm(centred) / np.linalg.norm(centred @ root))
