@@ -16,6 +16,7 @@ _RANGES = {"loguniform": "log", "reciprocal": "log", "uniform": "uniform", "rand
 
 
 def method_definition(method: Any) -> dict[str, Any]:
+    """A name, an estimator or a definition, as an entry of `method_definitions`."""
     definition = dict(method) if isinstance(method, Mapping) else {"estimator": method}
     estimator = definition.pop("estimator", None)
     grid = definition.get("grid") or {}
@@ -34,6 +35,7 @@ def method_definition(method: Any) -> dict[str, Any]:
 
 
 def written(value: Any) -> Any:
+    """A value in the types of JSON. Any other object is described, and kept alongside."""
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, os.PathLike):
@@ -53,6 +55,7 @@ def written(value: Any) -> Any:
 
 
 def listed(values: Any) -> Any:
+    """An array or a tuple as a list; anything else as it is."""
     return list(values) if isinstance(values, np.ndarray | tuple) else values
 
 
@@ -74,7 +77,9 @@ def _live_estimator(estimator: Any, params: dict[str, Any]) -> LivePath:
     """A copy with its parameters set, so that the caller's own object is never fitted or changed."""
     is_factory = inspect.isclass(estimator) or inspect.isfunction(estimator)
     try:
-        instance = estimator(**params) if is_factory else clone(estimator).set_params(**params)
+        instance = estimator(**params) if is_factory else clone(estimator)
+        if not is_factory:
+            instance.set_params(**params)
         instance.get_params()
     except (TypeError, ValueError, AttributeError, RuntimeError) as error:
         raise SetupError(f"{estimator!r} cannot be built as a scikit-learn estimator: {error}") from error

@@ -33,7 +33,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
         self._empty = np.isnan(X).all(axis=0)
         filled = self._filled(X)
         self._encoders = {
-            column: OneHotEncoder(handle_unknown="ignore", sparse_output=False).fit(filled[:, [column]])
+            column: _fitted(OneHotEncoder(handle_unknown="ignore", sparse_output=False), filled[:, [column]])
             for column in self.text_columns
             if not self._empty[column]
         }
@@ -72,7 +72,7 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             if columns.any():
                 from sklearn.impute import SimpleImputer
 
-                imputer = SimpleImputer(strategy=strategy).fit(self._train[:, columns])
+                imputer = _fitted(SimpleImputer(strategy=strategy), self._train[:, columns])
                 rows[:, columns] = imputer.transform(rows[:, columns])
         return rows
 
@@ -107,7 +107,7 @@ def _fit_step(name: str, train: np.ndarray) -> Step:
     if name == "unit_scale":
         return partial(_scaled, centre=0.0, scale=np.sqrt(np.square(train).sum(axis=1).mean()))
     if name == "minmax":
-        return MinMaxScaler().fit(train).transform
+        return _fitted(MinMaxScaler(), train).transform
     from sklearn.decomposition import PCA
 
     n_components = int(name.removeprefix("pca_"))
@@ -115,7 +115,12 @@ def _fit_step(name: str, train: np.ndarray) -> Step:
         raise SetupError(
             f"{name} wants more components than {len(train)} training rows of {train.shape[1]} features have."
         )
-    return PCA(n_components, random_state=0).fit(train).transform
+    return _fitted(PCA(n_components, random_state=0), train).transform
+
+
+def _fitted(transformer: TransformerMixin, train: np.ndarray) -> TransformerMixin:
+    """It gives arrays, even if the caller has set scikit-learn's `transform_output` to frames."""
+    return transformer.set_output(transform="default").fit(train)
 
 
 def _scaled(rows: np.ndarray, centre: np.ndarray | float, scale: np.ndarray | np.float64) -> np.ndarray:

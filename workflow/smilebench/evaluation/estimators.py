@@ -108,4 +108,5 @@ def _seeded(estimator: Any, seed: int | None) -> Any:
         for name, value in estimator.get_params().items()
         if name.rpartition("__")[2] == "random_state" and value is None
     ]
-    return estimator.set_params(**dict.fromkeys(unseeded, seed))
+    estimator.set_params(**dict.fromkeys(unseeded, seed))  # a FrozenEstimator's returns None
+    return estimator

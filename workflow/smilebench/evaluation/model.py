@@ -10,6 +10,7 @@ from scipy import sparse
 from smilebench.config.settings import Settings
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
+from smilebench.evaluation.pytorch import in_its_precision, seed_torch
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,10 @@ class Training:
         shown = _stratified_sample(y, sample, seed) if sample and sample < len(y) else np.arange(len(y))
         return cls(X, y, shown, np.unique(y[shown]))
 
-    def for_estimator(self) -> tuple[np.ndarray, np.ndarray]:
+    def for_estimator(self, precision: type = np.float64) -> tuple[np.ndarray, np.ndarray]:
         """New arrays, because some estimators work in place."""
-        return self.X[self.shown], np.searchsorted(self.classes, self.y[self.shown])
+        X = self.X[self.shown].astype(precision, copy=False)
+        return X, np.searchsorted(self.classes, self.y[self.shown])
 
 
 def _stratified_sample(y: np.ndarray, size: int, seed: int) -> np.ndarray:
@@ -50,10 +52,16 @@ def train_model(settings: Settings, task: Task, params: dict[str, Any]) -> "Mode
 
 def train_estimator(settings: Settings, seed: int, training: Training, params: dict[str, Any], **constants: Any) -> Any:
     """A new estimator with these parameters, after its own `fit`."""
-    estimator = build(settings, seed)
-    estimator.set_params(**constants | arguments(estimator, params, seed))
-    estimator.fit(*training.for_estimator())
-    return estimator
+
+    def train(precision: type) -> Any:
+        if settings.is_users:
+            seed_torch(seed)
+        estimator = build(settings, seed)
+        estimator.set_params(**constants | arguments(estimator, params, seed))
+        estimator.fit(*training.for_estimator(precision))
+        return estimator
+
+    return in_its_precision(train)
 
 
 class Model:
@@ -84,9 +92,14 @@ class Model:
         rows /= np.abs(rows).max(axis=1, keepdims=True)  # so that no square overflows
         return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
+    def ask(self, method: str, X: np.ndarray, **options: Any) -> Any:
+        """What this method of the estimator's gives for a copy of the rows, since some work in place."""
+        call = getattr(self.estimator, method)
+        return in_its_precision(lambda precision: call(X.astype(precision, order="C"), **options))
+
     def embed(self, X: np.ndarray) -> np.ndarray:
         """The estimator's `transform`, checked."""
-        mapped = self.estimator.transform(X.copy())
+        mapped = self.ask("transform", X)
         mapped = np.asarray(mapped.toarray() if sparse.issparse(mapped) else mapped)
         if np.iscomplexobj(mapped) and mapped.imag.any():
             raise ValueError(f"transform returned complex numbers.{_degeneracy(X)}")
@@ -117,13 +130,13 @@ class Queries:
         assert k
         if model.has_map:
             return nearest_rows(self.placed, model.references, k)
-        return model.training.shown[model.estimator.kneighbors(self._X.copy(), n_neighbors=k, return_distance=False)]
+        return model.training.shown[model.ask("kneighbors", self._X, n_neighbors=k, return_distance=False)]
 
     def labels(self, k: int | None) -> np.ndarray:
         """The vote of the k nearest; or, without a k, the classifier's own labels."""
         training = self._model.training
         if k is None:
-            said = self._model.estimator.predict(self._X.copy())
+            said = self._model.ask("predict", self._X)
             return training.classes[checked_labels(said, len(self._X), np.arange(len(training.classes)))]
         from smilebench.learners._shared.neighbors import vote
 

@@ -18,6 +18,7 @@ from smilebench.config.settings import Settings
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
 from smilebench.evaluation.model import Model, Queries, Training, train_estimator, train_model
+from smilebench.evaluation.pytorch import seed_torch
 from smilebench.metrics import METRICS, Space
 from smilebench.store.records import Choice, Trial
 
@@ -115,7 +116,7 @@ class Search:
             with candidate.losing_on_failure():
                 estimator = build(self._settings, 0)
                 estimator.set_params(**arguments(estimator, candidate.params, 0))
-                if hasattr(estimator, "grid_constants"):
+                if _has_hook(estimator, "grid_constants"):
                     everything = Training.of(self._task, self._settings.sample)
                     candidate.constants = estimator.grid_constants(*everything.for_estimator())
 
@@ -157,8 +158,10 @@ class Search:
 
     def _train_each(self, standing: list[Candidate], training: Training, seed: int) -> Iterator[Any]:
         """A fitted estimator for each candidate, or None for one that has just lost."""
+        if self._settings.is_users:
+            seed_torch(seed)
         template, n_done, hook_failure = build(self._settings, seed), 0, None
-        if hasattr(template, "fit_grid") and standing:
+        if _has_hook(template, "fit_grid") and standing:
             grid = [candidate.constants | arguments(template, candidate.params, seed) for candidate in standing]
             try:
                 for estimator in template.fit_grid(*training.for_estimator(), grid):
@@ -174,3 +177,8 @@ class Search:
             yield estimator
         if hook_failure and not any(candidate.failure for candidate in standing):
             self._remarks.append(f"fit_grid failed where fit did not: {one_line_reason(hook_failure)}")
+
+
+def _has_hook(estimator: Any, name: str) -> bool:
+    """Of its own class. A FrozenEstimator passes on those of the estimator within, which must not be fitted again."""
+    return hasattr(type(estimator), name) and hasattr(estimator, name)

@@ -20,12 +20,13 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from smilebench._errors import SetupError
 from smilebench.evaluation.failures import Failure, classify
+from smilebench.evaluation.pytorch import restoring_torch
+from smilebench.evaluation.sending import pack, unpack
 
 Prepare = Callable[[], Callable[[Any], Any]]  # imports what it needs, and gives the function to call
 
@@ -38,7 +39,10 @@ _OUTSIDE_SIGNALS = (_SIGKILL, signal.SIGTERM, signal.SIGINT, 1)  # and SIGHUP; W
 
 
 class Worker(AbstractContextManager):
-    """`prepare` runs after the fork, since a module may touch its device on import, and before any clock starts."""
+    """A supervised process that calls one function again and again.
+
+    `prepare` runs after the fork, since a module may touch its device on import, and before any clock starts.
+    """
 
     def __init__(self, prepare: Prepare, log: Path) -> None:
         self._prepare, self._log = prepare, log
@@ -54,7 +58,7 @@ class Worker(AbstractContextManager):
         context: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
         self._pipe, far_end = context.Pipe()
         self._output, far_output = context.Pipe(duplex=False)
-        prepare = self._prepare if CAN_FORK else cloudpickle.dumps(self._prepare)
+        prepare = self._prepare if CAN_FORK else pack(self._prepare)
         self._process = context.Process(target=_serve, args=(prepare, far_end, far_output))
         self._process.start()
         far_end.close()
@@ -132,7 +136,7 @@ def _serve(prepare: Prepare | bytes, pipe: Connection, output: Connection) -> No
     if CAN_FORK:
         _detach(pipe, os.dup(output.fileno()))
     try:
-        function = cloudpickle.loads(prepare)() if isinstance(prepare, bytes) else prepare()
+        function = unpack(prepare)() if isinstance(prepare, bytes) else prepare()
         pipe.send(None)
         while True:
             pipe.send(function(pipe.recv()))
@@ -157,10 +161,10 @@ def _detach(pipe: Connection, output: int) -> None:
 
 @contextmanager
 def as_in_a_job() -> Iterator[None]:
-    """One thread, as sums then round alike; and the caller's random generators are left as they were."""
+    """Run a block on one thread, as sums then round alike, and leave the caller's random generators as they were."""
     python_state, numpy_state = random.getstate(), np.random.get_state()
     try:
-        with threadpool_limits(1):
+        with restoring_torch(), threadpool_limits(1):
             yield
     finally:
         random.setstate(python_state)

@@ -12,8 +12,9 @@ from typing import Any
 import cloudpickle
 import psutil
 
-from smilebench._errors import SetupError, about
+from smilebench._errors import SetupError
 from smilebench._files import JOB_SCRIPT
+from smilebench.evaluation.sending import pack, unpack
 
 RUN_VARIABLE = "SMILEBENCH_RUN_PID"  # set for the jobs on the run's own machine
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -35,8 +36,7 @@ def in_new_processes(calls: Sequence[Callable[[], Any]], search_path: Sequence[s
             raise result
         return result
 
-    with about("An estimator cannot be sent to the new process that `cores` or its time_limit needs", Exception):
-        requests = list(map(cloudpickle.dumps, calls))  # which takes a class that a notebook defines
+    requests = list(map(pack, calls))
     with ThreadPoolExecutor(cores) as pool:
         futures = [pool.submit(answer, request) for request in requests]
         try:
@@ -52,7 +52,7 @@ def answer_call() -> int:
     with open(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # for what a module prints
         try:
-            answer = cloudpickle.load(sys.stdin.buffer)()
+            answer = unpack(sys.stdin.buffer.read())()
         except (SetupError, OSError) as error:
             answer = error
         cloudpickle.dump(answer, answers)
@@ -60,7 +60,7 @@ def answer_call() -> int:
 
 
 def end_with_the_run() -> None:
-    """Also if the run's main process alone is killed. By a timer, since a thread and a fork do not mix."""
+    """End this process if the run's main process is killed. By a timer, since a thread and a fork do not mix."""
     if RUN_VARIABLE not in os.environ or not hasattr(signal, "SIGALRM"):
         return
     pid = int(os.environ.pop(RUN_VARIABLE))

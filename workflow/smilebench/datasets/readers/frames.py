@@ -1,6 +1,7 @@
 """Arrays and the frames of pandas, Arrow and Polars, and the files that hold a frame: Parquet, Feather, JSON Lines."""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -19,7 +20,7 @@ _BATCH_ROWS, _BUFFER_BYTES = 1000, 2**16  # decoding lists takes several times t
 
 def table_in_memory(X: Any) -> RawTable:
     """An array or a frame as a table. Its columns share the memory of X where they can, and nothing writes to them."""
-    X = X.to_frame() if isinstance(X, pd.Series) else X
+    X = X.to_frame() if isinstance(X, pd.Series) else _without_tensors(X)
     try:
         shape = np.shape(X)
     except ValueError as error:
@@ -42,9 +43,21 @@ def table_in_memory(X: Any) -> RawTable:
 
 def series_of(name: str, values: Any, rows: int) -> pd.Series:
     """Values that are given beside a table, one for each of its rows."""
+    values = _without_tensors(values)
     if np.shape(values) != (rows,):
         raise SetupError(f"X has {rows:,} rows, but {name} has the shape {np.shape(values)}.")
     return pd.Series(values if isinstance(values, list | tuple | pd.Series | pd.Categorical) else np.asarray(values))
+
+
+def _without_tensors(values: Any) -> Any:
+    """A tensor of PyTorch's as an array, and a list of them as a list of arrays or numbers."""
+    torch = sys.modules.get("torch")
+    if torch and isinstance(values, torch.Tensor):
+        known_to_numpy = values.float() if values.dtype == torch.bfloat16 else values
+        return known_to_numpy.to_dense().numpy(force=True)[()]  # the index makes a number of a 0-d array
+    if torch and isinstance(values, list | tuple) and any(isinstance(item, torch.Tensor) for item in values):
+        return list(map(_without_tensors, values))
+    return values
 
 
 def column_of(name: str, values: pd.Series, apart: bool = False) -> Column:
