@@ -4,6 +4,7 @@
 #   values            pins the dataset: a hash of its values as read, so other line ends or a compressed copy do as well.
 #                     For a new entry, leave it out and load the dataset: the error gives it
 #   parts             several files, whose rows are pooled in this order; the dataset's sha256 is of the files end to end
+#   side_by_side      true if the parts are columns. No one of them is then a dataset, so each is pinned by its bytes alone
 #   options           of the reader, as in a user's dataset_definitions; see docs/your-data.md
 #   columns           the publisher's names of the features, where the file has none
 #   complete_rows     true if the rows with a missing value are left out
@@ -607,6 +608,94 @@ isolet:
   rows: 1560
   notes:
     - A fifth of UCI's ISOLET.
+
+# Six more for retrieval, on which no method or search space was designed.
+hwu64:
+  title: HWU64
+  credit: Liu, Eshghi, Swietojanski and Rieser (2019), CC BY 4.0. A processed copy, which states no licence
+  sha256: da975203b64ffcd7ff90ad4cf818db527c03032a37d76660cf5db17dca8b4f9a
+  values: 0bb277eb9eefdc7130001f5b7f05e4857d044be263289425dff68329576cc9e1
+  parts:
+    - file: seq.in
+      sha256: 6f37991e7920711e3c5024f5f5ac535882b9da1df84e837d889c5a53ef91cd4f
+      addresses:
+        - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/train/seq.in
+    - file: label
+      sha256: 90e21d2f25cba02dd332b6cdb7d09d4fe178680b91a4469adf1790f753f7df2c
+      addresses:
+        - https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/HWU64/train/label
+  side_by_side: true
+  options: {format: lines, label: last}
+  encoder: *encoder
+  rows: 8954
+  notes:
+    - Texts encoded by all-MiniLM-L6-v2. The training part of a processed copy, split anew.
+
+trec50:
+  title: TREC-50
+  credit: Li and Roth (2002). A third party's copy, which states no licence
+  file: train_5500.label
+  sha256: f96f211c9d180d3fa25b1841febd9be6f0a6fc65e5b6a99344b5946163b35009
+  values: 5ba22c988f67872d24ab08792519d2cd14431b37c75d273e547127d9cc9e91df
+  addresses:
+    - https://raw.githubusercontent.com/trangnt08/q_class_en/3ffc1b21503e89e5eab6bf12ab9eb46d16a14851/data/train_5500.label
+  options: {format: trec, label: label}
+  encoder: *encoder
+  rows: 5452
+  notes:
+    - Texts encoded by all-MiniLM-L6-v2. The publisher's training part, with its fine classes, some of which are tiny.
+
+tweet89:
+  title: Tweet89
+  credit: Yin and Wang (2014). The copy states no licence
+  file: Tweet
+  sha256: f091dae8dc6126ed7b60ab56690a295f15cc22d651fd1eacc05ae12e6247e97a
+  values: b6bf9b72bb720d67b33b5bbdb83f43e1b3e7714b9ad0b820d08bce8cdb0a8fe2
+  addresses:
+    - https://raw.githubusercontent.com/jackyin12/GSDMM/1b344d9de28faee43ec0df0c3cf7ea57737fe14e/data/Tweet
+  options: {format: jsonl, label: cluster}
+  encoder: *encoder
+  rows: 2472
+  notes:
+    - Lemmatised texts, encoded by all-MiniLM-L6-v2. 34 classes have under 10 rows, and 7 have one.
+
+googlenews_t:
+  title: Google News titles
+  credit: Yin and Wang (2014). The copy states no licence
+  file: T
+  sha256: 28388aef0bf780e90bbc5bcc022beb1d73836a9216bcd4598145ebc7ca1f618c
+  values: f8b12f3e4cfd60bf11d99fd4e811bc41914da65bd6fedca7390f73d91e757bd2
+  addresses:
+    - https://raw.githubusercontent.com/jackyin12/GSDMM/1b344d9de28faee43ec0df0c3cf7ea57737fe14e/data/T
+  options: {format: jsonl, label: cluster}
+  encoder: *encoder
+  rows: 11109
+  notes:
+    - Lemmatised texts, encoded by all-MiniLM-L6-v2. Google News made the classes.
+
+usps:
+  title: USPS
+  credit: Hull (1994). A third party's copy, which states no licence
+  file: usps.mat
+  sha256: c82c8597595774044182a2776999ca19fcec42c0ae561db1d85333d0e3d37ad6
+  values: 8209177f65ae940dabd27c12600fb87c23184ea467652d37b6ad0c883917ebcc
+  addresses:
+    - https://raw.githubusercontent.com/ma-xu/L21FS/b9d4e8eb7f6d7b5ccc62f9e638bdaef798b62e5e/data/usps.mat
+  options: {features: fea, label: gnd}
+  rows: 2007
+  notes:
+    - A copy that is known only by its name and shape, which is that of the usual test part.
+
+plant_texture:
+  title: Plant texture
+  credit: Cope, Beghin, Remagnino and Barman; Mallah, Cope and Orwell (2013). OpenML dataset 1493, in a copy under ODC-PDDL
+  file: one-hundred-plants-texture.arff
+  sha256: 57f8ce3e35ef04b30cda4ce3e39d2a2fa7450f3e809ed8acefb75d73e7df5413
+  values: 6cc4d8de7e855472c6bc5a1e8b855babd2959c6fc7c96a4c6afaaf3312f2a316
+  addresses:
+    - https://raw.githubusercontent.com/datasets/openml-datasets/33fdb1a80bb44d92180fba7af46ef0622d54e52b/data/one-hundred-plants-texture/one-hundred-plants-texture.arff
+  options: {label: Class}
+  rows: 1599
 
 # For the demo: no download, and not the paper's data.
 sklearn_wdbc:

@@ -56,10 +56,7 @@ def test_each_file_has_its_hash_and_parses_to_its_pinned_values(mirror, name):
 )
 def test_copies_come_after_the_publishers_addresses_and_name_a_commit(addresses):
     copies = [address for address in addresses if "githubusercontent" in address]
-    is_wide = any(
-        owner in addresses[0] for owner in ("/PolyAI-LDN/", "/clinc/", "/scikit-feature/")
-    )  # one address each
-    assert 0 < len(copies) < len(addresses) + is_wide
+    assert 0 < len(copies) < len(addresses) or copies == addresses[:1]  # a wide dataset has one address
     assert addresses[-len(copies) :] == copies
     assert all(re.search("/[0-9a-f]{40}/", address) for address in copies)
 

@@ -36,7 +36,8 @@ def _datasets(config: Config) -> Iterator[list[str]]:
         if name not in config.dataset_definitions:
             yield [name, f"{entry.rows:,}", entry.credit]
     for name, definition in config.dataset_definitions.items():
-        yield [name, "", definition.get("path") or definition.get("extends", "")]
+        openml = f"OpenML {definition['openml']}" if "openml" in definition else ""
+        yield [name, "", openml or definition.get("path") or definition.get("extends", "")]
 
 
 def _presets(_: Config) -> Iterator[list[str]]:
