@@ -286,7 +286,7 @@ libras:
   options: {header: false, label: last}
   rows: 360
   notes:
-    - 30 rows repeat an earlier one, so a test row may have a copy in training.
+    - 30 rows repeat an earlier one. Without group_copies, a test row may have a copy in training.
 
 balance:
   title: Balance
@@ -433,7 +433,7 @@ segment:
   rows: 2310
   notes:
     - The publisher's training and test files are pooled and split anew.
-    - 224 rows repeat an earlier one, so a test row may have a copy in training.
+    - 224 rows repeat an earlier one. Without group_copies, a test row may have a copy in training.
 
 optdigits:
   title: Optdigits
@@ -533,7 +533,7 @@ letter:
   ]
   rows: 20000
   notes:
-    - 1,332 rows repeat an earlier one, so a test row may have a copy in training.
+    - 1,332 rows repeat an earlier one. Without group_copies, a test row may have a copy in training.
 
 # Embeddings and images, with many classes.
 banking77:

@@ -38,12 +38,13 @@ def load_dataset(dataset: str | Mapping[str, Any]) -> tuple[pd.DataFrame, pd.Ser
 
 
 def read_source(source: Source, mirror: str | None) -> Dataset:
-    """Outside a run, so what is noted of unreachable hosts is not kept."""
+    """A source's dataset, outside a run, so what is noted of unreachable hosts is not kept."""
     with tempfile.TemporaryDirectory() as hosts_folder:
         return read(source, mirror, Path(hosts_folder))
 
 
 def classes_of(dataset: Dataset) -> np.ndarray:
+    """The user's own label for each class code, as an array."""
     values = dataset.class_values
     mixed = len({isinstance(value, str) for value in values}) > 1  # NumPy would make text of the numbers
     return np.array(values, dtype=object if mixed else None)
