@@ -1,12 +1,13 @@
-# The protocol of Dong et al. (NeurIPS 2020), Table 1. docs/configuration.md describes every key.
+# Table 1 of Dong et al. (NeurIPS 2020). docs/configuration.md describes every key.
 
 datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, ringnorm, twonorm]
 
 # The table's columns. data/methods.yaml defines these and more, such as protonn, lfda and lmnn_stock.
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
 
-# paper or standard
-protocol: paper
+# paper, the protocol of Dong et al.; or standard, which tunes every method on equal terms (data/standard.yaml).
+# Null is paper if all of `datasets` are the paper's, and standard otherwise.
+protocol: null
 
 # Null takes the protocol's value. Any other is a departure from the protocol, and becomes a footnote.
 #                       paper                        standard

@@ -50,7 +50,7 @@ def numpy_fit(X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 def first_split(name: str) -> tuple[Task, np.ndarray]:
     """That of the preset multiclass, and its test labels."""
-    config = make_config([{"stratify": True, "preprocessing": ["standardize", "unit_scale"]}])
+    config = make_config([{"protocol": "paper", "stratify": True, "preprocessing": ["standardize", "unit_scale"]}])
     with tempfile.TemporaryDirectory() as folder:
         dataset = read(resolve_source(name, config), config.mirror, Path(folder))
     split = make_split(dataset, config.protocol, 0)

@@ -21,7 +21,7 @@ from smilebench.metrics import METRICS, RETRIEVAL, Metric, Space
 from stages import due, run_stages
 
 X, Y = load_iris(return_X_y=True)
-RAW = {"n_splits": 1, "cv_folds": 3, "preprocessing": []}
+RAW = {"protocol": "paper", "n_splits": 1, "cv_folds": 3, "preprocessing": []}
 
 
 def retrieval_scores(mapped, labels):

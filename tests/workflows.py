@@ -42,6 +42,7 @@ class Workspace:
         self.folder, self.project = Path(folder), PROJECT
         self.environment = dict(os.environ)
         self.config = {
+            "protocol": "paper",
             "datasets": ["three"],
             "controls": [],
             "n_splits": 2,

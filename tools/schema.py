@@ -15,7 +15,7 @@ FILE = PROJECT / "workflow" / "schemas" / "config.schema.yaml"
 def schema_text() -> str:
     schema = _for_a_layer(TypeAdapter(Config).json_schema())
     schema["$schema"] = "https://json-schema.org/draft/2020-12/schema"
-    for key in standard().settings:  # a file may leave these to the protocol
+    for key in ("protocol", *standard().settings):  # a file may leave these at null
         schema["properties"][key] = {"anyOf": [schema["properties"][key], {"type": "null"}]}
     return "# Written by `make schema` from config/model.py.\n" + yaml.safe_dump(
         schema, default_flow_style=None, width=120

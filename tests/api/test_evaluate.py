@@ -40,7 +40,7 @@ def test_it_gives_the_numbers_of_the_workflow(inside):
     methods = {"gmml": "gmml", "smile": "smile", "forest": ExtraTreesClassifier(3)}
     columns = ["method", "split", "accuracy", "balanced_accuracy", "params", "neighbors", "model_size"]
     for dataset in ({"path": "three.csv", "label": "y"}, (table.drop(columns="y"), table["y"])):
-        ours = smilebench.evaluate(methods, {"three": dataset}, n_splits=2, cv_folds=2)
+        ours = smilebench.evaluate(methods, {"three": dataset}, protocol="paper", n_splits=2, cv_folds=2)
         assert ours.scores[columns].equals(smilebench.load("results").scores[columns])
 
 

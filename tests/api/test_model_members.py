@@ -34,7 +34,9 @@ pytestmark = pytest.mark.filterwarnings("error:This model")
 
 
 def evaluated(methods, dataset=(X, Y), **settings):
-    return smilebench.evaluate(methods, {"own": dataset}, **{"n_splits": 1, "preprocessing": []} | settings)
+    return smilebench.evaluate(
+        methods, {"own": dataset}, **{"protocol": "paper", "n_splits": 1, "preprocessing": []} | settings
+    )
 
 
 @pytest.fixture(scope="module")

@@ -44,10 +44,10 @@ def test_more_cores_give_the_same_scores_with_a_class_from_a_notebook_and_never_
 
 
 def test_a_preset_gives_its_protocol_and_definitions_but_the_callers_names_win(inside):
-    run = smilebench.evaluate(["knn"], IRIS, preset="multiclass", n_splits=1)
+    run = smilebench.evaluate(["knn"], IRIS, preset="fair", n_splits=1)
     protocol = run.provenance.protocol
-    assert (protocol.n_splits, protocol.cv_folds, protocol.stratify) == (1, 3, True)
-    assert list(run.tuning("iris", "knn")["neighbors"]) == [1, 3, 5, 7, 11]
+    assert (protocol.n_splits, protocol.cv_folds, protocol.stratify) == (1, 5, False)
+    assert list(run.tuning("iris", "knn")["neighbors"])[:5] == [1, 3, 5, 7, 11]
     assert (run.table().shape, run.provenance.focus) == ((1, 1), "knn")
     assert not (inside.folder / "results").exists()
 
@@ -64,12 +64,13 @@ def test_a_sweep_is_part_of_the_run_and_goes_with_it(inside):
 
 @pytest.mark.filterwarnings("ignore:Reuse of .* other libraries")
 @pytest.mark.filterwarnings("error:Reuse of .* (anew|code)")
-@pytest.mark.parametrize(("preset", "dataset", "number"), [(None, "heart", 0), ("multiclass", "wine", 2)])
+@pytest.mark.parametrize(("preset", "dataset", "number"), [(None, "heart", 0), ("fair", "liver", 1)])
 def test_published_baselines_are_taken_from_whichever_run_matches(inside, monkeypatch, preset, dataset, number):
     monkeypatch.setattr("smilebench.datasets.download.fetch", lambda *_: pytest.fail("It needs no data."))
-    larger_sample = {"lmnn": {"extends": "lmnn", "sample": 4000}, "smile": "smile"}
-    run = smilebench.evaluate(larger_sample, [dataset], preset=preset, reuse="published")
-    assert run.table().equals(smilebench.load(PUBLISHED[number]).table().loc[[dataset], ["lmnn", "smile"]])
+    larger_sample = {"lmnn": {"sample": 4000}, "smile": "smile"}
+    run = smilebench.evaluate(larger_sample, [dataset], preset=preset, protocol="paper", reuse="published")
+    published = smilebench.load(PUBLISHED[number]).table().loc[[dataset], ["lmnn", "smile"]]
+    np.testing.assert_allclose(run.table(), published, rtol=1e-12)
     assert run.provenance.config["reuse"] == ["published"]
     assert all(cell.reused_from for cell in run.provenance.cells)
 

@@ -7,6 +7,8 @@ from smilebench._files import PROJECT
 from smilebench.cli import compare as _compare
 from smilebench.cli import main
 from smilebench.config.methods import resolve_method
+from smilebench.config.protocol import Protocol
+from smilebench.config.standard import standard
 
 PLANTS = PROJECT / "examples/plants.csv"
 
@@ -28,41 +30,21 @@ def config_of(inside, monkeypatch):
     return compare
 
 
-def test_rows_keep_their_length_by_default_and_the_hint_gives_the_papers_steps(config_of, inside, capsys):
-    assert config_of().protocol.preprocessing == ("standardize", "unit_scale")
-    message, hint = capsys.readouterr().err.split(", add ")
-    assert "Preprocessing is standardize,unit_scale" in message
-    papers = ("standardize", "unit_norm")
-    assert config_of(*hint.strip(".\n").split()).protocol.preprocessing == papers
-    assert config_of("--config", "preprocessing=[standardize,unit_norm]").protocol.preprocessing == papers
-    inside.write("config.yaml", "preprocessing: [standardize, unit_norm]")
-    assert config_of().protocol.preprocessing == papers
-    assert capsys.readouterr().err == ""
+def test_the_protocol_is_the_standard_one_whatever_methods_are_named(config_of):
+    usual, named = config_of(), config_of("--methods", "nca")
+    assert (usual.protocol_name, usual.departures()) == ("standard", [])
+    assert (named.protocol, named.controls) == (usual.protocol, usual.controls)
+    assert usual.controls == ["majority", "knn", "logistic", "svm", "forest"]
+    assert config_of("--drop", "id", file=str(PLANTS), label="species").methods == usual.methods
 
 
-def test_more_than_two_classes_add_the_softmax_smile_unless_the_methods_were_chosen(config_of, inside):
-    options, table = ["--drop", "id", "--time-limit", "9"], {"file": str(PLANTS), "label": "species"}
-    config = config_of(*options, **table)
-    assert config.methods == [*config_of().methods, "smile_softmax"]
-    assert resolve_method("smile_softmax", config).settings.time_limit == 9
-    assert config_of(*options, "--config", "methods=[nca]", **table).methods == ["nca"]
-    inside.write("config.yaml", "methods: [lmnn]")
-    assert config_of(*options, **table).methods == ["lmnn"]
-
-
-def test_the_hint_on_more_than_two_classes_can_be_followed(config_of, capsys):
-    table = {"file": str(PLANTS), "label": "species"}
-    assert config_of("--drop", "id", "--methods", "smile", **table).methods == ["smile"]
-    hint = capsys.readouterr().err.partition(": try ")[2].strip(".\n").split()
-    config = config_of("--drop", "id", *hint, **table)
-    assert [resolve_method(name, config).name for name in config.methods] == ["smile_softmax"]
-    assert "two classes" not in capsys.readouterr().err
-
-
-def test_methods_that_grow_as_the_square_of_the_rows_learn_from_a_sample(config_of):
-    config = config_of()
-    assert {resolve_method(name, config).settings.sample for name in ("nca", "lmnn", "rvml", "dmlmj", "snc")} == {5000}
-    assert resolve_method("smile", config).settings.sample is None
+def test_it_takes_a_protocol_and_a_preset(config_of, inside):
+    assert config_of("--protocol", "paper").protocol == Protocol()
+    demo = config_of("--preset", "demo", "--splits", "2", "--methods", "nca")
+    assert (demo.protocol, demo.controls) == (Protocol(n_splits=2, cv_folds=3), ["knn5", "logistic"])
+    assert (demo.datasets, demo.output_dir, demo.notice) == (["three.csv"], "results/compare", None)
+    inside.write("config.yaml", "protocol: paper")
+    assert (config_of().protocol_name, config_of("--protocol", "standard").protocol_name) == ("paper", "standard")
 
 
 def test_the_time_limit_reaches_every_method_however_it_is_defined(config_of):
@@ -83,7 +65,7 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     command = ["compare", "visits.data", *options, "--splits", "2", "--config", definitions]
     output = workspace.smilebench(*command)
     assert "80 rows" in output
-    assert "Preprocessing is standardize,unit_scale" in output
+    assert "Protocol: standard." in output
     assert "On visits it learns from a sample of 20 of the training rows." in output
     assert "1 of 2 cells lack results: 1 failed." in output
     split = smilebench.load(workspace.folder / "results/compare").split("visits.data", 0)
@@ -120,12 +102,12 @@ def test_folds_and_noise_are_options(config_of):
 def test_wide_data_gets_quick_methods_and_the_unlearned_rows(config_of, capsys, width, n_classes):
     np.savez("v.npz", X=np.random.RandomState(0).normal(size=(410, width)), y=np.arange(410) % n_classes)
     config = config_of(file="v.npz")
-    assert (config.columns, config.cv_folds) == (["adapter", "kissme", "lda", "gmml", "unlearned"], 3)
-    assert config.focus == "adapter"
+    assert (config.methods, config.controls) == (standard().wide.methods, standard().wide.controls)
+    assert (config.focus, config.departures()) == ("adapter", [])
     message = capsys.readouterr().err
     assert "Left out: nca, lmnn, itml," in message
     assert "--methods" in message
+    named = config_of("--methods", "nca", file="v.npz")
+    assert (named.methods, named.controls, named.protocol) == (["nca"], config.controls, config.protocol)
     config = config_of("--distance", "cosine", "--controls", "svm", "--config", "cv_folds=5", file="v.npz")
-    assert (config.controls, config.cv_folds, config.preprocessing) == (["svm"], 5, ("center",))
-    config = config_of("--methods", "nca", file="v.npz")
-    assert (config.methods, config.cv_folds) == (["nca"], 10)
+    assert (config.controls, config.cv_folds, config.preprocessing) == (["svm"], 5, ("center", "unit_scale"))

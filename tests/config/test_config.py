@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import schema
 from configs import config, settings_of
 from smilebench._errors import SetupError
-from smilebench._files import PRESETS, read_yaml, slug
+from smilebench._files import DEFAULTS, PRESETS, read_yaml, slug
 from smilebench.config.layers import merge, parse_override, read_layer, replaced_by_presets
 from smilebench.config.methods import catalogue, resolve_method
 from smilebench.config.model import make_config
@@ -64,7 +64,7 @@ def test_a_bad_config_is_named(inside, overrides, message):
         (mine(estimator="sklearn.svm.SVC", params={"kernal": "rbf"}), "Did you mean 'kernel'?"),
         (mine(estimator="sklearn.svm.SVC", grid={"gama": [1]}), "Did you mean 'gamma'?"),
         (mine(estimator="sklearn.svm.SVC", neighbors=1), "no transform"),
-        (mine(estimator="sklearn.decomposition.PCA"), "add `neighbors: 1`"),
+        (mine(estimator="sklearn.covariance.OAS"), "neither predict nor transform"),
         (mine(estimator="sklearn.ensemble.BaggingClassifier", params={"estimator__C": 1}), "no parameter"),
     ],
 )
@@ -84,6 +84,7 @@ def test_the_schema_file_is_the_models_and_takes_the_presets():
     validator = jsonschema.Draft202012Validator(read_yaml(schema.FILE))
     for preset in PRESETS.iterdir():
         validator.validate(read_yaml(preset))
+    validator.validate(read_yaml(DEFAULTS) | {"method_definitions": {}, "dataset_definitions": {}, "sweep": {}})
     assert not validator.is_valid({"n_splits": 0})
     assert not validator.is_valid({"method_definitions": {"mine": {"neighbours": 1}}})
 
@@ -137,7 +138,7 @@ def test_the_fair_preset_tunes_every_knn_method_alike():
     preset["method_definitions"]["mine"] = {"estimator": "sklearn.decomposition.PCA", "neighbors": 1}
     fair = config(**preset)
     for name in ("nca", "lmnn", "itml", "r2lml", "rvml", "gmml", "dmlmj", "knn", "mine"):
-        assert resolve_method(name, fair).neighbors == preset["neighbors"]
+        assert resolve_method(name, fair).neighbors == [1, 3, 5, 7, 11, 15, 21, 31, 45, 63, 91, 127]
     assert list(resolve_method("nca", fair).settings.grid) == ["max_iter"]
     for name in ("smile", "logistic", "svm"):
         assert resolve_method(name, fair).settings.grid

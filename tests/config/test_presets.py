@@ -4,6 +4,7 @@ from configs import config
 from smilebench._files import PRESETS, read_yaml
 from smilebench.config.methods import resolve_method
 from smilebench.config.sources import resolve_source
+from smilebench.config.standard import standard
 
 MOST_CLASSES = {"multiclass": 26, "metric_learn": 11}  # Letter's and Vowel's
 
@@ -14,7 +15,7 @@ def test_every_k_is_tuned_and_no_limit_skips_a_cell(preset):
     rows = 0.6 * max(resolve_source(name, chosen).built_in.rows for name in chosen.datasets)
     for name in (*chosen.methods, *chosen.controls):
         settings = resolve_method(name, chosen).settings
-        assert settings.neighbors in ([], [1, 3, 5, 7, 11])
+        assert settings.neighbors in ([], standard().neighbors)
         assert settings.limits.get("rows", rows) >= rows
         assert settings.limits.get("classes", 1000) >= MOST_CLASSES[preset]
 

@@ -22,7 +22,7 @@ WITH_TEXT = NUMBERS.assign(site=list("wxyz") * 20)[["site", "a", "b", "c"]]
 def heard(method, dataset, **settings):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        smilebench.evaluate({"m": method}, {"d": dataset}, n_splits=2, cv_folds=2, **settings)
+        smilebench.evaluate({"m": method}, {"d": dataset}, protocol="paper", n_splits=2, cv_folds=2, **settings)
     return " ".join(str(warning.message) for warning in caught)
 
 

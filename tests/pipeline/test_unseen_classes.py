@@ -28,7 +28,7 @@ from stages import due, run_stages
 RANDOM = np.random.RandomState(0)
 Y = np.arange(240) // 12  # sorted
 X = 4 + RANDOM.normal(size=(20, 6))[Y] + RANDOM.normal(size=(240, 6)) * [0.3, 0.3, 0.3, 2, 2, 2]
-UNSEEN = {"splitting": "classes", "n_splits": 2, "cv_folds": 3, "preprocessing": ["center"]}
+UNSEEN = {"protocol": "paper", "splitting": "classes", "n_splits": 2, "cv_folds": 3, "preprocessing": ["center"]}
 
 
 def evaluated(methods, data=(X, Y), **settings):

@@ -63,7 +63,7 @@ def test_the_wheel_runs_outside_the_checkout_without_writing_to_itself(source, w
     options = ["--label", "Species", "--drop", "id", "--methods", "knn1", "--controls", "", "--cores", "1"]
     assert "120 rows" in workspace.call([command, "compare", name, *options, "--output-dir", "as saved"])
     table = {"clean": {"path": str(plants), "label": "species", "drop": ["id"]}}
-    clean = smilebench.evaluate(["knn1"], table, preprocessing=["standardize", "unit_scale"])
+    clean = smilebench.evaluate(["knn1"], table)
     assert list(map(float, workspace.column("accuracy", output="as saved"))) == clean.scores["accuracy"].tolist()
     assert workspace.column("dataset", output="as saved")[0] == f"'{name}"
     assert "more_|&lt;b&gt;" in workspace.read("as saved/report.html")

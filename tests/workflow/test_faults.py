@@ -163,7 +163,9 @@ def test_jobs_end_with_their_run_however_it_is_stopped_and_it_resumes(finished):
     finished.call(ours)
     assert len(finished.fits()) == 6  # the first split once, and the second five times
     source = finished.config["dataset_definitions"]["three"] | {"path": str(finished.folder / "three.csv")}
-    unbroken = smilebench.evaluate({"a": KNeighborsClassifier(3)}, {"three": source}, n_splits=2, cv_folds=2)
+    unbroken = smilebench.evaluate(
+        {"a": KNeighborsClassifier(3)}, {"three": source}, protocol="paper", n_splits=2, cv_folds=2
+    )
     assert list(map(float, finished.column("accuracy"))) == unbroken.scores["accuracy"].tolist()
     assert not list((finished.folder / "results/plans").iterdir())
 

@@ -32,6 +32,6 @@ def test_the_accuracies_are_the_same_however_splits_are_dealt(finished):
     finished.config["method_definitions"] = {"gmml": {"extends": "gmml", "splits_per_job": 1}}
     assert finished.run(cores=2).count("localrule fit:") == 2
     table = {"three": {"path": str(finished.folder / "three.csv"), "label": "y"}}
-    in_one_process = smilebench.evaluate(["gmml"], table, n_splits=2, cv_folds=2).scores
+    in_one_process = smilebench.evaluate(["gmml"], table, protocol="paper", n_splits=2, cv_folds=2).scores
     assert list(map(float, finished.column("accuracy", "gmml"))) == in_one_process["accuracy"].tolist()
     assert finished.column("params", "gmml") == in_one_process["params"].tolist()

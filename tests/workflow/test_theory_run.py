@@ -72,6 +72,6 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
     ]
 
     table = {"three": {"path": str(workspace.folder / "three.csv"), "label": "y"}}
-    in_table = smilebench.evaluate(["smile"], table, n_splits=2, cv_folds=2).scores["accuracy"].mean()
+    in_table = smilebench.evaluate(["smile"], table, protocol="paper", n_splits=2, cv_folds=2).scores["accuracy"].mean()
     assert pd.read_csv(folder / "stopping_stages.csv")["chosen"].item() == pytest.approx(in_table)
     assert pd.read_csv(folder / "regularization.csv")["test_accuracy"].iloc[1] == pytest.approx(in_table)

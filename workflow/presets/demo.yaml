@@ -1,4 +1,5 @@
 # A first look that needs no network: bundled and simulated data, and a part of the methods.
+protocol: paper
 datasets: [sklearn_wdbc, simulated_twonorm, simulated_ringnorm]
 methods: [nca, lmnn, itml, gmml, smile]
 controls: [knn5, logistic]

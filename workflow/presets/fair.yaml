@@ -1,20 +1,20 @@
-# Tuning on equal terms, by the same folds.
+# The paper's splits and preprocessing, with tuning on equal terms.
 # Every k-NN method, yours included, chooses k from one grid, and the methods that the paper leaves at one
 # setting choose their regularisation. The grids were set by validation scores alone; see docs/results.md.
+protocol: paper
 cv_folds: 5
-neighbors: [1, 3, 5, 7, 11, 15, 21, 31, 45, 63, 91, 127]  # a fold of Heart, the smallest dataset, trains on 129 rows
+neighbors: tuned
 controls: [majority, nearest_centroid, knn, logistic, svm]
 method_definitions:
-  knn: {extends: knn1, title: k-NN}
   # Stopping early is all that regularises NCA.
-  nca: {extends: nca, grid: {max_iter: [1, 2, 4, 8, 20, 100]}}
-  lmnn: {extends: lmnn, grid: {regularization: [0.001, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 0.999]}}
+  nca: {grid: {max_iter: [1, 2, 4, 8, 20, 100]}}
+  lmnn: {grid: {regularization: [0.001, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 0.999]}}
   itml: {extends: itml_fast, title: ITML, grid: {gamma: [0.0001, 0.001, 0.01, 0.1, 1, 10, 100, 1000]}}
-  gmml: {extends: gmml, grid: {t: [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]}}
-  dmpl: {extends: dmpl, grid: {mu: [0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99]}}
+  gmml: {grid: {t: [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]}}
+  dmpl: {grid: {mu: [0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99]}}
   # The smallest ratio leaves one prototype to a class.
-  snc: {extends: snc, grid: {ratio: [0.0001, 0.0025, 0.005, 0.01, 0.02, 0.04, 0.08, 0.16]}}
-  smile: {extends: smile, grid: {regularization: [0, 0.03, 0.1, 0.3, 1, 3]}}
-  logistic: {extends: logistic, grid: {C: [0.001, 0.01, 0.1, 1, 10, 100, 1000]}}
-  svm: {extends: svm, grid: {C: [0.01, 0.1, 0.3, 1, 3, 10]}}
+  snc: {grid: {ratio: [0.0001, 0.0025, 0.005, 0.01, 0.02, 0.04, 0.08, 0.16]}}
+  smile: {grid: {regularization: [0, 0.03, 0.1, 0.3, 1, 3]}}
+  logistic: {grid: {C: [0.001, 0.01, 0.1, 1, 10, 100, 1000]}}
+  svm: {grid: {C: [0.01, 0.1, 0.3, 1, 3, 10]}}
 output_dir: results/fair

@@ -1,4 +1,5 @@
 # Every default method on one small dataset. A method's failure fails the run.
+protocol: paper
 datasets: [heart]
 n_splits: 2
 cv_folds: 3

@@ -1,5 +1,6 @@
 # Retrieval by cosine distance on five wide datasets, among classes that training never saw.
 # It needs the extra `embeddings`; see docs/embeddings.md.
+protocol: paper
 datasets: [banking77, clinc150, isolet, orl, coil20]
 methods: [adapter, kissme, lda, gmml, nca, lmnn, smile_softmax]
 controls: [unlearned]

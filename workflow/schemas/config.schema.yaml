@@ -168,6 +168,11 @@ $defs:
         items: {minLength: 1, type: string}
         type: array
       params: {additionalProperties: true, type: object}
+      preprocessing:
+        anyOf:
+        - items: {minLength: 1, type: string}
+          type: array
+        - {type: 'null'}
       rule: {minLength: 1, type: string}
       sample:
         anyOf:
@@ -321,9 +326,11 @@ properties:
       type: array
     - {type: 'null'}
   protocol:
-    enum: [paper, standard]
-    minLength: 1
-    type: string
+    anyOf:
+    - enum: [paper, standard]
+      minLength: 1
+      type: string
+    - {type: 'null'}
   refit:
     items: {minLength: 1, type: string}
     type: array

@@ -1,3 +1,4 @@
+protocol: paper
 datasets: [stones]
 dataset_definitions:
   stones: {path: rare_middle.csv, label: grade}

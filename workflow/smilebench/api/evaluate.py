@@ -18,6 +18,7 @@ from smilebench._files import use_working_folder
 from smilebench.api.definitions import listed, method_definition, written
 from smilebench.api.run import Run, read_sweep
 from smilebench.config.layers import Layer, preset_file, read_layer
+from smilebench.config.methods import catalogue
 from smilebench.config.model import Config, make_config
 from smilebench.config.sources import Source, resolve_source
 from smilebench.datasets.dataset import Dataset
@@ -42,7 +43,7 @@ def evaluate(
     ----------
     methods : mapping from name to method, or list of built-in names
         A method is a built-in name, an estimator, or a definition as in `method_definitions`, whose
-        `estimator` may be either.
+        `estimator` may be either. Under the standard protocol a transformer is followed by k-NN, with k tuned.
     datasets : mapping from name to dataset, or list of built-in names
         A dataset is a built-in name, a pair `(X, y)`, or a definition as in `dataset_definitions`,
         which may have `data=(X, y)` in place of a path.
@@ -51,8 +52,8 @@ def evaluate(
     cores : int, default=1
         With more than one, methods are fitted in that many new processes.
     **settings
-        Keys of the config. The defaults are the config's, but there are no controls, and the run is saved
-        only if `output_dir` is given.
+        Keys of the config. `protocol` is "standard", unless you or the preset name "paper". There are no
+        controls, the focus is your first own method, and the run is saved only if `output_dir` is given.
 
     Examples
     --------
@@ -69,7 +70,7 @@ def evaluate(
     settings |= {"output_dir": temporary.name} if temporary else {}
     with as_in_a_job():
         in_memory, data_layer = _datasets(datasets)
-        config = _config(preset, [written(settings), _methods(methods), data_layer])
+        config = _config(preset, written(settings), _methods(methods), data_layer)
         pairs = [_read_in_memory(name, given, config) for name, given in in_memory.items()]
         sources, arrays = [source for source, _ in pairs], {source.name: dataset for source, dataset in pairs}
         supplied = Supplied(sources, search_path=sys.path)
@@ -84,12 +85,23 @@ def evaluate(
     return run
 
 
-def _config(preset: str | None, layers: list[Layer]) -> Config:
+def _config(preset: str | None, settings: Layer, methods: Layer, datasets: Layer) -> Config:
     base = read_layer(preset_file(preset)) if preset else {}
-    config = make_config([base, {"controls": [], "notice": None}, *layers])
-    focus = config.focus if config.focus in config.columns or "focus" in layers[0] else config.methods[0]
+    protocol = settings.get("protocol") or base.get("protocol") or "standard"
+    config = make_config([base, {"controls": [], "notice": None}, settings, methods, datasets, {"protocol": protocol}])
+    focus = config.focus if "focus" in settings else _focus(config)
     others = [folder for folder in config.reuse if not Folder(config.output).is_at(Path(folder))]
     return replace(config, focus=focus, reuse=others)  # the output's own cells are kept anyway
+
+
+def _focus(config: Config) -> str:
+    """The first method with an estimator of the user's, else their first variant of a built-in one, else the usual."""
+    built_in = catalogue()["methods"]
+    defined = {name: config.method_definitions[name] for name in config.methods if name in config.method_definitions}
+    own = [name for name, definition in defined.items() if "estimator" in definition]
+    variants = [name for name, definition in defined.items() if name not in built_in and len(definition) > 1]
+    usual = config.focus if config.focus in config.columns else config.methods[0]
+    return next(iter([*own, *variants]), usual)
 
 
 def _failures(run: Run) -> list[str]:

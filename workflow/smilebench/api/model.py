@@ -197,11 +197,13 @@ def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Liter
     source = store.source_with(run, dataset, 0 if split == "all" else split)
     use_working_folder()
     data = _data_of(run, source)
+    protocol = settings.protocol_on(source.protocol)
     if split == "all":
-        rows = splits.make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), source.protocol, 0)
-        return SplitModel(settings, Choice(), data, source.protocol, 0)._train_on(data, rows, tune=True)
+        protocol = replace(protocol, train_rows=None)
+        rows = splits.make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), protocol, 0)
+        return SplitModel(settings, Choice(), data, protocol, 0)._train_on(data, rows, tune=True)
     fit, rows = store.result_or_scores(run, dataset, method, split), split_of(run, source, split)
-    model = SplitModel(settings, fit.choice, data, source.protocol, split)._train_on(data, rows)
+    model = SplitModel(settings, fit.choice, data, protocol, split)._train_on(data, rows)
     if difference := _difference(model, rows, fit):
         warnings.warn(
             f"This model {difference}. "

@@ -84,15 +84,17 @@ def _compare(commands: argparse._SubParsersAction) -> None:
     )
     compare.add_argument("file", metavar="FILE", help="the table: one row per instance")
     compare.add_argument("--methods", metavar="A,B", type=_names, help="default: the paper's ten; others on wide data")
-    compare.add_argument("--controls", metavar="A,B", type=_names, help="default: six plain classifiers; '' for none")
-    compare.add_argument("--splits", metavar="N", type=int, help="random 60/40 splits, or folds (default: 10)")
+    compare.add_argument("--controls", metavar="A,B", type=_names, help="default: the protocol's; '' for none")
+    compare.add_argument("--protocol", metavar="NAME", help="standard (the default) or paper")
+    _add_preset(compare)
+    compare.add_argument("--splits", metavar="N", type=int, help="60/40 splits, or folds; default: the protocol's")
     compare.add_argument(
         "--splitting", metavar="HOW", help="random (the default), folds, or classes for unseen classes"
     )
     compare.add_argument("--distance", metavar="NAME", help="between mapped rows: euclidean (the default) or cosine")
     compare.add_argument("--label-noise", metavar="SHARE", type=float, help="of the training labels, to make wrong")
     compare.add_argument("--noise-features", metavar="N", type=int, help="standard normal columns to add")
-    compare.add_argument("--preprocessing", metavar="A,B", type=_names, help="default: standardize,unit_scale")
+    compare.add_argument("--preprocessing", metavar="A,B", type=_names, help="default: the protocol's")
     compare.add_argument("--metric", metavar="NAME", help="what leads the table; see `smilebench list metrics`")
     compare.add_argument("--seed", metavar="N", type=int, help="default: 0")
     compare.add_argument("--time-limit", metavar="SECONDS", type=float, help="for each split of each method")
@@ -170,11 +172,16 @@ def _add_command(
 
 
 def _add_layers(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--preset", metavar="NAME", help=f"one of {', '.join(preset_names())}")
+    _add_preset(command)
+    command.add_argument("--protocol", metavar="NAME", help="paper or standard; default: paper on the paper's datasets")
     files = {"metavar": "FILE", "type": Path, "nargs": "+", "action": "extend", "default": []}
     command.add_argument("--configfile", "--configfiles", help="may be repeated", **files)  # type: ignore[arg-type]
     _add_config(command, "may be repeated")
     command.add_argument("--directory", "-d", metavar="DIR", type=Path, help="the working folder")
+
+
+def _add_preset(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--preset", metavar="NAME", help=f"one of {', '.join(preset_names())}")
 
 
 def _add_config(command: argparse.ArgumentParser, text: str) -> None:

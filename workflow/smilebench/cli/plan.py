@@ -13,7 +13,7 @@ def main(options: Namespace) -> int:
     """Print what a run would fit, and why."""
     request = request_of(options)
     plan = request.plan
-    lines = [*request.remarks, *plan.notes(), *(_account(plan) if plan.targets.table else [])]
+    lines = [*request.remarks, plan.announcement(), *plan.notes(), *(_account(plan) if plan.targets.table else [])]
     lines += _account_of_sweep(plan.sweep) if plan.sweep else []
     if seconds := expected_seconds(plan.all_cells()):
         lines.append(f"By the stored and published times, the fits take about {seconds / 60:.1f} processor minutes.")

@@ -36,7 +36,8 @@ def request_of(options: Namespace) -> Request:
             raise SetupError(f"--configfile: there is no file {file}. A target goes before --configfile.")
     directory = options.directory or Path()
     files = [*own_config(directory), *([preset_file(options.preset)] if options.preset else []), *options.configfile]
-    return request(options, options.for_snakemake, files, list(map(parse_override, options.config)))
+    flags = {"protocol": options.protocol} if options.protocol else {}
+    return request(options, options.for_snakemake, files, [flags, *map(parse_override, options.config)])
 
 
 def request(

@@ -74,7 +74,7 @@ class Section:
 
 
 def checked_as(kind: Any) -> GetPydanticSchema:
-    """For a value whose type in the file is not the one that our code meets."""
+    """Check a value as `kind`, where its type in the file is not the one that our code meets."""
     return GetPydanticSchema(lambda _, handler: handler.generate_schema(kind))
 
 

@@ -23,6 +23,8 @@ class Unquoted(str):
 
 
 class _Loader(yaml.SafeLoader):
+    """YAML that refuses a key given twice, and keeps words as they were typed."""
+
     def compose_mapping_node(self, anchor: Any) -> Any:
         node, seen = super().compose_mapping_node(anchor), set()
         for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
@@ -44,6 +46,7 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.valu
 
 
 def read_layer(path: Path) -> Layer:
+    """A config file, in YAML or JSON."""
     try:
         content = path.read_bytes()
         if path.suffix == ".json":  # which is YAML too, but for its tabs
@@ -70,7 +73,10 @@ def parse_override(entry: str) -> Layer:
 
 
 def merge(layers: Iterable[Layer]) -> Layer:
-    """Mappings are merged and lists replaced. A whole definition replaces the earlier one; a part adjusts it."""
+    """One layer of several, the later winning.
+
+    Mappings are merged and lists replaced. A whole definition replaces the earlier one; a part adjusts it.
+    """
     return reduce(_overlay, layers, {})
 
 
@@ -109,10 +115,12 @@ def _replaced(own: Any, preset: Any, place: tuple[str, ...]) -> list[str]:
 
 
 def preset_names() -> list[str]:
+    """The names that --preset takes."""
     return sorted(path.stem for path in PRESETS.glob("*.yaml"))
 
 
 def preset_file(name: str) -> Path:
+    """The config file of a preset."""
     if name not in preset_names():
         raise SetupError(f"Unknown preset {name!r}. {suggest(name, preset_names())}")
     return PRESETS / f"{name}.yaml"

@@ -9,7 +9,7 @@ from typing import Any
 from smilebench._errors import SetupError, suggest
 from smilebench._files import PROJECT, read_yaml
 from smilebench.config.defaults import PROTOCOLS
-from smilebench.config.model import Config
+from smilebench.config.model import Config, shown
 from smilebench.config.settings import RESULT_SETTINGS, SPACE_KEYS, Settings
 from smilebench.config.spaces import Grid, values_in_words
 from smilebench.config.standard import standard
@@ -74,6 +74,13 @@ def resolve_method(name: str, config: Config) -> Method:
         if not _gives_the_same(settings, _settings(name, built_in, config.neighbors, config.budget)):
             whose = "the paper's" if is_papers else "the standard protocol's"
             notes.append(f"Not {whose} settings: {_described(settings)}.")
+    if settings.preprocessing is not None:
+        steps = (
+            f"Its preprocessing is {shown(settings.preprocessing)}"
+            if settings.preprocessing
+            else "It has no preprocessing"
+        )
+        notes.append(f"{steps}, in place of the run's.")
     ks = settings.neighbors if config.predicts else []
     settings = replace(settings, neighbors=ks, distance=config.distance, predicts=config.predicts)
     return Method(
@@ -92,6 +99,16 @@ def resolve_method(name: str, config: Config) -> Method:
         splits_per_job=definition.get("splits_per_job"),
         latex_title=definition.get("latex_title"),
     )
+
+
+def with_votes(config: Config, transformers: list[str]) -> Config:
+    """The config, with k-NN after these methods: transformers that cannot predict, and whose definitions set no k."""
+    if transformers and config.protocol_name == "paper":
+        raise SetupError(
+            f"Method {transformers[0]!r} has no predict. If it is a transformer, add `neighbors: 1` or another k."
+        )
+    voting = {name: config.method_definitions[name] | {"neighbors": "tuned"} for name in transformers}
+    return replace(config, method_definitions=config.method_definitions | voting)
 
 
 def is_built_in(settings: Settings) -> bool:
@@ -120,6 +137,8 @@ def _inherit(name: str, config: Config, seen: tuple[str, ...]) -> Definition:
         return built_in
     if both := _tuned_parameters(own) & own.get("params", {}).keys():
         raise SetupError(f"Method {name!r} has {min(both)!r} in both params and grid.")
+    if built_in and not own.keys() & {"estimator", "rule", "extends"}:
+        return _adjusted(built_in, own)
     if "extends" not in own:
         return own
     base = _inherit(own["extends"], config, (*seen, name))
@@ -157,6 +176,8 @@ def _settings(name: str, definition: Definition, neighbors: Any = None, budget: 
     given |= {key: _ordered_grids(given[key]) for key in ("grid", "wide_grid") if key in given}
     ks = given.get("neighbors") and (neighbors or given["neighbors"])
     given["neighbors"] = standard().neighbors if ks == "tuned" else _ordered(_as_list(ks or []))
+    if given.get("preprocessing") is not None:
+        given["preprocessing"] = list(given["preprocessing"])
     estimator = given.get("estimator")
     if type(estimator) is str:  # and not an object from Python
         given["estimator"] = catalogue()["guarded"].get(estimator, estimator)

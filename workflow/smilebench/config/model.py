@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, WrapValidator
+from pydantic.json_schema import SkipJsonSchema
 
 from smilebench._errors import SetupError
 from smilebench._files import DEFAULTS, PUBLISHED
 from smilebench.config import fields as kinds
-from smilebench.config.defaults import PROTOCOLS, defaults_of
+from smilebench.config.defaults import PROTOCOLS, default_protocol, defaults_of
 from smilebench.config.fields import (
     ByName,
     Count,
@@ -64,6 +65,8 @@ _Grids = Annotated[Any, kinds.one_or_more(ByName[kinds.Tuned])]
 
 @dataclass(frozen=True)
 class Latex(Section):
+    """The looks of table1.tex."""
+
     caption: Maybe[kinds.AnyText] = None
     label: Annotated[kinds.AnyText, Field(pattern="^[A-Za-z0-9:_./+-]+$")] = "tab:table1"
     footnotes: Flag = True
@@ -72,6 +75,8 @@ class Latex(Section):
 
 @dataclass(frozen=True)
 class Limits(Section):
+    """The sizes past which a method is skipped."""
+
     rows: Count = 1
     features: Count = 1
     classes: Count = 1
@@ -79,7 +84,7 @@ class Limits(Section):
 
 @dataclass(frozen=True)
 class MethodDefinition(Section):
-    """Only the keys that are given count, so the defaults here and in DatasetDefinition are never read."""
+    """An entry of `method_definitions`. Only the keys that are given count, so the defaults are never read."""
 
     estimator: Text = ""
     rule: Text = ""
@@ -88,6 +93,7 @@ class MethodDefinition(Section):
     grid: _Grids = None
     sample: Maybe[Annotated[int, at_least(10)]] = None
     neighbors: kinds.Neighbors = None
+    preprocessing: Maybe[kinds.Steps] = None
     time_limit: Maybe[kinds.Positive] = None
     splits_per_job: Count = 1
     limits: Annotated[Any, checked_as(Limits), WrapValidator(kinds.given_keys)] = None
@@ -100,6 +106,8 @@ class MethodDefinition(Section):
 
 @dataclass(frozen=True)
 class DatasetDefinition(Section):
+    """An entry of `dataset_definitions`. Only the keys that are given count, so the defaults are never read."""
+
     path: Text = ""
     openml: Count = 1
     extends: Text = ""
@@ -128,6 +136,8 @@ class DatasetDefinition(Section):
 
 @dataclass(frozen=True)
 class Concentration(Section):
+    """Settings of the experiment on how the learned parameters vary from sample to sample."""
+
     dataset: Text
     sizes: _Sizes
     repeats: Several
@@ -135,12 +145,16 @@ class Concentration(Section):
 
 @dataclass(frozen=True)
 class Regularization(Section):
+    """Settings of the experiment that varies SMILE's regularisation."""
+
     dataset: Text
     grid: _Weights
 
 
 @dataclass(frozen=True)
 class Diagnostics(Section):
+    """Settings of the estimates of the bound's terms, and of the diagnostics of any method."""
+
     dataset: Text
     methods: Some[Text]
     sizes: _Sizes
@@ -151,6 +165,8 @@ class Diagnostics(Section):
 
 @dataclass(frozen=True)
 class Overfitting(Section):
+    """Settings of the experiment that lets SMILE overfit small samples."""
+
     datasets: Annotated[List[Text], _Once]
     sizes: _Sizes
     repeats: _Repeats
@@ -161,11 +177,15 @@ class Overfitting(Section):
 
 @dataclass(frozen=True)
 class Smoothness(Section):
+    """Settings of the experiment on the smoothness of the loss."""
+
     points: Several
 
 
 @dataclass(frozen=True)
 class Optimizers(Section):
+    """Settings of the experiments that compare optimisers."""
+
     size: _Size
     regularization: kinds.Positive
     learning_rate: kinds.Positive
@@ -177,6 +197,8 @@ class Optimizers(Section):
 
 @dataclass(frozen=True)
 class Capacity(Section):
+    """Settings of the experiment that varies the number of prototypes."""
+
     dataset: Annotated[str, checked_as(Maybe[Text])]  # null takes the diagnostics'
     size: _Size
     repeats: _Repeats
@@ -187,6 +209,8 @@ class Capacity(Section):
 
 @dataclass(frozen=True)
 class Theory(Section):
+    """The key `theory`: the settings of the experiments on the bound."""
+
     smile: ByName[Value]
     record_every: Count
     concentration: Concentration
@@ -212,7 +236,7 @@ class Theory(Section):
 
 
 def as_text(value: Any) -> str:
-    """As a sweep's table has it."""
+    """A swept value, as the sweep's table has it."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
@@ -258,6 +282,7 @@ class Config(Protocol):
     ]
     sweep: Annotated[ByName[Annotated[Some[Value], AfterValidator(kinds.distinct)]], AfterValidator(_checked_sweep)]
     theory: Theory
+    left_to_protocol: SkipJsonSchema[list[str]] = field(default_factory=list)  # the keys that were null
 
     @property
     def protocol(self) -> Protocol:
@@ -285,11 +310,20 @@ class Config(Protocol):
         """The methods and then the controls, each once."""
         return list(dict.fromkeys([*self.methods, *self.controls]))
 
+    def for_theory(self) -> "Config":
+        """The experiments are the paper's, so they keep its protocol whichever the table takes."""
+        papers = defaults_of("paper", self)
+        return replace(self, protocol_name="paper", **{key: papers[key] for key in self.left_to_protocol})
+
+    def announcement(self) -> str:
+        """The line with which a run says which protocol it took."""
+        steps = shown(self.preprocessing)
+        return f"Protocol: {self.protocol_name}. {self.protocol.in_words()}; {self.cv_folds} folds to tune; {steps}."
+
     def departures(self) -> list[str]:
         """A footnote for each setting that leaves the run's protocol, as "<key> is <value>; <what that has>."."""
         unset: Layer = {"neighbors": None, "budget": None, "tuning_metric": "accuracy"}
         theirs = vars(Protocol()) | unset | defaults_of(self.protocol_name, self)
-        theirs["preprocessing"] = tuple(theirs["preprocessing"])
         ours = vars(self) | vars(self.protocol)
         contrasts = _PAPER_HAS
         if self.protocol_name == "standard":
@@ -302,22 +336,30 @@ class Config(Protocol):
 
 
 def shown(value: Any) -> str:
-    """As a config file would have it."""
+    """A value as a config file would have it."""
     return json.dumps(value, ensure_ascii=False).replace('"', "")
 
 
 def as_json(config: Config) -> Layer:
     """All keys, as a config file has them."""
     values = json.loads(json.dumps(config, default=vars))
+    del values["left_to_protocol"]
     return {"protocol": values.pop("protocol_name"), **values}
 
 
 def make_config(layers: Iterable[Layer]) -> Config:
     """The packaged defaults, and these layers over them. Keys that are left at null get the protocol's values."""
     merged = merge([read_layer(DEFAULTS), *layers])
-    # Which values those are depends on other keys, so these are checked first.
-    draft = _checked(merged, defaults_of("paper", Protocol()))
-    config = _checked(merged, defaults_of(draft.protocol_name, draft))
+    unset = [key for key in standard().settings if kinds.as_null(merged.get(key)) is None]
+
+    def under(name: str, run: Protocol) -> Config:
+        defaults = defaults_of(name, run)
+        return _checked(merged | {key: defaults[key] for key in unset} | {"protocol": name, "left_to_protocol": unset})
+
+    # The protocol and its values depend on other keys, so a draft checks those first.
+    named = kinds.as_null(merged.get("protocol"))
+    draft = under("paper" if named is None else named, Protocol())
+    config = under(draft.protocol_name if named else default_protocol(draft.datasets, draft.dataset_definitions), draft)
     if config.splitting == "folds" and config.n_splits < 2:
         raise SetupError("With splitting: folds, n_splits is the number of folds and must be 2 or more.")
     tuning_metric = config.tuning_metric or ("accuracy" if config.predicts else config.metrics[0])
@@ -326,10 +368,9 @@ def make_config(layers: Iterable[Layer]) -> Config:
     return replace(config, tuning_metric=tuning_metric, theory=config.theory.completed(config.datasets))
 
 
-def _checked(merged: Layer, defaults: Layer) -> Config:
-    filled = merged | {key: value for key, value in defaults.items() if kinds.as_null(merged.get(key)) is None}
+def _checked(values: Layer) -> Config:
     try:
-        config = adapter(Config).validate_python(filled)
+        config = adapter(Config).validate_python(values)
         json.dumps([config.method_definitions, config.sweep, config.theory.smile])
     except ValidationError as error:
         raise SetupError(kinds.described(error)) from error

@@ -50,7 +50,8 @@ class Protocol(Section):
     def in_words(self) -> str:
         """Such as "10 random 60/40 splits", or "5-fold cross-validation, with 20% label noise"."""
         shares = f"{100 * self.train_fraction:.4g}/{100 * (1 - self.train_fraction):.4g}"
-        splits = f"{self.n_splits:,} random {shares} split{'s' * (self.n_splits > 1)}"
+        kind = "stratified" if self.stratify and self.predicts else "random"
+        splits = f"{self.n_splits:,} {kind} {shares} split{'s' * (self.n_splits > 1)}"
         if self.splitting == "folds":
             splits = f"{self.n_splits}-fold cross-validation"
         elif self.splitting == "classes":

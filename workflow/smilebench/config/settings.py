@@ -1,9 +1,10 @@
 """`Settings`: how one method is tuned and fitted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from smilebench.config.protocol import Protocol
 from smilebench.config.spaces import Grid, Params, Space
 from smilebench.config.values import LivePath, estimators_in, holds_live_values
 
@@ -20,6 +21,7 @@ RESULT_SETTINGS = (
     "neighbors",
     "keeps",
     "sample",
+    "preprocessing",
     "tuning_metric",
 )
 
@@ -48,6 +50,11 @@ class Settings:
     wide_grid: Grid | list[Grid] | None = None  # None: `grid` and `first_candidates` serve there too
     wide_first_candidates: list[Params] = field(default_factory=list)
     wide_budget: int = 0
+    preprocessing: list[str] | None = None  # in place of the dataset's steps
+
+    def protocol_on(self, shared: Protocol) -> Protocol:
+        """A dataset's protocol, as this method meets it."""
+        return shared if self.preprocessing is None else replace(shared, preprocessing=tuple(self.preprocessing))
 
     def space(self, is_wide: bool) -> Space:
         """What is tuned on a dataset that is wide, or is not."""

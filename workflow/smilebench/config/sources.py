@@ -72,6 +72,8 @@ class Summary:
 
 @dataclass(frozen=True)
 class Source:
+    """A dataset of a run: where it comes from, what it is known by, and the Protocol that splits it."""
+
     name: str
     label: str  # for display
     published: bool  # one of the paper's 12, so `name` is a row of the published table
@@ -108,11 +110,12 @@ class Source:
 
 @functools.cache
 def built_in_datasets() -> dict[str, BuiltIn]:
+    """data/datasets.yaml, by name."""
     return {name: BuiltIn(**entry) for name, entry in read_yaml(PROJECT / "data" / "datasets.yaml").items()}
 
 
 def resolve_source(name: str, config: Config, in_memory: bool = False) -> Source:
-    """For data `in_memory`, the caller adds the identity."""
+    """The Source that a name stands for in this config. For data `in_memory`, the caller adds the identity."""
     options = dict(config.dataset_definitions.get(name, {} if in_memory else {"extends": name}))
     title, notes = options.pop("title", None), options.pop("notes", [])
     steps = tuple(options.pop("preprocessing", config.protocol.preprocessing))
@@ -134,7 +137,7 @@ def resolve_source(name: str, config: Config, in_memory: bool = False) -> Source
 
 
 def file_identity(name: str, options: dict[str, Any]) -> dict[str, Any]:
-    """A user's file is known by its bytes and its options, wherever it lies."""
+    """What a user's file is known by: its bytes and its options, wherever it lies."""
     identity = {key: sorted(value) if isinstance(value, list) else value for key, value in options.items()}
     for key in options.keys() & {"path", "test"}:
         path = Path(options[key]).expanduser()

@@ -41,6 +41,7 @@ def estimators_in(value: Any) -> list[str]:
 
 
 def holds_live_values(value: Any) -> bool:
+    """Whether an object from Python is among parameters, at any depth."""
     return any(isinstance(item, LivePath | LiveValue) for item in _with_parts(value))
 
 

@@ -30,6 +30,11 @@ def check_estimator(settings: Settings) -> None:
         raise SetupError(f"{path} cannot be built: {type(error).__name__}: {error}") from error
 
 
+def needs_vote(settings: Settings) -> bool:
+    """Whether it is a transformer that must give labels, but has neither a predict nor a k."""
+    return settings.predicts and not settings.neighbors and not hasattr(build(settings, 0), "predict")
+
+
 def _require_interface(path: str, estimator: Any) -> None:
     if not all(hasattr(estimator, name) for name in ("fit", "get_params", "set_params")):
         raise SetupError(f"{path} needs fit, get_params and set_params; sklearn.base.BaseEstimator gives the last two.")
@@ -57,8 +62,8 @@ def _check_role(path: str, estimator: Any, settings: Settings) -> None:
     searchable = hasattr(estimator, "transform") or hasattr(estimator, "kneighbors")
     if settings.neighbors and not searchable:
         raise SetupError(f"{path} has no transform for k-NN to follow; remove `neighbors`.")
-    if settings.predicts and not settings.neighbors and not hasattr(estimator, "predict"):
-        raise SetupError(f"{path} has no predict. If it is a transformer, add `neighbors: 1` or another k.")
+    if settings.predicts and not searchable and not hasattr(estimator, "predict"):
+        raise SetupError(f"{path} has neither predict nor transform.")
 
 
 def _import_with_advice(path: str) -> Any:

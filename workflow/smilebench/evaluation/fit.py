@@ -31,7 +31,7 @@ def fit_split(
     dataset: Dataset, protocol: Protocol, split: Split, settings: Settings, runner: Runner
 ) -> tuple[Fit, str]:
     """The Fit, and the traceback if the method failed. The test labels stay in this function."""
-    task = make_task(dataset, protocol, split)
+    task = make_task(dataset, settings.protocol_on(protocol), split)
     sizes = sizes_of(task, dataset)
     if reason := sizes.beyond(settings.limits):
         return Fit(split.number, "skipped", reason, sizes=sizes), ""

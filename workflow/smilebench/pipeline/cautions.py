@@ -18,7 +18,7 @@ _NO_GROUPS = "An estimator is not handed the groups. Put its candidates in `grid
 
 def cautions(settings: Settings, source: Source, fits: list[Fit]) -> Iterator[str]:
     """The warnings on one cell."""
-    summary, steps = source.summary, source.protocol.preprocessing
+    summary, steps = source.summary, settings.protocol_on(source.protocol).preprocessing
     assert summary
     reasons = " ".join(fit.reason for fit in fits)
     picks_columns = any(path.endswith(".ColumnTransformer") for path in estimators_in([settings.params, settings.grid]))

@@ -7,6 +7,7 @@ module does on import reaches the run.
 import os
 import uuid
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,14 +20,25 @@ from smilebench.store.code import Code, library_versions, method_code
 from smilebench.store.fingerprint.imports import Watch
 
 
-def inspect_methods(methods: dict[str, Settings], search_path: Sequence[str] = ()) -> dict[str, Code]:
-    """Each method's code. A method that cannot be imported or built stops the run."""
+@dataclass(frozen=True)
+class Inspection:
+    """What importing the methods showed."""
+
+    code: dict[str, Code]  # by method
+    needing_a_vote: list[str]  # the transformers that have neither a predict nor a k
+
+
+def inspect_methods(methods: dict[str, Settings], search_path: Sequence[str] = ()) -> Inspection:
+    """Look at each method. One that cannot be imported or built stops the run."""
     unknown = {name: settings for name, settings in methods.items() if not (settings.rule or is_built_in(settings))}
-    code = _ask(_inspect, unknown, search_path)
+    answers, found = _ask(_inspect, unknown, search_path), Inspection({}, [])
     for name, settings in methods.items():
+        code, needs_vote = answers.get(name) or (None, False)
         with about(f"Method {name!r}"):
-            code[name] = code.get(name) or method_code(settings)
-    return code
+            found.code[name] = code or method_code(settings)
+        if needs_vote:
+            found.needing_a_vote.append(name)
+    return found
 
 
 def parameters_named(name: str, methods: dict[str, Settings], search_path: Sequence[str]) -> dict[str, list[str]]:
@@ -68,11 +80,18 @@ def _parameters_named(name: str, settings: Settings) -> list[str]:
     return [name] if name in known else sorted(each for each in known if each.endswith(f"__{name}"))
 
 
-def _inspect(settings: Settings) -> Code | None:
-    from smilebench.evaluation import checks, estimators
+def _inspect(settings: Settings) -> tuple[Code | None, bool]:
+    from smilebench.evaluation import checks
 
-    path, watch = str(settings.estimator), Watch() if settings.is_imported else None
+    watch = Watch() if settings.is_imported else None
     checks.check_estimator(settings)
+    return _loaded_code(settings, watch), checks.needs_vote(settings)
+
+
+def _loaded_code(settings: Settings, watch: Watch | None) -> Code | None:
+    from smilebench.evaluation import estimators
+
+    path = str(settings.estimator)
     if settings.is_live:  # no file could vouch for an object in memory, so it never matches a stored result
         return Code(uuid.uuid4().hex[:12], library_versions([path.partition(".")[0]]))
     if not watch:

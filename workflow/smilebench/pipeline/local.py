@@ -22,6 +22,7 @@ from smilebench.store.run import StoredRun
 
 def carry_out(plan: Plan, cores: int, in_memory: Mapping[str, Dataset], warn: Callable[[str], None]) -> StoredRun:
     """All stages up to the tables and the sweep. `in_memory` are the datasets that need no reading, by name."""
+    say(plan.announcement())
     refuse_edited_downloads(plan)
     with holding(plan):
         # Every dataset first, so that a fault in the last comes before any fit.

@@ -8,7 +8,7 @@ from typing import Any
 
 from smilebench._errors import SetupError
 from smilebench._files import PROJECT, digest
-from smilebench.config.methods import Method, require_defined, resolve_method
+from smilebench.config.methods import Method, require_defined, resolve_method, with_votes
 from smilebench.config.model import Config
 from smilebench.config.sources import Source, resolve_source
 from smilebench.datasets.read import with_known_values
@@ -17,7 +17,7 @@ from smilebench.pipeline.cells import Cell, CellPlanner, contents
 from smilebench.pipeline.inspection import inspect_methods
 from smilebench.pipeline.reuse import in_one_line, reused_hashes
 from smilebench.pipeline.sweep import SweepPlan, SweepPlanner
-from smilebench.pipeline.theory import TheoryPlan, plan_theory, theory_datasets
+from smilebench.pipeline.theory import TheoryPlan, plan_theory, theory_datasets, with_the_theorys
 from smilebench.store.code import Code, pipeline_code
 from smilebench.store.folder import REPORTING_CODE, Folder, files_hash
 from smilebench.store.keys import with_files
@@ -88,6 +88,11 @@ class Plan:
         cells = [*(self.cells if self.targets.table else []), *(self.sweep.cells if self.sweep else [])]
         return list({cell.folder: cell for cell in cells}.values())
 
+    def announcement(self) -> str:
+        """Which protocol the run took."""
+        is_theory_alone = self.targets.theory and not (self.targets.table or self.targets.sweep)
+        return (self.config.for_theory() if is_theory_alone else self.config).announcement()
+
     def notes(self) -> list[str]:
         """What the user is told before any job starts."""
         return list(dict.fromkeys([*self.not_reused, *self.footnotes, *(self.sweep.notes if self.sweep else [])]))
@@ -122,7 +127,9 @@ def make_plan(
         sources = {name: with_known_values(source) for name, source in sources.items()}
     sources = {name: with_files(source, pipeline) for name, source in sources.items()}
     methods = _methods(config, targets, supplied)
-    code = inspect_methods({name: method.settings for name, method in methods.items()}, supplied.search_path)
+    inspection = inspect_methods({name: method.settings for name, method in methods.items()}, supplied.search_path)
+    config = with_votes(config, [methods[name].name for name in inspection.needing_a_vote])
+    methods, code = _methods(config, targets, supplied), inspection.code
     inputs = [source.options[key] for source in sources.values() for key in source.options.keys() & {"path", "test"}]
     output.check(inputs=map(Path, [*inputs, *(file for each in code.values() for file in each.files)]))
     methods = {name: replace(method, version=code[name].version) for name, method in methods.items()}
@@ -132,7 +139,7 @@ def make_plan(
     versions = all_versions({library: version for name in columns for library, version in code[name].libraries.items()})
     reuse_hashes = reused_hashes(config.reused_folders)
     shown = [config.written, [sources[name] for name in config.datasets], [methods[name] for name in columns]]
-    theory = plan_theory(config, sources, methods, code, pipeline) if targets.theory else None
+    theory = plan_theory(config.for_theory(), sources, methods, code, pipeline) if targets.theory else None
     # The table is settled before the sweep is planned, so that it is the same with and without one.
     footnotes = list(dict.fromkeys(planner.footnotes))
     stamp = digest([shown, contents(cells, run_id), footnotes, reuse_hashes, versions, files_hash(*_TABULATING)])
@@ -166,8 +173,9 @@ def make_plan(
 
 def _sources(config: Config, targets: Targets, supplied: Supplied) -> dict[str, Source]:
     given = {source.name: source for source in supplied.sources}
-    names = [*config.datasets, *(theory_datasets(config) if targets.theory else [])]
-    return {name: given.get(name) or resolve_source(name, config) for name in names}
+    sources = {name: given.get(name) or resolve_source(name, config) for name in config.datasets}
+    names = theory_datasets(config) if targets.theory else []
+    return with_the_theorys(sources, {name: resolve_source(name, config.for_theory()) for name in names})
 
 
 def _methods(config: Config, targets: Targets, supplied: Supplied) -> dict[str, Method]:
@@ -175,5 +183,6 @@ def _methods(config: Config, targets: Targets, supplied: Supplied) -> dict[str, 
     for name in (config.focus, *config.refit):
         if name not in given:
             require_defined(name, config)
-    names = [*config.columns, *(config.theory.diagnostics.methods if targets.theory else [])]
-    return {name: given.get(name) or resolve_method(name, config) for name in names}
+    methods = {name: given.get(name) or resolve_method(name, config) for name in config.columns}
+    names = config.theory.diagnostics.methods if targets.theory else []
+    return with_the_theorys(methods, {name: resolve_method(name, config.for_theory()) for name in names})

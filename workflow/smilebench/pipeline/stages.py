@@ -131,11 +131,11 @@ def theory(plan: Plan) -> None:
         "keys": plan.theory.named_keys(),
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "settings": plan.config.theory,
-        "protocol": plan.config.protocol,
+        "protocol": plan.config.for_theory().protocol,
         "datasets": {source.name: source.identity for source, _ in experiments},
         "versions": all_versions(plan.theory.versions),
         **plan.started_by,
         "hardware": hardware(),
     }
-    write_theory(plan.config, experiments, diagnostics, provenance, plan.output / "theory")
+    write_theory(plan.config.for_theory(), experiments, diagnostics, provenance, plan.output / "theory")
     Folder(plan.output).seal("theory", plan.theory.stamp, (plan.output / "theory").iterdir())

@@ -159,7 +159,8 @@ class SweepPlanner:
         if not values:
             return
         variants = {_named(name, changes): _with_values(name, changes, self._config) for changes in _grid(values)}
-        code = inspect_methods({variant: method.settings for variant, method in variants.items()}, self._search_path)
+        settings = {variant: method.settings for variant, method in variants.items()}
+        code = inspect_methods(settings, self._search_path).code
         self._code.update(code)
         for variant, method in variants.items():
             self._methods[variant] = replace(method, version=code[variant].version)

@@ -1,8 +1,9 @@
 """The theory experiments' part of a plan."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from smilebench._errors import Damaged, SetupError
 from smilebench._files import PACKAGE, PROJECT, digest, slug
@@ -18,13 +19,17 @@ from smilebench.store.folder import files_hash
 from smilebench.store.keys import cell_key, data_key
 from smilebench.store.records import read_fields
 
+Entry = TypeVar("Entry", Source, Method)
+
+_OWN = " for the theory"
+
 
 @dataclass(frozen=True)
 class Part:
     """An experiment on SMILE, or one method's diagnostics."""
 
     name: str  # the experiment's or the method's
-    dataset: str
+    dataset: str  # a key of the plan's `sources`, as a method's name is of its `methods`
     key: str  # a hash of all that decides it but the libraries' versions
     file: str  # relative to the run's folder
     is_due: bool
@@ -58,6 +63,18 @@ def theory_datasets(config: Config) -> list[str]:
     return [dataset for _, dataset, _ in _experiments(config)]
 
 
+def with_the_theorys(of_table: dict[str, Entry], of_theory: dict[str, Entry]) -> dict[str, Entry]:
+    """A plan's sources, or its methods. Where the table's protocol makes another of a name, the plan has both."""
+    entries = dict(of_table)
+    for name, entry in of_theory.items():
+        entries[name if of_table.get(name, entry) == entry else name + _OWN] = entry
+    return entries
+
+
+def _key(name: str, entries: Collection[str]) -> str:
+    return name + _OWN if name + _OWN in entries else name
+
+
 def _experiments(config: Config) -> list[tuple[str, str, Any]]:
     """Each one's file in theory/experiments, its dataset, and the settings that it reads besides SMILE's."""
     theory, overfitting = config.theory, config.theory.overfitting
@@ -87,30 +104,31 @@ def plan_theory(
         )
     theory, diagnostics = config.theory, config.theory.diagnostics
     smile = Settings("smilebench.learners.SMILE", params=theory.smile)
-    (smile_code,) = inspect_methods({"theory.smile": smile}).values()
+    (smile_code,) = inspect_methods({"theory.smile": smile}).code.values()
     theory_version = theory_code().version
     shared = [theory.smile, smile_code.version, pipeline.version, theory_version]
     experiments = []
     for name, dataset, own in _experiments(config):
-        source = sources[dataset]
+        source = sources[_key(dataset, sources)]
         key = digest([data_key(source), source.protocol, name, own, shared])
         file = f"theory/parts/{name}-{slug(dataset)}-{digest([key, smile_code.libraries])}.json"
-        experiments.append(Part(name, dataset, key, file, not _is_stored(config.output / file)))
+        experiments.append(Part(name, _key(dataset, sources), key, file, not _is_stored(config.output / file)))
 
-    source, by_method, batches = sources[diagnostics.dataset], [], []
-    for number, name in enumerate(dict.fromkeys(diagnostics.methods)):
+    dataset, names = _key(diagnostics.dataset, sources), [_key(name, methods) for name in diagnostics.methods]
+    source, by_method, batches = sources[dataset], [], []
+    for number, name in enumerate(dict.fromkeys(names)):
         settings = methods[name].settings
         own = [diagnostics.sizes, diagnostics.repeats, settings.limits, settings.time_limit]
         of_method = cell_key(source, settings, replace(code[name], libraries={}), pipeline)
         key = digest([of_method, own, theory_version])
-        folder = f"cells/diagnostics/{slug(name)}-{digest([key, code[name].libraries])}"
+        folder = f"cells/diagnostics/{slug(methods[name].name)}-{digest([key, code[name].libraries])}"
         file = f"{folder}/diagnostics.json"
-        is_due = name in config.refit or not _is_stored(config.output / file)
-        by_method.append(Part(name, source.name, key, file, is_due))
+        is_due = methods[name].name in config.refit or not _is_stored(config.output / file)
+        by_method.append(Part(name, dataset, key, file, is_due))
         if is_due:
-            batches.append(Batch(f"diagnostics-{slug(name)}-{number}", [Cell(source.name, name, folder)], True))
+            batches.append(Batch(f"diagnostics-{slug(name)}-{number}", [Cell(dataset, name, folder)], True))
     files = [part.file for part in (*experiments, *by_method)]
-    shown = [sources, [methods[name] for name in diagnostics.methods], config.departures(), config.notice, theory]
+    shown = [sources, [methods[name] for name in names], config.departures(), config.notice, theory]
     drawing = files_hash(PACKAGE / "theory", PACKAGE / "reporting", PROJECT / "data" / "optimizers.yaml")
     stamp = digest([files, shown, drawing])
     return TheoryPlan(experiments, by_method, batches, smile_code.libraries, stamp)

@@ -25,6 +25,7 @@ def cell_key(source: Source, settings: Settings, code: Code, pipeline: Code) -> 
     """With a split's number, this finds a result. So the number of random splits is no part of it."""
     has_folds = settings.is_tuned or settings.rule
     n_splits = source.protocol.n_splits if source.protocol.splitting == "folds" else 0
-    protocol = replace(source.protocol, n_splits=n_splits, cv_folds=source.protocol.cv_folds if has_folds else 0)
+    cv_folds = source.protocol.cv_folds if has_folds else 0
+    protocol = replace(settings.protocol_on(source.protocol), n_splits=n_splits, cv_folds=cv_folds)
     deciding = {key: getattr(settings, key) for key in RESULT_SETTINGS}
     return digest([data_key(source), protocol, deciding, code.version, code.libraries, pipeline.version])

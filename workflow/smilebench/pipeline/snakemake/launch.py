@@ -57,7 +57,7 @@ def plan_for(
 @contextmanager
 def started(plan: Plan, is_question: bool, display: TextIO | None, as_bar: bool = False) -> Iterator[Path]:
     """Yield the plan's file. A question, such as a dry run, leaves the output folder as it is."""
-    for line in plan.notes():
+    for line in (plan.announcement(), *plan.notes()):
         say(line)
     refuse_edited_downloads(plan)
     with ExitStack() as stack:

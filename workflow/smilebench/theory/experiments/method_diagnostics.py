@@ -53,7 +53,7 @@ def _restricted(task: Task, rows: np.ndarray) -> Task:
 
 def diagnose(dataset: Dataset, protocol: Protocol, method: Settings, worker: Runner, config: Config) -> Measured:
     """Both diagnostics at each size, on the first split. A method's failure gives that size a reason and no value."""
-    task, truth = Inputs(dataset, protocol, config.theory).task_and_truth(0)
+    task, truth = Inputs(dataset, method.protocol_on(protocol), config.theory).task_and_truth(0)
     settings = config.theory.diagnostics
     if max(settings.sizes) >= len(task.y_train):
         raise SetupError(f"theory.diagnostics.sizes must be below the {len(task.y_train)} training rows.")
