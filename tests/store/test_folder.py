@@ -59,10 +59,21 @@ def test_other_files_are_left_alone_also_within_our_folders(inside):
 
 def test_a_name_that_a_run_did_not_use_stays_the_users(inside):
     evaluated(output_dir="study")
-    inside.write("study/table1.tex", "mine")
-    with pytest.raises(SetupError, match=r"has table1\.tex"):
+    inside.write("study/report.html", "mine")
+    with pytest.raises(SetupError, match=r"has report\.html"):
         evaluated("knn1", output_dir="study")
-    assert inside.read("study/table1.tex") == "mine"
+    assert inside.read("study/report.html") == "mine"
+
+
+@pytest.mark.parametrize("output", ["link", "link/inner"])
+@pytest.mark.parametrize("target", ["gone", "link"])
+def test_a_link_that_leads_nowhere_is_no_output_folder(inside, capsys, output, target):
+    run = evaluated(output_dir="study")
+    Path("link").symlink_to(target)
+    for write in (lambda: evaluated(output_dir=output), lambda: run.save(output), lambda: run.report(output)):
+        with pytest.raises(SetupError, match="link leads nowhere"):
+            write()
+    assert "leads nowhere" in refusal_of(["run", "--config", f"output_dir={output}"], capsys)
 
 
 def test_an_input_is_never_an_output(inside, capsys):
@@ -213,31 +224,12 @@ def test_a_dry_run_changes_nothing_not_even_what_is_damaged(finished):
     assert contents(finished.folder / "results") == before
 
 
-def test_in_a_folder_of_an_earlier_version_a_table_of_times_is_the_users(finished):
-    results = finished.folder / "results"
-    shutil.rmtree(results / ".smilebench")
-    for file in results.glob("times.*"):
-        file.unlink()
-    (results / "times.csv").write_text("mine")
-    with pytest.raises(SetupError, match=r"has times\.csv, which"):
-        Folder(results).check()
-
-
 def test_a_copy_without_our_list_of_names_is_still_a_run(finished):
     shutil.rmtree(finished.folder / "results/.smilebench")
     Folder(finished.folder / "results").check()
     assert {path.name for path in (finished.folder / "results").iterdir()} <= {
         Path(name).parts[0] for name in EVERYTHING
     }
-
-
-def test_a_run_without_a_list_of_names_vouches_for_no_table_or_figure(inside):
-    evaluated(output_dir="study")
-    shutil.rmtree("study/.smilebench")
-    inside.write("study/table1.tex", "mine")
-    inside.write("study/figures/critical_difference.pdf", "mine")
-    with pytest.raises(SetupError, match=r"has figures, table1\.tex,"):
-        evaluated("knn1", output_dir="study")
 
 
 def test_an_emptied_folder_is_no_longer_ours(inside):

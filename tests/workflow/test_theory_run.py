@@ -32,6 +32,12 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
     assert output.endswith("The experiments are in results/theory/theory.html\n")
     assert not (workspace.folder / "results/scores.csv").exists()
     assert "Nothing to be done" in workspace.run(target="theory")
+    for name in ("loss.csv", "bound.png", "notes.txt"):
+        workspace.write(f"results/theory/{name}", "mine")
+    assert workspace.run(target="theory").count("is kept as") == 2
+    for name in ("loss.edited.csv", "bound.edited.png", "notes.txt"):
+        assert workspace.read(f"results/theory/{name}") == "mine"
+        (workspace.folder / "results/theory" / name).unlink()
     folder = workspace.folder / "results/theory"
     figures = {path.stem for path in folder.glob("*.png")}
     page = workspace.read("results/theory/theory.html")

@@ -1,7 +1,7 @@
 rule sweep:
     """Score and draw the points of the config's `sweep`. They are cells like the table's, fitted by the same rules."""
     input:
-        plan=jobs.unless_sealed("sweep"),
+        plan=jobs.unless_stamped("sweep"),
         fitted=fitted(PLAN.sweep.batches if PLAN.sweep else []),
     output:
         scores=OUT / "sweep" / "sweep.csv",

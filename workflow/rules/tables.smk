@@ -1,7 +1,7 @@
 rule tabulate:
     """Score the stored predictions, and write the run and its tables."""
     input:
-        plan=jobs.unless_sealed("tables"),
+        plan=jobs.unless_stamped("tables"),
         fitted=fitted(PLAN.batches),
         data=[data_file(name) for name in PLAN.needed_datasets()],
         splits=[splits_file(name) for name in PLAN.needed_datasets()],
@@ -26,7 +26,7 @@ rule tabulate:
 rule write_report:
     """The page, its figures and the statistics behind it."""
     input:
-        plan=jobs.unless_sealed("report"),
+        plan=jobs.unless_stamped("report"),
         scores=rules.tabulate.output.scores,
         provenance=rules.tabulate.output.provenance,
     output:

@@ -21,7 +21,7 @@ rule run_experiment:
 rule theory:
     """The experiments on the generalisation bound. The diagnostics of a method come from that method's rule."""
     input:
-        plan=jobs.unless_sealed("theory"),
+        plan=jobs.unless_stamped("theory"),
         experiments=[PLAIN_OUT / part.file for part in PLAN.theory.experiments] if PLAN.theory else [],
         diagnostics=fitted(PLAN.theory.batches if PLAN.theory else []),
     output:

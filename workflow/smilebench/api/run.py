@@ -111,8 +111,7 @@ class Run(store.StoredRun):
             run = Run(self.scores, self.provenance, target.path)
         for metric in run.provenance.metrics:  # so that a refusal comes before any file is replaced
             run = replace(run, scores=store.scores_with(run, metric))
-        with target.held(VIEWS):
-            target.clear_views()
+        with target.held(VIEWS), target.writing(VIEWS):
             write_tables(run, target.path)
             write_report(run, target.path, link_to_run=run._temporary is None)
         return target.path / "report.html"

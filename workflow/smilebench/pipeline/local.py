@@ -32,7 +32,7 @@ def carry_out(plan: Plan, cores: int, in_memory: Mapping[str, Dataset], warn: Ca
         with Progress(plan, sys.stderr, as_bar=True):
             _fit_batches(plan, cores)
         run = stages.tabulate(plan)
-        Folder(plan.output).clear_views(SWEEP)
+        Folder(plan.output).remove(SWEEP)
         if plan.sweep:
             stages.sweep(plan)
     return run

@@ -67,16 +67,16 @@ def summarise(plan: Plan, output: Path, retry: str) -> None:
     """
     folder, lines = Folder(output), []
     advice = f"Tracebacks are in {output / 'cells'}. To retry them, add {retry} and run again."
-    if plan.targets.table and folder.is_sealed("tables", plan.stamp):
+    if plan.targets.table and folder.has_stamp("tables", plan.stamp):
         has_controls = any(plan.methods[cell.method].role == "control" for cell in plan.cells)
         files = ["table1.md", "controls.md"] if has_controls else ["table1.md"]
         lines += ["", *((output / name).read_text(encoding="utf-8") for name in files)]
         lines += [*_lacking(output / "scores.csv", "cells", advice), f"The results are in {output}"]
-        lines += [f"The page is {output / 'report.html'}"] if folder.is_sealed("report", plan.stamp) else []
-    if plan.sweep and folder.is_sealed("sweep", plan.sweep.stamp):
+        lines += [f"The page is {output / 'report.html'}"] if folder.has_stamp("report", plan.stamp) else []
+    if plan.sweep and folder.has_stamp("sweep", plan.sweep.stamp):
         lines += _lacking(output / "sweep" / "sweep.csv", "points", advice, *map(guard, plan.config.sweep))
         lines.append(f"The sweep is in {output / 'sweep'}: sweep.csv, sweep.pdf and sweep.png")
-    if plan.theory and folder.is_sealed("theory", plan.theory.stamp):
+    if plan.theory and folder.has_stamp("theory", plan.theory.stamp):
         lines.append(f"The experiments are in {output / 'theory' / 'theory.html'}")
     print_any_text()
     print(*lines, sep="\n", end="\n" * bool(lines), flush=True)

@@ -14,7 +14,7 @@ from smilebench.datasets.dataset import Dataset
 from smilebench.pipeline.batches import Batch
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.progress import report_event
-from smilebench.store.folder import RUN_FILES, Folder
+from smilebench.store.folder import PAGE, RUN_FILES, SWEEP, TABLES, Folder
 from smilebench.store.provenance import all_versions, hardware
 from smilebench.store.records import fit_path, write_record
 
@@ -71,9 +71,10 @@ def tabulate(plan: Plan) -> "StoredRun":
 
     run, folder = collect(plan), Folder(plan.output)
     write_run(run, folder)
-    files = [plan.output / name for name in RUN_FILES]
-    files += [fit_path(plan.output / cell.folder, split, reused=True) for cell in plan.cells for split in cell.reused]
-    folder.seal("tables", plan.stamp, [*files, *write_tables(run, plan.output)])
+    with folder.writing(TABLES):
+        write_tables(run, plan.output)
+    reused = [fit_path(Path(cell.folder), split, reused=True) for cell in plan.cells for split in cell.reused]
+    folder.write_stamp("tables", plan.stamp, [*RUN_FILES, *TABLES, *reused])
     return run
 
 
@@ -88,7 +89,10 @@ def report(plan: Plan) -> None:
     from smilebench.reporting.page.report import write_report
     from smilebench.store.run import read_run
 
-    Folder(plan.output).seal("report", plan.stamp, write_report(read_run(plan.output), plan.output))
+    run, folder = read_run(plan.output), Folder(plan.output)
+    with folder.writing(PAGE):
+        write_report(run, plan.output)
+    folder.write_stamp("report", plan.stamp, PAGE)
 
 
 def sweep(plan: Plan) -> None:
@@ -98,9 +102,10 @@ def sweep(plan: Plan) -> None:
 
     if not plan.sweep:
         raise SetupError("The sweep is planned only when asked for: name the target `sweep`.")
-    folder = plan.output / "sweep"
-    write_sweep(collect_sweep(plan), plan.config, plan.sweep.datasets, plan.sweep.methods, folder)
-    Folder(plan.output).seal("sweep", plan.sweep.stamp, folder.glob("sweep.*"))
+    scores, folder = collect_sweep(plan), Folder(plan.output)
+    with folder.writing(SWEEP):
+        write_sweep(scores, plan.config, plan.sweep.datasets, plan.sweep.methods, plan.output / "sweep")
+    folder.write_stamp("sweep", plan.sweep.stamp, SWEEP)
 
 
 def experiment(plan: Plan, name: str) -> None:
@@ -137,5 +142,7 @@ def theory(plan: Plan) -> None:
         **plan.started_by,
         "hardware": hardware(),
     }
-    write_theory(plan.config.for_theory(), experiments, diagnostics, provenance, plan.output / "theory")
-    Folder(plan.output).seal("theory", plan.theory.stamp, (plan.output / "theory").iterdir())
+    folder = Folder(plan.output)
+    with folder.staging("theory") as staged:
+        write_theory(plan.config.for_theory(), experiments, diagnostics, provenance, staged / "theory")
+        folder.write_stamp("theory", plan.theory.stamp, folder.move_in(staged))

@@ -6,10 +6,11 @@ that it was made in, since that tells what it holds.
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from smilebench._files import slug
+from smilebench._files import read_json, slug
 from smilebench.metrics import ALWAYS_SCORED, RETRIEVAL, of_maps
 
 Fields = dict[str, Any]
@@ -56,6 +57,18 @@ def dataset_details(old: Any, width: int, missing: Sequence[str]) -> Fields:
         types[index] |= {"categories": values, "decimal": ""}
     classes = fields["classes"]
     return fields | {"classes": list(map(str, classes)), "label_values": classes, "types": types}
+
+
+def own_names(folder: Path) -> list[str]:
+    """The names in an output folder that release 3 listed as its own, without hashes."""
+    with suppress(OSError, ValueError, TypeError):
+        return list(read_json(folder / ".smilebench" / "names.json"))
+    return []
+
+
+def stamp_files(folder: Path) -> list[Path]:
+    """Where releases 2 and 3 kept the hashes of what the workflow wrote."""
+    return sorted(folder.glob("seals/*.json"))
 
 
 def _with_origins(old: Fields, folder: Path) -> Fields:

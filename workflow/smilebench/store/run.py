@@ -49,7 +49,7 @@ def write_run(run: StoredRun, target: Folder, sweep: Sequence[str] = ()) -> None
             target.copy_in(run.folder, [*files, *sweep, *(cell.folder for cell in run.provenance.cells)], staged)
         write_scores(staged / "scores.csv", run.scores)
         run.provenance.save(staged)
-        target.clear_views([] if target.is_at(run.folder) else SWEEP)
+        target.remove([] if target.is_at(run.folder) else SWEEP)
 
 
 def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:

@@ -24,6 +24,7 @@ from smilebench.config.model import Config, as_json
 from smilebench.pipeline.plan import Plan, Supplied, Targets, make_plan
 from smilebench.pipeline.progress import Progress
 from smilebench.pipeline.session import damaged_files, holding, refuse_edited_downloads
+from smilebench.store.folder import Folder
 from smilebench.store.records import write_record
 
 PLAN_KEY = "plan_file"  # in the config that Snakemake is given
@@ -49,6 +50,7 @@ def plan_for(
         raise SetupError(
             f"output_dir {output!r} has a brace, a line break or an outer space, which Snakemake misreads."
         )
+    Folder(config.output).check(names=())  # before any target is looked for in it
     possible = Targets(theory=not config.extensions_in_use(), sweep=bool(config.sweep))
     targets = targets_of(given, config.output) if given else possible
     return make_plan(config, targets, min(filter(None, [cores, nodes]), default=1), command, supplied, will_run)

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 import psutil
 import snakemake.cli
+import snakemake.io
 from snakemake.exceptions import WorkflowError
 
 from smilebench._errors import SetupError, say, say_error
@@ -24,7 +25,7 @@ from smilebench.pipeline import job, processes, session
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.snakemake.launch import PLAN_KEY, only_asks, plan_for, started
 from smilebench.pipeline.snakemake.shell import make_commands_safe
-from smilebench.store.folder import Folder
+from smilebench.store.folder import Folder, is_editable
 from smilebench.store.records import read_record
 
 _ONE_STAGE_AT_A_TIME = threading.Lock()  # warning filters and Matplotlib's settings belong to the whole process
@@ -45,9 +46,13 @@ class Jobs:
         try:
             if workflow.is_main_process:
                 os.environ[variable] = config.get(PLAN_KEY) or str(_start(workflow, config))
-                _guard_commands(workflow, variable)
             workflow.register_envvars(variable)
-            return cls(read_record(Plan, Path(os.environ[variable])), Path(os.environ[variable]))
+            plan_file = Path(os.environ[variable])
+            plan = read_record(Plan, plan_file)
+            if workflow.is_main_process:
+                _guard_commands(workflow, variable)
+                _guard_edits(workflow, Folder(plan.output))
+            return cls(plan, plan_file)
         except (SetupError, OSError) as error:
             stop(str(error))
 
@@ -64,7 +69,7 @@ class Jobs:
             if not job.run_stage(self.plan, stage, dataset, Path(str(log))):
                 raise WorkflowError(f"The cause is in {log}.")
 
-    def unless_sealed(self, name: str) -> list[Path]:
+    def unless_stamped(self, name: str) -> list[Path]:
         """An input that is newer than any output, and so has them made again, unless they are this plan's."""
         plan = self.plan
         if name == "sweep":
@@ -74,7 +79,7 @@ class Jobs:
         else:  # Snakemake would not make a missing input again for outputs that are there
             files = [file for name in plan.needed_datasets() for file in (plan.data_file(name), plan.splits_file(name))]
             stamp = plan.stamp if all(map(Path.exists, files)) else None
-        return [] if stamp and Folder(plan.output).is_sealed(name, stamp) else [self.plan_file]
+        return [] if stamp and Folder(plan.output).has_stamp(name, stamp) else [self.plan_file]
 
     def _is_quick(self, name: str) -> bool:
         source = self.plan.sources[name]
@@ -138,6 +143,24 @@ def _guard_commands(workflow: Any, variable: str) -> None:
         snakemakes_own(executor_plugin, **settings)
 
     workflow.execute = execute
+
+
+def _guard_edits(workflow: Any, folder: Folder) -> None:
+    """Snakemake deletes a rule's outputs before it runs and after it fails. It must do so as the folder would."""
+    snakemakes_remove, snakemakes_tear_down = snakemake.io.remove, workflow.tear_down
+
+    async def remove(file: str, *arguments: Any, **options: Any) -> None:
+        name = os.path.relpath(file, folder.path)
+        if is_editable(name):
+            folder.remove([name])
+        else:
+            await snakemakes_remove(file, *arguments, **options)
+
+    def tear_down() -> None:
+        snakemake.io.remove = snakemakes_remove
+        snakemakes_tear_down()
+
+    snakemake.io.remove, workflow.tear_down = remove, tear_down
 
 
 def end_jobs_with_the_run(workflow: Any) -> None:
