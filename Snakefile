@@ -7,7 +7,7 @@
 
 from snakemake.utils import min_version
 
-min_version("9.27")
+min_version("9.27")  # and below 9.28, as in pyproject.toml
 
 
 configfile: f"{workflow.current_basedir}/config.yaml"

@@ -1,6 +1,5 @@
 """Where files are, their hashes and names, and writes that leave either the old file or the whole new one."""
 
-import errno
 import hashlib
 import json
 import os
@@ -10,7 +9,7 @@ import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,34 +52,19 @@ def replacing(path: Path) -> Iterator[Path]:
         temporary.unlink(missing_ok=True)
 
 
-@contextmanager
-def locked(path: Path, wait: bool = True) -> Iterator[None]:
-    """Raises TimeoutError if it is not to wait. The lock ends with its process, however that ends."""
-    from filelock import FileLock, SoftFileLock
-
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(path, blocking=wait, thread_local=False, fallback_to_soft=False))
-        except OSError as error:
-            if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL):
-                raise
-            # A drive without flock. This lock is a file that names its process.
-            stack.enter_context(SoftFileLock(f"{path}.pid", blocking=wait, thread_local=False))
-        yield
-
-
 def write_text(path: Path, text: str) -> None:
+    """Write a whole file in UTF-8, with its line ends as they are."""
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 def write_json(path: Path, value: Any, indent: int | None = None) -> None:
-    """Dataclasses are written as mappings of their fields."""
+    """Write a JSON file. Dataclasses are written as mappings of their fields."""
     write_text(path, json.dumps(value, indent=indent, default=vars) + "\n")
 
 
 def read_json(path: Path) -> Any:
+    """The value in a JSON file."""
     return json.loads(path.read_text(encoding="utf-8"))
 
 
@@ -95,6 +79,7 @@ def stored_arrays(path: Path) -> Iterator[Any]:
 
 
 def file_sha256(path: Path) -> str:
+    """The SHA-256 of a file's bytes, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -105,6 +90,7 @@ def digest(value: Any) -> str:
 
 
 def read_yaml(path: Path) -> Any:
+    """The value in one of the project's own YAML files."""
     return yaml.load(path.read_text(encoding="utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
@@ -120,4 +106,5 @@ def guard(text: str) -> str:
 
 
 def unguard(text: str) -> str:
+    """The text that `guard` was given."""
     return text.removeprefix("'")

@@ -18,6 +18,8 @@ from smilebench.pipeline.snakemake.launch import in_full, launch, only_asks, pla
 
 @dataclass(frozen=True)
 class Request:
+    """A command line that has been read and planned, and is ready for Snakemake."""
+
     plan: Plan
     words: list[str]  # Snakemake's arguments
     directory: Path
@@ -26,11 +28,12 @@ class Request:
 
 
 def main(options: Namespace) -> int:
+    """Run the workflow, and print its tables."""
     return carry_out(request_of(options), options, "--config retry_failed=true")
 
 
 def request_of(options: Namespace) -> Request:
-    """For `run` and `plan`."""
+    """The request of `run` or `plan`, whose options name the layers of the config."""
     for file in options.configfile:
         if not file.is_file():
             raise SetupError(f"--configfile: there is no file {file}. A target goes before --configfile.")
@@ -47,7 +50,7 @@ def request(
     layers: Sequence[Layer],
     supplied: Supplied = Supplied(),
 ) -> Request:
-    """`arguments` are for Snakemake. A profile's settings come before the `files`, and before the `layers`."""
+    """Plan a run with these `arguments` for Snakemake. Its config is a profile's, then the `files` and `layers`."""
     words, given = in_full(arguments, getattr(options, "directory", None))  # only `run` and `plan` have one
     files, directory = [*map(Path, given.configfile or []), *files], Path(given.directory or ".")
     config = make_config([*map(read_layer, files), *map(parse_override, given.config or []), *layers])
@@ -63,7 +66,10 @@ def request(
 
 
 def carry_out(request: Request, options: Namespace, retry: str | None) -> int:
-    """`retry` is the option which, added to the command as typed, retries its failures. None prints no table."""
+    """Run a request, and return the exit status.
+
+    `retry` is the option which, added to the command as typed, retries its failures. With None, no table is printed.
+    """
     for remark in request.remarks:
         say(remark)
     plan, directory = request.plan, request.directory

@@ -19,7 +19,7 @@ from snakemake.utils import available_cpu_count
 from tqdm import tqdm
 
 from smilebench._errors import DISK_FULL, ERROR_PREFIX, NO_ROOM, PREFIX, SetupError, say, say_error, suggest
-from smilebench._files import PROJECT, read_yaml, write_json, write_text
+from smilebench._files import PROJECT, write_json, write_text
 from smilebench.config.model import Config, as_json
 from smilebench.pipeline.plan import Plan, Supplied, Targets, make_plan
 from smilebench.pipeline.progress import Progress
@@ -33,7 +33,41 @@ _END = "\0end\n"
 _LINES_KEPT, _LINES_SHOWN = 20_000, 30
 
 _PROFILES = PROJECT / "workflow" / "profiles"
-_KNOWN = read_yaml(PROJECT / "data" / "snakemake.yaml")
+
+# The settings of profiles/default, which a profiles/default in the working folder would replace
+_DEFAULT_PROFILE = ("--nolock", "--rerun-incomplete", "--force-use-threads", "--rerun-triggers", "mtime")
+
+# What the name of a rule or of an output's folder asks for, if not the table
+_KIND_OF_TARGET = {
+    "theory": "theory",
+    "run_experiment": "theory",
+    "sweep": "sweep",
+    "data": "data",
+    "download": "data",
+    "read": "data",
+    "split": "data",
+    "datasets": "data",
+    "splits": "data",
+}
+
+# Snakemake's options, by the starts of their names, that ask it something and run nothing
+_QUESTIONS = (
+    "cleanup_metadata",
+    "conda_create",
+    "containerize",
+    "d3dag",
+    "dag",
+    "delete_",
+    "detailed_summary",
+    "dryrun",
+    "filegraph",
+    "lint",
+    "list_",
+    "print_compilation",
+    "rulegraph",
+    "summary",
+    "unlock",
+)
 
 
 def plan_for(
@@ -45,7 +79,7 @@ def plan_for(
     will_run: bool,
     supplied: Supplied = Supplied(),
 ) -> Plan:
-    """`given` is Snakemake's command line; without one, any target could be asked for."""
+    """The plan for Snakemake's command line, `given`. Without one, any target could be asked for."""
     if re.search(r"[{}\n]|^\s|\s$", output := str(config.output)):
         raise SetupError(
             f"output_dir {output!r} has a brace, a line break or an outer space, which Snakemake misreads."
@@ -76,7 +110,7 @@ def started(plan: Plan, is_question: bool, display: TextIO | None, as_bar: bool 
 
 
 def launch(plan: Plan, words: list[str], directory: Path, is_question: bool, verbose: bool) -> int:
-    """`words` are Snakemake's arguments, and `directory` the working folder that they name."""
+    """Run Snakemake with the arguments `words`, which name the working folder `directory`. Returns its status."""
     status, is_quiet = 1, not (verbose or is_question)
     talk: deque[str] = deque(maxlen=_LINES_KEPT)
     with ExitStack() as stack:
@@ -142,7 +176,7 @@ def _account_for(text: str, status: int, log: Path) -> None:
 def in_full(arguments: Sequence[str], directory: Path | None = None) -> tuple[list[str], Namespace]:
     """The words for Snakemake, and how it reads them together with its profiles."""
     _check(arguments)
-    ours = ["--snakefile", str(PROJECT / "Snakefile"), *_KNOWN["default_profile"]]
+    ours = ["--snakefile", str(PROJECT / "Snakefile"), *_DEFAULT_PROFILE]
     ours += ["-d", str(directory)] if directory else []
     words = before_targets(with_our_profiles(arguments), ours)
     with _briefly():
@@ -153,11 +187,12 @@ def in_full(arguments: Sequence[str], directory: Path | None = None) -> tuple[li
 
 
 def targets_of(given: Namespace, output: Path) -> Targets:
-    """From the command line: `workflow` learns its targets only after the Snakefile has been read."""
-    kinds, kind_of = set(), _KNOWN["targets"]
+    """What the command line asks for. `workflow` learns that only after the Snakefile has been read."""
+    kinds = set()
     for target in map(str, [*(given.targets or ["all"]), *(given.forcerun or []), *(given.until or [])]):
-        folders = [name for name in kind_of if Path(target).resolve().is_relative_to((output / name).resolve())]
-        kinds.add(kind_of.get(folders[0] if folders else target, "table"))
+        path = Path(target).resolve()
+        folders = (name for name in _KIND_OF_TARGET if path.is_relative_to((output / name).resolve()))
+        kinds.add(_KIND_OF_TARGET.get(next(folders, target), "table"))
     return Targets(*(kind in kinds for kind in ("table", "theory", "sweep", "data")))
 
 
@@ -193,11 +228,12 @@ def _briefly() -> Iterator[None]:
 
 
 def only_asks(given: Namespace) -> bool:
-    return any(value for name, value in vars(given).items() if name.startswith(tuple(_KNOWN["questions"])))
+    """Whether this command line asks a question, as a dry run does, and runs no job."""
+    return any(value for name, value in vars(given).items() if name.startswith(_QUESTIONS))
 
 
 def before_targets(words: Sequence[str], added: Sequence[str]) -> list[str]:
-    """Options come last, as one that takes a list would swallow a target after it; but before any `--`."""
+    """Add options last, as one that takes a list would swallow a target after it; but before any `--`."""
     end = words.index("--") if "--" in words else len(words)
     return [*words[:end], *added, *words[end:]]
 
