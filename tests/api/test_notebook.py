@@ -140,3 +140,8 @@ def test_a_split_that_is_not_stored_is_made_again(inside):
     stored = run.split("sklearn_wdbc").test
     next(inside.folder.glob("study/splits/*")).unlink()
     assert list(run.split("sklearn_wdbc").test) == list(stored)
+
+
+def test_a_list_of_presets_is_refused():
+    with pytest.raises(smilebench.SetupError, match=r"preset takes one name, not \['fair', 'multiclass'\]"):
+        smilebench.evaluate(["majority"], IRIS, preset=["fair", "multiclass"])

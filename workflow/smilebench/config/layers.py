@@ -121,6 +121,8 @@ def preset_names() -> list[str]:
 
 def preset_file(name: str) -> Path:
     """The config file of a preset."""
+    if not isinstance(name, str):
+        raise SetupError(f"preset takes one name, not {name!r}. The presets are {', '.join(preset_names())}.")
     if name not in preset_names():
         raise SetupError(f"Unknown preset {name!r}. {suggest(name, preset_names())}")
     return PRESETS / f"{name}.yaml"

@@ -3,8 +3,10 @@
 import inspect
 import pkgutil
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any
+
+from sklearn.base import BaseEstimator
 
 from smilebench._errors import SetupError, suggest
 from smilebench.config.settings import Settings
@@ -22,7 +24,7 @@ def check_estimator(settings: Settings) -> None:
             _check_params(path, settings.params)
         for candidate in settings.candidates(is_wide=False)[:_CANDIDATES_CHECKED]:
             estimator = build(settings, 0)
-            _require_parameters(path, candidate, _parameters_with(estimator, candidate))
+            _try_parameters(path, estimator, candidate)
             _check_role(path, estimator, settings)
     except SetupError:
         raise
@@ -44,18 +46,27 @@ def _check_params(path: str, params: dict[str, Any]) -> None:
     factory = _import_with_advice(path)
     direct = {name: value for name, value in params.items() if takes(factory, name)}
     later = {name: value for name, value in params.items() if name not in direct}
-    if inspect.isclass(factory):
-        _require_parameters(path, (name for name in later if "__" not in name), inspect.signature(factory).parameters)
+    signature = inspect.signature(factory).parameters
+    if getattr(factory, "set_params", None) is BaseEstimator.set_params:  # first, as the name may be a required one's
+        for name in (name for name in later if "__" not in name):
+            raise _no_such_parameter(path, name, signature)
     estimator = construct(path, direct)
     _require_interface(path, estimator)
-    _require_parameters(path, later, [*inspect.signature(factory).parameters, *_parameters_with(estimator, later)])
+    _try_parameters(path, estimator, later, signature)
 
 
-def _parameters_with(estimator: Any, params: dict[str, Any]) -> Collection[str]:
-    """The estimator's parameters once the inner estimators among `params`, which bring their own, are set on it."""
-    known = estimator.get_params()
-    estimator.set_params(**arguments(estimator, {name: value for name, value in params.items() if name in known}))
-    return estimator.get_params()
+def _try_parameters(path: str, estimator: Any, params: dict[str, Any], other_names: Iterable[str] = ()) -> None:
+    """As in GridSearchCV, `set_params` decides. CatBoost, LightGBM and skorch take more than `get_params` lists."""
+    listed = {name: params[name] for name in params.keys() & estimator.get_params().keys()}
+    estimator.set_params(**arguments(estimator, listed))  # an inner estimator among them brings its own
+    for name in sorted(params.keys() - listed.keys()):
+        valid, value = estimator.get_params(), arguments(estimator, {name: params[name]})
+        try:
+            estimator.set_params(**value)
+        except Exception as error:
+            if name in valid:
+                raise
+            raise _no_such_parameter(path, name, [*other_names, *valid]) from error
 
 
 def _check_role(path: str, estimator: Any, settings: Settings) -> None:
@@ -81,7 +92,5 @@ def _import_with_advice(path: str) -> Any:
         raise SetupError(f"{error}. {advice}") from error
 
 
-def _require_parameters(path: str, given: Iterable[str], valid: Collection[str]) -> None:
-    for name in given:
-        if name not in valid:
-            raise SetupError(f"{path} has no parameter {name!r}. {suggest(name, valid)}")
+def _no_such_parameter(path: str, name: str, valid: Iterable[str]) -> SetupError:
+    return SetupError(f"{path} has no parameter {name!r}. {suggest(name, valid)}")
