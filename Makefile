@@ -5,7 +5,7 @@ BIN := .venv/bin
 RUN := $(BIN)/smilebench run --cores $(CORES)
 PUBLISHED := results/published
 PRESETS := fair multiclass embeddings unseen_classes
-SNAPSHOT := table1.* controls.* times.* scores.csv provenance.json run.yaml requirements.txt statistics figures
+SNAPSHOT := table1.* controls.* times.* tuning.* scores.csv provenance.json run.yaml requirements.txt statistics figures
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL := -m pip install --quiet --disable-pip-version-check
 

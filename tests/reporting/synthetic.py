@@ -18,6 +18,11 @@ from smilebench.config.settings import Settings
 from smilebench.config.sources import Source, Summary
 from smilebench.reporting.figures.style import Image
 from smilebench.reporting.page import report
+from smilebench.reporting.page.answer import answer
+from smilebench.reporting.page.findings import findings
+from smilebench.reporting.prose import plain
+from smilebench.reporting.statistics.analysis import Analysis
+from smilebench.reporting.tables.write import write_tables
 from smilebench.store.provenance import CellInfo, Provenance
 from smilebench.store.records import Origin
 from smilebench.store.scores import score_table
@@ -95,6 +100,29 @@ def part(page, start, end):
 
 def answer_of(run):
     return part(html_of(run), '<p id="answer" class="callout">', "</p>")
+
+
+def said(run):
+    """The answer, its caveats and the findings, without a page being rendered."""
+    analysis = Analysis(run)
+    opening = answer(analysis)
+    return " ".join(map(plain, [opening.summary, *opening.caveats, *(each.words for each in findings(analysis))]))
+
+
+def under(protocol, run):
+    run.provenance.config["protocol"] = protocol
+    return run
+
+
+def table_files(run, folder):
+    """The text of each table that the run writes, by its file's name."""
+    return {path.name: path.read_text("utf-8-sig") for path in write_tables(run, folder)}
+
+
+def markdown_rows(text):
+    """{first entry: the other entries}."""
+    rows = [[entry.strip() for entry in line[2:-2].split(" | ")] for line in text.splitlines() if line.startswith("|")]
+    return {row[0]: row[1:] for row in rows}
 
 
 def findings_of(run):

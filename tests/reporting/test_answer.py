@@ -120,11 +120,12 @@ def test_a_method_that_failed_on_the_hard_datasets_does_not_look_best():
     first, *others = ranking_of(run)
     assert first.startswith("smile 61.3")
     assert [row.count("6 of 8 datasets") for row in others] == [2, 2]  # the average, and the difference
+    assert [row.split(" NA 6 of 8")[0] for row in others] == ["a", "x control"]
     assert "averages above" not in findings_of(run)
     assert "74." not in answer_of(run) + findings_of(run)
     analysis = Analysis(run)
     labels = draw_ranking(analysis.results, analysis.standings).axes[0].get_yticklabels()
-    assert [label.get_text() for label in labels] == ["smile", "x†", "a†"]
+    assert [label.get_text() for label in labels] == ["smile", "a†", "x†"]
 
 
 def test_a_control_that_lacks_datasets_is_compared_on_the_rest_and_says_so():

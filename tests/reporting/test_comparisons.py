@@ -3,6 +3,7 @@ import math
 import pytest
 
 from reporting.synthetic import dataset, findings_of, ladder, make_run, method, page_of, paper_run
+from smilebench.reporting.costs import Costs
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.focus import compare_focus
@@ -35,20 +36,26 @@ def test_a_method_with_many_na_cells_is_left_out(tmp_path):
     ranking = ranking_of(cells)
     assert (list(ranking.ranks.index), len(ranking.datasets)) == (["smile", "b"], 4)
     page = page_of(make_run(cells), tmp_path)
-    assert "Methods left out for their NA cells: a." in page
+    assert "Methods left out for lack of results: a." in page
     assert "The Friedman test is left out: it needs three methods." in page
 
 
-def test_a_dataset_with_many_na_cells_is_left_out(tmp_path):
+def skipping(cells):
+    run = make_run(cells)
+    run.scores["status"] = run.scores["status"].replace("failed", "skipped")
+    return run
+
+
+def test_a_dataset_that_many_methods_skip_is_left_out(tmp_path):
     cells = ladder(4, a=60, b=65, smile=70)
     cells["d0"]["a"] = cells["d0"]["b"] = ["big", "big"]
-    assert "Datasets left out for their NA cells: d0." in page_of(make_run(cells), tmp_path)
+    assert "Datasets left out for lack of results: d0." in page_of(skipping(cells), tmp_path)
 
 
-def test_the_focus_stays_in_the_ranking_despite_na_cells():
+def test_the_focus_stays_in_the_ranking_despite_skipped_cells():
     cells = ladder(4, a=60, b=65, smile=70)
-    cells["d0"]["smile"] = cells["d1"]["smile"] = ["slow", "slow"]
-    ranking = ranking_of(cells)
+    cells["d0"]["smile"] = cells["d1"]["smile"] = ["big", "big"]
+    ranking = rank_methods(Results(skipping(cells)))
     assert (ranking.ranks["smile"], ranking.datasets) == (1, ["d2", "d3"])
 
 
@@ -74,8 +81,8 @@ def test_the_same_scores_in_another_order_are_a_tie():
     assert list(rank_methods(Results(run)).ranks) == [1.5, 1.5]
 
 
-def test_the_t_test_pairs_shared_splits_and_uses_the_train_fraction():
-    run = make_run({"d": {"a": ["x", 60, 70, 80], "smile": [10, 61, 72, 83]}}, train_fraction=0.9)
+def test_the_t_test_pairs_the_splits_and_uses_the_train_fraction():
+    run = make_run({"d": {"a": [60, 70, 80], "smile": [61, 72, 83]}}, train_fraction=0.9)
     row = focus_of(run).by_dataset.iloc[0]
     assert (row["n_splits"], row["difference"], row["t"]) == pytest.approx((3, 2, 3))
 
@@ -111,12 +118,12 @@ def test_only_published_rows_and_columns_are_compared():
 def test_two_large_datasets_do_not_decide_a_cost():
     run = make_run(ladder(5, a=60))
     run.scores.loc[run.scores["dataset"].isin(["d0", "d1"]), ["model_size", "fit_seconds"]] = 1e6
-    assert list(Results(run).median_costs().loc["a", ["model_size", "total_seconds"]]) == pytest.approx([50, 0.012])
+    assert list(Costs(Results(run)).medians().loc["a", ["model_size", "total_seconds"]]) == pytest.approx([50, 0.012])
 
 
 def test_a_cost_that_is_unknown_on_one_dataset_is_unknown():
     run = make_run(ladder(2, a=60, b=70))
     run.scores.loc[(run.scores["method"] == "a") & (run.scores["dataset"] == "d0"), "model_size"] = math.nan
-    costs = Results(run).median_costs()
+    costs = Costs(Results(run)).medians()
     assert list(costs["model_size"]) == pytest.approx([math.nan, 200], nan_ok=True)
     assert costs.at["b", "total_seconds"] == pytest.approx(6 + 0.03 + 0.002)

@@ -102,10 +102,11 @@ def test_one_neighbour_is_no_edge_but_the_largest_k_is():
     assert "(neighbors = 5, the largest, in 4 of 4 splits)" in findings_of(run)
 
 
-def test_a_verdict_that_rests_on_a_repeated_dataset_is_named():
-    copies = [dataset(name, identity={"sha256": "00"}) for name in ("d0", "d1")]
-    assert "changes the verdict on a." in findings_of(make_run(ladder(6, a=60, smile=70), [], copies))
-    assert "changes no verdict" in findings_of(make_run(ladder(7, a=60, smile=70), [], copies))
+def test_a_verdict_that_rests_on_counting_credit_and_australian_apart_is_named():
+    both = [dataset(name, published=True) for name in ("credit", "australian")]
+    for n_others, verdict in ((4, "changes the verdict on a."), (5, "changes no verdict")):
+        cells = ladder(n_others, a=60, smile=70) | {source.name: {"a": [60, 61], "smile": [70, 71]} for source in both}
+        assert verdict in findings_of(make_run(cells, [], both))
 
 
 def test_no_control_comes_close():

@@ -46,19 +46,19 @@ def test_a_table_on_another_focus_states_its_own_protocol(tmp_path, focus):
     cells = {"d": {"mine": [70, 71], "gmml": [60, 62], "smile": [65, 66]}}
     run = make_run(cells, methods, focus=focus, protocol=protocol, departures=["cv_folds is 3; the paper has 10."])
     texts = {path.name: path.read_text("utf-8") for path in write_tables(run, tmp_path)} | {"html": run._repr_html_()}
-    assert [name for name, text in texts.items() if re.search("Dong|paper", text)] == []
+    assert [name for name, text in texts.items() if re.search("Dong|the paper", text)] == []
     stated = (
-        "over 2-fold cross-validation, with 20% label noise. Splits are stratified. Preprocessing: minmax. "
-        "Tuning: 3 folds, by balanced accuracy."
+        "over 2-fold cross-validation, with 20% label noise. Protocol: paper, with changes. "
+        "Splits are stratified. Preprocessing: minmax. Tuning: 3 folds, by balanced accuracy."
     )
     assert [name for name in ("table1.md", "table1.tex", "html") if stated not in texts[name].replace("\\%", "%")] == []
     assert "gmml: t tuned over 0.1, 0.5." in texts["table1.md"]
 
 
-@pytest.mark.parametrize("name", ["", "fair", "multiclass"])
+@pytest.mark.parametrize("name", ["", "fair", "multiclass", "embeddings", "unseen_classes"])
 def test_the_published_tables_keep_their_text(tmp_path, name):
     folder = PROJECT / "results/published" / name
-    tables = [path for path in write_tables(load(folder), tmp_path) if path.stem != "times"]
+    tables = write_tables(load(folder), tmp_path)
     assert [path.name for path in tables if path.read_bytes() != (folder / path.name).read_bytes()] == []
 
 
@@ -106,20 +106,21 @@ def test_marks_need_the_focus(tmp_path):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_a_main_table_and_an_ablation_stand_in_one_two_column_document(tmp_path):
     run = paper_run()
-    tex(tmp_path, run, marks=True)
+    run.provenance.config["latex"] = {"marks": True}
     run.save(tmp_path)
+    write_tables(run, tmp_path)
     titled = r"method_definitions={snc: {latex_title: '$\lambda=0$'}}"
     options = ["--methods", "smile,snc", "--output-dir", str(tmp_path / "ablation"), "--config", titled, "controls=[]"]
     assert main(["report", str(tmp_path), *options]) == 0
     (tmp_path / "main.tex").write_text(
         r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"
-        r"\input{table1}\input{controls}\input{times}\input{ablation/table1}\end{document}"
+        r"\input{table1}\input{controls}\input{times}\input{tuning}\input{ablation/table1}\end{document}"
     )
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "main.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout
     assert not re.search("Overfull|too large", done.stdout)
     labels = re.findall(r"newlabel\{(.*?)\}", (tmp_path / "main.aux").read_text())
-    assert sorted(labels) == ["tab:controls", "tab:table1", "tab:table1-ablation", "tab:times"]
+    assert sorted(labels) == ["tab:controls", "tab:table1", "tab:table1-ablation", "tab:times", "tab:tuning"]
     assert r"\begin{table*}" in (tmp_path / "table1.tex").read_text()
     assert r"$\lambda=0$" in (tmp_path / "ablation/table1.tex").read_text()

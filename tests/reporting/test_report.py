@@ -16,11 +16,12 @@ from reporting.synthetic import AWKWARD, awkward_run, dataset, ladder, make_run,
 from smilebench._errors import SetupError
 from smilebench._files import PROJECT, digest
 from smilebench.config.sources import resolve_source
+from smilebench.reporting.costs import COST_COLUMNS
 from smilebench.reporting.figures import comparisons as _figures
 from smilebench.reporting.figures.style import save_figure
 from smilebench.reporting.page.render import write_page
 from smilebench.reporting.page.report import write_report
-from smilebench.reporting.results import COST_COLUMNS, Results
+from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
@@ -84,8 +85,7 @@ def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
     assert follow_links(page) >= {"../a run #1/scores.csv", f"../{traceback.relative_to(tmp_path)}"}
     expected = [
         "Only <a> demo.",
-        "0 80.0 C = 0.1, neighbors = 3 slow 1 NA Failed: singular Traceback The mean of the other splits counts",
-        "The ranks leave out the method or the dataset",
+        "0 80.0 C = 0.1, neighbors = 3 slow 1 NA Failed: singular Traceback This cell lacks splits",
         "smilebench run --configfile 'a run #1/run.yaml' --config retry_failed=true",
     ]
     assert [part for part in expected if part not in words(page)] == []
@@ -138,7 +138,7 @@ def test_a_method_far_below_does_not_squeeze_twelve_close_ones():
     scores, _, times, _ = _figures.draw_accuracy_cost(analysis.results, analysis.standings).axes
     assert [label.get_text() for label in scores.get_yticklabels()] == list(levels)
     dots = {line.get_ydata()[0]: line.get_xdata()[0] for line in times.lines}
-    assert dots == dict(enumerate(analysis.results.median_costs()["total_seconds"]))
+    assert dots == dict(enumerate(analysis.costs.medians()["total_seconds"]))
     assert scores.get_xlim()[0] > 89
     assert [(text.get_position()[1], text.get_text()) for text in scores.texts] == [(12, "← 21.0")]
 
@@ -169,7 +169,7 @@ def test_the_focus_is_the_first_column_and_its_cell_shows_the_papers_figure(pape
         ({"heart": {"a": [70], "smile": [80]}}, [COST, RANKING, PAPER], "cannot show whether a difference on heart is"),
         ({"d": {"smile": [80, 82]}, "e": {"smile": [70, 72]}}, [COST, RANKING], "need at least two methods"),
         ({name: {"a": [5, 5], "b": [5, 5], "smile": [5, 5]} for name in "def"}, FIGURES[:3], "p = 1.000"),
-        ({name: {"a": [5], "b": [6], "smile": ["x"]} for name in "de"}, FIGURES[:3], "NA cells: smile."),
+        ({name: {"a": [5], "b": [6], "smile": ["x"]} for name in "de"}, FIGURES[:3], "lack of results: smile."),
         ({name: {"a": ["x"], "b": [6], "smile": [5]} for name in "de"}, FIGURES[:3], "a shared dataset: a."),
         ({"heart": {"a": ["x", "y"], "smile": ["x", "x"]}}, [], "No method has a result on any dataset."),
     ],
@@ -202,8 +202,10 @@ def test_failures_warnings_and_departures_reach_the_page(tmp_path):
     heart = dataset("heart", published=True)
     heart.summary.notes.append("Dropped 4 rows")
     heart.summary.warnings.append("id looks like an identifier")
-    cells = {"heart": {"smile": [80, "singular", 82]}}
-    run = make_run(cells, [method("smile", published="smile")], [heart], departures=["Three splits."])
+    cells = {"heart": {"smile": [80, "singular", 82], "nca": [70, 71, 72]}}
+    run = make_run(
+        cells, [method(name, published=name) for name in cells["heart"]], [heart], departures=["Three splits."]
+    )
     run.scores.loc[0, "warnings"] = "did not converge"
     page = page_of(run, tmp_path)
     expected = [

@@ -19,6 +19,7 @@ from smilebench.reporting.statistics.tests import (
     rank_groups,
     welch,
     wilcoxon,
+    wilcoxon_with_forfeits,
 )
 
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -37,7 +38,7 @@ def test_float_noise_does_not_break_a_tie():
     assert list(mean_ranks([[0.1 + 0.2, 0.3, 0.3000001]])) == [2.5, 2.5, 1]
     assert wilcoxon([0.1 + 0.2 - 0.3] * 12) == 1
     assert wilcoxon([0.1 + 0.2, -0.3, 1, 2]) == wilcoxon([0.3, -0.3, 1, 2])
-    assert corrected_t_test([0.1 + 0.2 - 0.3] * 10, 0.6) == (0, 1)
+    assert corrected_t_test([0.1 + 0.2 - 0.3] * 10, 0.6, 1) == (0, 1)
 
 
 def test_friedman_without_ties_matches_the_hand_calculation():
@@ -56,7 +57,7 @@ def test_equal_scores_are_no_evidence():
     assert list(mean_ranks(equal)) == [2.5] * 4
     assert friedman(equal) == (0, 1)
     assert wilcoxon(np.zeros(5)) == 1
-    assert corrected_t_test(np.zeros(5), 0.6) == (0, 1)
+    assert corrected_t_test(np.zeros(5), 0.6, 1) == (0, 1)
 
 
 def test_wilcoxon_matches_darwins_maize():
@@ -121,16 +122,26 @@ def test_twelve_datasets_can_separate_ten_methods_but_not_sixteen():
 
 def test_corrected_t_test_matches_the_hand_calculation():
     # Mean 2 and variance 1: t = 2 / sqrt(1/3 + 40/60).
-    assert corrected_t_test([1, 2, 3], 0.6) == pytest.approx((2, P_OF_T_2))
-    assert corrected_t_test([-1, -2, -3], 0.9).statistic == pytest.approx(-2 / math.sqrt(1 / 3 + 1 / 9))
+    assert corrected_t_test([1, 2, 3], 0.6, 1) == pytest.approx((2, P_OF_T_2))
+    assert corrected_t_test([-1, -2, -3], 0.9, 1).statistic == pytest.approx(-2 / math.sqrt(1 / 3 + 1 / 9))
 
 
-def test_corrected_t_test_takes_the_limit_for_a_constant_difference():
-    assert corrected_t_test([-2, -2, -2], 0.6) == (-math.inf, 0)
+def test_one_more_test_row_in_each_of_a_few_splits_is_no_certainty():
+    # Two roundings to a step of 2 have the variance 2 · 2²/12, and 1/3 + 40/60 is 1.
+    assert corrected_t_test([-2, -2, -2], 0.6, 2).statistic == pytest.approx(-math.sqrt(6))
+    assert corrected_t_test([-2, -2, -2], 0.6, 2).p > 0.05 > corrected_t_test([20, 20, 20], 0.6, 2).p
+    assert mean_with_interval([2, 2, 2], overlap=0.4 / 0.6, step=2)[1] < 0
+
+
+def test_a_forfeit_is_the_largest_loss():
+    leads = [1, 2, 3, 4, 5, 6, 7]
+    assert wilcoxon_with_forfeits(leads, 0) == 2 / 2**7
+    assert wilcoxon_with_forfeits(leads, 1) == pytest.approx(stats.wilcoxon([*leads, -8]).pvalue)
+    assert wilcoxon_with_forfeits([1, 2], 3) == 1
 
 
 def test_one_split_gives_no_test():
-    assert math.isnan(corrected_t_test([1], 0.6).p)
+    assert math.isnan(corrected_t_test([1], 0.6, 1).p)
     assert math.isnan(welch((80, math.nan, 1), (78, 1, 10)))
 
 
@@ -191,4 +202,4 @@ def test_the_interval_agrees_with_scipy(leads):
 @pytest.mark.parametrize("leads", LEADS)
 def test_the_interval_on_one_dataset_ends_where_the_corrected_test_turns(leads):
     _, *ends = mean_with_interval(leads, overlap=0.4 / 0.6)
-    assert [corrected_t_test(np.subtract(leads, end), 0.6).p for end in ends] == pytest.approx([0.05, 0.05])
+    assert [corrected_t_test(np.subtract(leads, end), 0.6, 1).p for end in ends] == pytest.approx([0.05, 0.05])

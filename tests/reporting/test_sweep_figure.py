@@ -29,7 +29,8 @@ def test_the_line_is_the_mean_and_the_band_one_standard_deviation():
     figure = draw_sweep(*sweep_of([2, 1, 3, 4], scores))
     (axes,) = figure.axes
     line, hollow = axes.lines
-    np.testing.assert_allclose(line.get_xydata(), [(1, 60), (2, 85), (3, np.nan), (4, 40)])
+    np.testing.assert_allclose(line.get_xydata(), [(1, 60), (2, 85), (3, np.nan), (4, np.nan)])
+    assert [(text.xy, text.get_text()) for text in axes.texts] == [((4, 40), "1 of 2")]
     np.testing.assert_allclose(hollow.get_xydata(), [(4, 40)])
     band = axes.collections[0].get_paths()[0].vertices
     assert sorted(set(band[band[:, 0] == 1, 1])) == pytest.approx([60 - math.sqrt(200), 60 + math.sqrt(200)])
@@ -65,10 +66,11 @@ def test_a_heat_map_has_the_means_of_the_swept_method_or_else_the_focus(key, foc
     figure = draw_sweep(pd.DataFrame(rows), settings, [resolve_source("heart", settings)], methods)
     (axes,) = figure.axes
     written = {text.get_position(): text.get_text() for text in axes.texts}
-    assert written == {(0, 0): "60.0", (1, 0): "85.0", (0, 1): "NA", (1, 1): "40.0*"}
-    np.testing.assert_allclose(axes.images[0].get_array().filled(np.nan), [[60, 85], [np.nan, 40]])
+    assert written == {(0, 0): "60.0", (1, 0): "85.0", (0, 1): "NA", (1, 1): "40.0\n1 of 2"}
+    np.testing.assert_allclose(axes.images[0].get_array().filled(np.nan), [[60, 85], [np.nan, np.nan]])
     assert [label.get_text() for label in (*axes.get_xticklabels(), *axes.get_yticklabels())] == ["1", "10", "0", "0.2"]
-    assert (axes.get_ylabel(), figure.get_suptitle()) == ("Label noise", "Accuracy (%) of SVM\n* Some splits missing")
+    assert axes.get_ylabel() == "Label noise"
+    assert figure.get_suptitle() == "Accuracy (%) of SVM\nUnshaded: some splits missing"
 
 
 def test_values_stay_text_also_where_every_point_failed(tmp_path):

@@ -8,23 +8,16 @@ from dataclasses import replace
 
 import pytest
 
-from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, paper_run
+from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, markdown_rows, method, paper_run
 from smilebench._files import PACKAGE, unguard
 from smilebench.reporting.tables.latex import escape_latex
 from smilebench.reporting.tables.plain_formats import escape_markdown
 from smilebench.reporting.tables.write import write_tables
 
 
-def markdown_rows(path):
-    """{first cell: the other cells}."""
-    lines = [line for line in path.read_text("utf-8").splitlines() if line.startswith("|")]
-    rows = [[cell.strip() for cell in line[2:-2].split(" | ")] for line in lines]
-    return {row[0]: row[1:] for row in rows}
-
-
 def tabulate(folder, cells, *infos, **provenance):
     write_tables(make_run(cells, *infos, **provenance), folder)
-    return markdown_rows(folder / "table1.md")
+    return markdown_rows(formats(folder)[0])
 
 
 def formats(folder, stem="table1"):
@@ -33,11 +26,11 @@ def formats(folder, stem="table1"):
 
 def test_the_papers_cells_give_the_papers_table(tmp_path):
     write_tables(paper_run(), tmp_path)
-    rows = markdown_rows(tmp_path / "table1.md")
+    rows = markdown_rows(formats(tmp_path)[0])
     assert rows["Australian"][::9] == ["80.0±1.6", "**86.0±0.7**"]
     assert rows["Average"][::9] == ["76.6", "**81.3**"]
     assert rows["# of best"] == ["0", "0", "0", "2", "0", "0", "0", "2", "1", "8"]
-    assert len(markdown_rows(tmp_path / "controls.md")["Dataset"]) == 6
+    assert len(markdown_rows(formats(tmp_path, "controls")[0])["Dataset"]) == 6
 
 
 def test_markdown_columns_line_up(tmp_path):
@@ -61,16 +54,16 @@ def test_means_that_print_alike_are_both_best(tmp_path):
 
 def test_missing_splits_are_counted_and_explained(tmp_path):
     rows = tabulate(tmp_path, {"d": {"a": [70, 72, "singular"], "b": ["too big"] * 3}})
-    assert rows["d"] == ["**71.0±1.4** (2 of 3) [a]", "NA [b]"]
+    assert rows["d"] == ["71.0±1.4 (2 of 3) [a,b]", "NA [c]"]
     assert rows["Average"][1] == rows["# of best"][1] == "NA"
     for text in formats(tmp_path):
         assert all(part in text for part in ("2 of 3", "Failed: singular.", "Failed: too big."))
 
 
-def test_an_average_over_fewer_datasets_is_marked_and_never_best(tmp_path):
+def test_a_method_that_lacks_a_dataset_has_no_average(tmp_path):
     rows = tabulate(tmp_path, {"easy": {"a": [90], "b": [95]}, "hard": {"a": [60], "b": ["slow"]}})
-    assert rows["Average"] == ["**75.0**", "95.0 (1 of 2 datasets) [b]"]
-    assert all("not comparable" in text for text in formats(tmp_path))
+    assert rows["Average"] == ["**75.0**", "NA (1 of 2 datasets) [b]"]
+    assert all("No average" in text for text in formats(tmp_path))
 
 
 def test_a_dataset_that_every_method_lacks_leaves_averages_comparable(tmp_path):
@@ -100,7 +93,7 @@ def test_every_format_shows_k_and_every_kind_of_footnote(tmp_path):
     expected = ["k=5", "k tuned", "1, 3 and 7", "a: A reconstruction.", "d: Odd label.", "One split"]
     for text in formats(tmp_path):
         assert all(part in text for part in [*expected, "Partly reused.", "Taken from old"])
-    rows = markdown_rows(tmp_path / "table1.md")
+    rows = markdown_rows(formats(tmp_path)[0])
     assert rows["Dataset"] == ["a (k=5) [a,b]", "b (k tuned) [c]"]
     assert (rows["d [d]"][1], rows["e"][1]) == ("60.0 [b]", "60.0")
 
@@ -110,7 +103,7 @@ def test_a_run_without_controls_says_so(tmp_path):
     assert formats(tmp_path, "controls") == [
         "This run has no controls.\n",
         "% This run has no controls.\n",
-        "Dataset\n",
+        "Dataset\nProtocol: paper.\n",
     ]
 
 
@@ -168,11 +161,11 @@ def test_latex_tables_compile_and_fit_the_text_width(tmp_path):
     runs = {
         "paper": paper_run(),
         "awkward": awkward_run(),
-        "unicode": make_run({"d": {"a": ["x"]}}, notes=[every_character, "≤ ≥ ≈ → ∞ √ ‖ ℓ 10⁻³ x₁ 😀"]),
+        "unicode": make_run({"d": {"a": ["x"]}}, [method("a", notes=[every_character, "≤ ≥ ≈ → ∞ √ ‖ ℓ 10⁻³ x₁ 😀"])]),
     }
     for name, run in runs.items():
         write_tables(run, tmp_path / name)
-    inputs = "".join(rf"\input{{{name}/table1}}\input{{{name}/controls}}" for name in runs)
+    inputs = "".join(rf"\input{{{name}/{table}}}" for name in runs for table in ("table1", "controls", "tuning"))
     (tmp_path / "main.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{booktabs,graphicx}}\begin{{document}}{inputs}\end{{document}}"
     )

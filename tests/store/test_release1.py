@@ -28,8 +28,8 @@ def project(tmp_path):
 def without_protocol(table):
     """Its focus is the user's own, so a new run has the protocol in the caption, where the old one has footnotes."""
     text = table.read_text("utf-8").partition(r"\end{tabular}")[0]  # LaTeX's footnotes are set more tightly too
-    text = re.sub(r" Splits are not stratified\..*by accuracy\.", "", text)
-    return [line for line in text.splitlines() if line and "Departs from the paper" not in line]
+    text = re.sub(r" Protocol: paper.*by accuracy\.", "", text)
+    return [line for line in text.splitlines() if line and not re.search("Departs from the paper|Protocol:", line)]
 
 
 def test_the_project_gives_the_same_numbers_and_files(project):
@@ -61,7 +61,7 @@ def test_what_format_1_never_stored_is_explained(question):
 def test_its_results_report_and_can_be_saved_again(tmp_path):
     smilebench.load(OLD).save(tmp_path)
     assert main(["report", tmp_path]) == 0
-    assert (tmp_path / "table1.md").read_bytes() == (OLD / "table1.md").read_bytes()
+    assert without_protocol(tmp_path / "table1.md") == without_protocol(OLD / "table1.md")
     assert "Shrinking" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

@@ -12,6 +12,7 @@ rule tabulate:
         table=[OUT / f"table1.{suffix}" for suffix in ("md", "tex", "csv")],
         controls=[OUT / f"controls.{suffix}" for suffix in ("md", "tex", "csv")],
         times=[OUT / f"times.{suffix}" for suffix in ("md", "tex", "csv")],
+        tuning=[OUT / f"tuning.{suffix}" for suffix in ("md", "tex", "csv")],
     log:
         OUT / "logs" / "tabulate.log",
     localrule: True

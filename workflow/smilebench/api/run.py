@@ -13,7 +13,8 @@ from smilebench._errors import SetupError
 from smilebench._files import unguard
 from smilebench.config.model import make_config
 from smilebench.metrics import METRICS
-from smilebench.reporting.results import COST_COLUMNS, Results
+from smilebench.reporting.costs import COST_COLUMNS, Costs
+from smilebench.reporting.results import Results
 from smilebench.store import run as store
 from smilebench.store.folder import SWEEP, VIEWS, Folder
 from smilebench.store.provenance import Provenance
@@ -39,16 +40,15 @@ class Run(store.StoredRun):
     sweep: pd.DataFrame | None = None
 
     def table(self, metric: str | None = None) -> pd.DataFrame:
-        """Datasets x methods: the mean over the splits that have a result.
+        """Datasets x methods: the mean over the splits; NaN for a cell with a failed split.
 
         Of a metric, from 0 to 1; or of tune_seconds, fit_seconds, predict_seconds or model_size. The default is
-        accuracy or, for unseen classes, the leading metric.
+        accuracy or, for unseen classes, the leading metric. Times from another machine than the rest are NaN.
         """
         metric = metric or ("accuracy" if self.provenance.protocol.predicts else self.provenance.metrics[0])
-        scores = self.scores if metric in COST_COLUMNS else store.scores_with(self, metric)
-        means = scores.groupby(["dataset", "method"])[metric].mean().unstack()
-        datasets = [source.name for source in self.provenance.datasets]
-        return means.reindex(index=datasets, columns=[method.name for method in self.provenance.methods])
+        if metric in COST_COLUMNS:
+            return Costs(Results(self)).whole[metric]
+        return Results(replace(self, scores=store.scores_with(self, metric)), metric).of_whole_cells(metric, "mean")
 
     def predictions(self, dataset: str, method: str, split: int = 0) -> pd.DataFrame:
         """The columns `row` (from 0, in the dataset), `label` and `predicted`, for each test row."""
@@ -130,11 +130,13 @@ class Run(store.StoredRun):
         results = Results(self)
         names = ["table1", "controls"] if results.controls else ["table1"]
         tables = [replace(printed_table(results, name), remarks=()) for name in names]  # they follow the last table
-        return render(TEMPLATES / "notebook.html", tables=tables, remarks=results.remarks())
+        return render(TEMPLATES / "notebook.html", tables=tables, remarks=results.remarks(results.method_info))
 
     def __repr__(self) -> str:
         metric = self.provenance.metrics[0]
-        return f"Run with this mean {METRICS[metric].title}:\n{self.table(metric).round(3)}"
+        table = f"Run with this mean {METRICS[metric].title}:\n{self.table(metric).round(3)}"
+        results = Results(self)
+        return "\n".join([table, results.protocol_sentence(), *results.warnings()])
 
 
 def load(folder: str | os.PathLike[str]) -> Run:

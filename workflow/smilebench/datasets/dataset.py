@@ -11,6 +11,7 @@ import numpy as np
 from smilebench._files import replacing, stored_arrays
 from smilebench.config.sources import Summary
 from smilebench.config.standard import standard
+from smilebench.datasets.fingerprint import fingerprint
 from smilebench.store import migrate
 
 _ARRAYS = ("features", "labels", "groups", "is_test")
@@ -86,8 +87,8 @@ class Dataset:
         sizes = dict(zip(map(str, self.classes), counts, strict=True))
         n_rows, n_columns = self.features.shape
         remarks = list(self.notes), list(self.warnings)
-        has_text = bool(self.text_columns)
-        return Summary(n_rows, n_columns, sizes, *remarks, list(self.class_values), has_text, self.is_wide)
+        has_text, rows_hash = bool(self.text_columns), fingerprint(self.features, self.labels, self.text_columns)
+        return Summary(n_rows, n_columns, sizes, *remarks, list(self.class_values), has_text, self.is_wide, rows_hash)
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS if getattr(self, name) is not None}

@@ -26,6 +26,11 @@ class Text:
     latex: str | None = None  # the user's own LaTeX for `text`
     link: str = ""  # an address; only the page shows it, like `is_code`
     is_code: bool = False
+    warnings: Sequence[str] = ()  # footnotes that stay when the others are turned off
+
+    @property
+    def footnotes(self) -> list[str]:
+        return [*self.notes, *self.warnings]
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,8 @@ class Table:
     rows: list[list[Text]]
     footer: list[list[Text]] = field(default_factory=list)
     remarks: Sequence[str] = ()  # footnotes of the whole table
-    key: str = ""  # explains the signs, so it stays when the footnotes go
+    key: str = ""  # what LaTeX must say also without footnotes, such as what the signs mean
+    widths: Sequence[float] = ()  # if the columns after the first hold words, which wrap: their shares of the line
 
 
 def entries(*values: Text | str) -> list[Text]:

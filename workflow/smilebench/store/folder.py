@@ -20,7 +20,8 @@ from smilebench.store.records import read_fields, write_record
 
 _STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "pairs", "ranks")
 _FIGURES = ("accuracy_cost", "critical_difference", "ranking", "reproduction")
-TABLES = tuple(f"{name}.{suffix}" for name in ("table1", "controls", "times") for suffix in ("md", "tex", "csv"))
+_TABLES = ("table1", "controls", "times", "tuning")
+TABLES = tuple(f"{name}.{suffix}" for name in _TABLES for suffix in ("md", "tex", "csv"))
 PAGE = (
     "report.html",
     "reproduction.csv",

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
+from smilebench.reporting.costs import Costs
 from smilebench.reporting.figures.style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION, fit_label
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.ranking import Ranking
@@ -67,6 +68,8 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
             f"Two methods have dots on one line exactly when Wilcoxon's test finds no difference (p ≥ {ALPHA}, with "
             f"Holm's correction over all {count(len(ranking.pairs), 'pair')}). That does not show that they are equal."
         ]
+        if ranking.has_unjudged_pairs:
+            key.append("A lead over a method with another k is not tested, so such a pair shares a line too.")
     figure, (axes, numbers, lanes) = _rows(results, ranks.index, [14, 3, len(groups) + 1], key)
     figure.set_figwidth(COLUMN_WIDTH + 0.1 * max(0, len(groups) - 8))
     _draw_dots(axes, results, ranks)
@@ -83,7 +86,7 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
 def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
     """The page's first table. It plots the differences from the focus, or the averages where there are none."""
     focus, is_compared = results.provenance.focus, standings["difference"].notna().any()
-    key = [_COST_KEY]
+    key = [_COST_KEY, *Costs(results).remarks]
     if standings["verdict"].isin(SIGNS).any():
         key.insert(0, f"▲ ▼ Significantly better, worse than the focus (Holm's p < {ALPHA}).")
     figure, (axes, *columns) = _rows(results, standings.index, [4.2, 1.3, 1.2, 1.4], key)
@@ -93,20 +96,21 @@ def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
         differences = standings["difference"].mask(standings.index == focus, 0)
         _draw_scores(axes, results, differences, standings[["low", "high"]])
     else:
-        _draw_scores(axes, results, standings["average"].where(standings["comparable"]))
+        _draw_scores(axes, results, standings["average"])
     averages = (f"{SIGNS.get(row.verdict, '')}{points(row.average)}" for row in standings.itertuples())
     _write_column(columns[0], "Mean\n(%)", averages)
     for column, (cost, heading), spell in zip(columns[1:], COSTS.items(), (seconds, whole), strict=True):
         _write_column(column, heading, map(spell, standings[cost]))
-    figure.suptitle(f"Test {results.metric_words} on {count(len(results.scored_datasets), 'dataset')}", weight="bold")
+    figure.suptitle(f"Test {results.metric_words} on {count(results.n_counted, 'dataset')}", weight="bold")
     return figure
 
 
 def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
     """Each method's average beside its time and model size."""
     costs = {cost: standings[cost].where(standings[cost] > 0) for cost in COSTS if (standings[cost] > 0).any()}
-    figure, (scores, numbers, *panels) = _rows(results, standings.index, [3, 1, *[3] * len(costs)], [_COST_KEY])
-    _draw_scores(scores, results, standings["average"].where(standings["comparable"]))
+    key = [_COST_KEY, *Costs(results).remarks]
+    figure, (scores, numbers, *panels) = _rows(results, standings.index, [3, 1, *[3] * len(costs)], key)
+    _draw_scores(scores, results, standings["average"])
     scores.set_title(f"Mean {results.metric_words}\n(%)")
     _write_column(numbers, "", map(points, standings["average"]))
     for axes, (cost, values) in zip(panels, costs.items(), strict=True):
@@ -122,10 +126,10 @@ def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
 
 def _rows(results: Results, methods: pd.Index, widths: Sequence[float], key: list[str]) -> tuple[Figure, list[Axes]]:
     """Panels side by side, with a row for each method. A sign on its label says what limits the comparison."""
-    n_datasets, n_all = results.leading.mean.count(), len(results.scored_datasets)
+    n_datasets, n_all = results.counted.means.count(), results.n_counted
     flags = {
         "*": ("Settings were chosen with test scores in view.", [*filter(results.disclosures, methods)]),
-        "†": ("Lacks datasets: its mean is not comparable with the others.", methods[n_datasets[methods] < n_all]),
+        "†": ("Lacks datasets, and so has no mean.", methods[n_datasets[methods] < n_all]),
     }
     key = [*key, *(f"{sign} {meaning}" for sign, (meaning, flagged) in flags.items() if len(flagged))]
     kinds = {_look(results, method)[2] for method in methods}

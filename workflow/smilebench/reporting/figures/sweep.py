@@ -75,9 +75,11 @@ def _lines(results: pd.DataFrame, config: Config, datasets: list[Source], method
         here = results[results["dataset"] == source.name]
         for method, rows in here.groupby("method", sort=False):
             points = rows.groupby(key)["percent"].agg(["mean", "std", "count"]).reindex(places.index)
-            lacks_splits = (points["count"] < source.protocol.n_splits).to_numpy()
-            _draw_line(axes, places.to_numpy(), points, lacks_splits, looks[str(method)])
-            is_partial |= lacks_splits.any()
+            points["place"], n_splits = places, source.protocol.n_splits
+            is_whole = points["count"] >= n_splits
+            _draw_line(axes, places.to_numpy(), points.where(is_whole), looks[str(method)])
+            _draw_apart(axes, points[~is_whole].dropna(subset="mean"), source, looks[str(method)])
+            is_partial |= (points["count"] < n_splits).any()
         _finish_panel(axes, places, is_empty=here.empty)
     entries = [
         Line2D([], [], label=label + _k(method), **looks[method.name])
@@ -101,11 +103,14 @@ def _heat_maps(results: pd.DataFrame, config: Config, datasets: list[Source], me
         tiles = here.groupby([up, across])["percent"].agg(["mean", "count"])
         tiles = tiles.reindex(pd.MultiIndex.from_product([ys, xs]))
         means = tiles["mean"].to_numpy().reshape(len(ys), len(xs))
-        axes.imshow(means, cmap="Blues", alpha=0.55, origin="lower", aspect="auto")  # pale enough for black text
+        is_whole = tiles["count"].to_numpy().reshape(means.shape) >= source.protocol.n_splits
+        shades = np.where(is_whole, means, np.nan)
+        axes.imshow(shades, cmap="Blues", alpha=0.55, origin="lower", aspect="auto")  # pale enough for black text
         for (y, x), (mean, count) in zip(np.ndindex(means.shape), tiles.to_numpy(), strict=True):
-            mark = "*" if count < source.protocol.n_splits else ""
-            axes.text(x, y, "NA" if np.isnan(mean) else f"{mean:.1f}{mark}", ha="center", va="center")
-            note = "\n* Some splits missing" if mark else note
+            text = "NA" if np.isnan(mean) else f"{mean:.1f}"
+            if not is_whole[y, x] and not np.isnan(mean):
+                text, note = f"{text}\n{count:.0f} of {source.protocol.n_splits}", "\nUnshaded: some splits missing"
+            axes.text(x, y, text, ha="center", va="center", linespacing=0.9)
         axes.set_yticks(range(len(ys)), [fit_label(text, 16) for text in ys])
         _label_values(axes, pd.Series(range(len(xs)), xs))
     heading = METRICS[config.metrics[0]].heading
@@ -152,8 +157,8 @@ def _looks(methods: list[Method], leader: str) -> dict[str, dict[str, Any]]:
     return looks
 
 
-def _draw_line(axes: Axes, x: np.ndarray, points: pd.DataFrame, hollow: np.ndarray, look: dict[str, Any]) -> None:
-    """A point without a result is a gap in the line."""
+def _draw_line(axes: Axes, x: np.ndarray, points: pd.DataFrame, look: dict[str, Any]) -> None:
+    """A point that lacks a split is a gap in the line."""
     mean, spread = points["mean"].to_numpy(), points["std"].to_numpy()
     low, high = mean - spread, mean + spread
     alpha, zorder = (0.25, 1.5) if "zorder" in look else (0.1, 1)  # the leader's band is darker, and on top
@@ -162,8 +167,15 @@ def _draw_line(axes: Axes, x: np.ndarray, points: pd.DataFrame, hollow: np.ndarr
     alone = lacks_band[:-2] & lacks_band[2:]  # its band has no width
     axes.vlines(x[alone], low[alone], high[alone], color=look["color"], alpha=0.4)
     axes.plot(x, mean, **look)
+
+
+def _draw_apart(axes: Axes, points: pd.DataFrame, source: Source, look: dict[str, Any]) -> None:
+    """Points that lack splits are hollow, off the line, and have their count."""
     unfilled: dict[str, Any] = look | {"ls": "", "mfc": "white"}
-    axes.plot(x[hollow], mean[hollow], **unfilled)
+    axes.plot(points["place"], points["mean"], **unfilled)
+    for place, mean, count in points[["place", "mean", "count"]].to_numpy():
+        words = f"{count:.0f} of {source.protocol.n_splits}"
+        axes.annotate(words, (place, mean), (0, 3), textcoords="offset points", ha="center", size=5)
 
 
 def _finish_panel(axes: Axes, places: pd.Series, is_empty: bool) -> None:

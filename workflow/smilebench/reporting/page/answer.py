@@ -10,14 +10,17 @@ from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.placing import Placing
 from smilebench.reporting.statistics.reproduction import Claims
+from smilebench.reporting.statistics.unequal_k import OTHER_K, unequal_k_remarks
 from smilebench.reporting.text import Text, count, points, tenths
 
 _MOST_WORDS = 80  # so the answer counts rivals, and leaves their names to the standings
+_MOST_WARNINGS = 6
 _CONTROL_VERDICTS = {
     "better": "significantly better",
     "worse": "significantly worse",
     "undecided": "not significant",
     "untested": "untested",
+    OTHER_K: "untested, with another k",
 }
 
 
@@ -51,8 +54,8 @@ def _summary(analysis: Analysis) -> Prose:
     if results.ok.empty:
         reasons = Text("Failed cells", link="#failures")
         return prose("No method has a result on any dataset. The reasons are under ", reasons, ".")
-    opening = sentences(*_standing(analysis), _against_methods(analysis))
-    closing = sentences(_missing_splits(results), *_against_the_paper(analysis))
+    opening = sentences(*_standing(analysis), _against_methods(analysis), _unjudged(analysis))
+    closing = sentences(_warned(results), _missing_splits(results), *_against_the_paper(analysis))
     whole = sentences(opening, _against_control(analysis), closing)
     # The control is in the standings too, so its sentence gives way when there is no room.
     return whole if len(plain(whole).split()) <= _MOST_WORDS else sentences(opening, closing)
@@ -61,10 +64,12 @@ def _summary(analysis: Analysis) -> Prose:
 def _standing(analysis: Analysis) -> Iterator[Words]:
     results, has_rivals = analysis.results, not analysis.focus.by_rival.empty
     yield place(results)
-    if not results.scored_datasets:
+    if not results.n_values.any(axis=None):
         yield f"No method has a value of {results.metric_words}."
-    elif has_rivals and analysis.focus.method in Placing(results).lacking:
-        yield f"{results.focus_label} lacks some datasets."
+    elif results.averages.empty:
+        yield "Every method lacks splits or datasets, so none has an average."
+    elif analysis.focus.method in Placing(results).lacking:
+        yield f"{results.focus_label} lacks results, and so has no average."
     is_alone = list(results.method_info) == [analysis.focus.method]
     if not has_rivals and not is_alone:
         yield no_focus(results)
@@ -76,7 +81,8 @@ def _against_methods(analysis: Analysis) -> str:
     it = "it" if is_named else results.focus_label
 
     of_rivals = Counter(standings.loc[standings["family"] == "methods", "verdict"])
-    del of_rivals["untested"]
+    has_verdicts = bool(of_rivals.keys() - {"untested"})
+    del of_rivals["untested"], of_rivals[OTHER_K]
     if n_tested := of_rivals.total():
         if of_rivals["undecided"] < n_tested:
             n_beaten, n_ahead = of_rivals["worse"] or "none", of_rivals["better"] or "none"
@@ -86,6 +92,9 @@ def _against_methods(analysis: Analysis) -> str:
         qualifier = " tested" if n_tested < len(results.methods) - 1 else ""
         return f"No significant difference is found between {it} and {others}{qualifier}."
 
+    if has_verdicts:
+        return ""
+
     of_focus = Counter(focus.tested_by_dataset("methods")["verdict"])
     if n_tested := of_focus.total():
         if of_focus["undecided"] < n_tested:
@@ -94,7 +103,19 @@ def _against_methods(analysis: Analysis) -> str:
         tests = f"{count(n_tested, 'test')} on single ones {'finds' if n_tested == 1 else 'find'}"
         return f"The datasets are too few for a test across them, and {tests} no difference."
 
-    return "" if focus.family("methods").empty else "There are too few datasets and splits to test any difference."
+    verdicts = focus.by_dataset.loc[focus.by_dataset["family"] == "methods", "verdict"]
+    return "There are too few datasets and splits to test any difference." if set(verdicts) == {"untested"} else ""
+
+
+def _unjudged(analysis: Analysis) -> str:
+    rivals = len(analysis.focus.unjudged("methods"))
+    return f"The difference from {count(rivals, 'rival')} with another k is not tested." if rivals else ""
+
+
+def _warned(results: Results) -> Words:
+    n_warnings = len(results.warnings())
+    verb = "limits" if n_warnings == 1 else "limit"
+    return Text(f"{count(n_warnings, 'warning')} {verb} these scores.", bold=True) if n_warnings else ""
 
 
 def _against_control(analysis: Analysis) -> str:
@@ -143,6 +164,12 @@ def _caveats(analysis: Analysis) -> Iterator[Words]:
     results = analysis.results
     if notice := results.provenance.config.get("notice"):
         yield Text(notice, bold=True)
+    warnings = results.warnings()
+    yield from warnings[:_MOST_WARNINGS]
+    if len(warnings) > _MOST_WARNINGS:
+        more = count(len(warnings) - _MOST_WARNINGS, "more warning")
+        yield prose("The ", Text("footnotes", link="#footnotes"), f" have {more}.")
+    yield from unequal_k_remarks(results)
     yield from results.disclosures(*analysis.standings.index)
     inferred = [method for method in analysis.reproduction.methods if results.method_info[method].inferred]
     if inferred and analysis.is_about_the_paper:

@@ -11,6 +11,7 @@ from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.ranking import Ranking
 from smilebench.reporting.statistics.tests import ALPHA, ROPE
+from smilebench.reporting.statistics.unequal_k import unequal_k_remarks
 from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, count, entries, p_value, signed
 
 
@@ -56,7 +57,7 @@ def _against_rivals(analysis: Analysis) -> AgainstRivals:
         f"By {results.metric_words}. These tests suit a focus that was chosen before the results were seen: "
         "Holm's correction spans its rivals alone, with methods and controls as separate families."
     )
-    across = analysis.rivals().groupby("family", sort=False) if len(results.scored_datasets) > 1 else []
+    across = analysis.rivals().groupby("family", sort=False) if results.n_counted > 1 else []
     on_each = focus.by_dataset.groupby("family", sort=False)
     return AgainstRivals(
         heading,
@@ -68,7 +69,7 @@ def _against_rivals(analysis: Analysis) -> AgainstRivals:
 
 def _across_datasets(analysis: Analysis, family: str, rows: pd.DataFrame) -> Table:
     results, ranking = analysis.results, analysis.ranking
-    is_tested = (rows["verdict"] != "untested").any()
+    is_tested = analysis.focus.can_test_across(family)
     is_ranked = ranking.can_reject and rows["ranked"].any()
 
     header = entries("Against", Text("Record", detail="wins/ties/losses"), "Mean lead", "95% interval")
@@ -80,7 +81,7 @@ def _across_datasets(analysis: Analysis, family: str, rows: pd.DataFrame) -> Tab
 
     lines = []
     for test in rows.itertuples():
-        shared = f"on {count(test.n_datasets, 'dataset')}" if test.n_datasets < len(results.scored_datasets) else ""
+        shared = f"on {count(test.n_datasets, 'dataset')}" if test.n_datasets < results.n_counted else ""
         line = entries(results.method_heading(test.rival), f"{test.wins}/{test.ties}/{test.losses}")
         line += entries(Text(signed(test.difference), detail=shared), interval(test.low, test.high) or NA)
         if is_tested:
@@ -105,8 +106,10 @@ def _across_datasets(analysis: Analysis, family: str, rows: pd.DataFrame) -> Tab
             "The last column is what the rank diagram draws. It answers a wider question, and so is harsher."
         )
     if absent := [name for name in results.families[family] if name not in {*rows["rival"], analysis.focus.method}]:
-        remarks.append(f"Left out for want of a value on a shared dataset: {results.name_methods(absent)}.")
-    return Table(caption, header, lines, remarks=remarks)
+        remarks.append(f"Left out for want of a whole cell on a shared dataset: {results.name_methods(absent)}.")
+    if is_tested and results.counted.failed[[analysis.focus.method, *rows["rival"]]].any(axis=None):
+        remarks.append("The Wilcoxon test takes a dataset on which only the leader failed for its largest loss.")
+    return Table(caption, header, lines, remarks=[*remarks, *unequal_k_remarks(results)])
 
 
 def _on_each_dataset(analysis: Analysis, family: str, rows: pd.DataFrame) -> Table:
@@ -128,7 +131,9 @@ def _on_each_dataset(analysis: Analysis, family: str, rows: pd.DataFrame) -> Tab
             f"Starred: also after Holm's correction over the {family} in that row."
         )
     caption = f"The lead of {results.focus_label} over the {family} on each dataset, in points. {key}"
-    return Table(caption, entries(DATASET_HEADING, *results.method_headings(rivals)), lines)
+    return Table(
+        caption, entries(DATASET_HEADING, *results.method_headings(rivals)), lines, remarks=unequal_k_remarks(results)
+    )
 
 
 def _all_pairs(results: Results, ranking: Ranking) -> AllPairs:
@@ -149,7 +154,8 @@ def _all_pairs(results: Results, ranking: Ranking) -> AllPairs:
         f"{count(len(ranking.pairs), 'pair')}. Bold: below {ALPHA}."
     )
     header = entries("Method", "Mean rank", *results.method_headings(adjusted.index))
-    return AllPairs(introduction, Text(diagram, notes), Table(caption, header, rows))
+    remarks = unequal_k_remarks(results) if ranking.has_unjudged_pairs else []
+    return AllPairs(introduction, Text(diagram, notes), Table(caption, header, rows, remarks=remarks))
 
 
 def _what_is_ranked(results: Results, ranking: Ranking) -> Iterator[str]:
@@ -158,11 +164,10 @@ def _what_is_ranked(results: Results, ranking: Ranking) -> Iterator[str]:
     if results.controls:
         yield "Controls are not ranked, since every further pair makes Holm's correction harsher."
     if others := [name for name in results.methods if name not in ranked]:
-        yield f"Methods left out for their NA cells: {results.name_methods(others)}."
-    if others := [name for name in results.datasets if name not in ranking.datasets]:
-        yield f"Datasets left out for their NA cells: {results.name_datasets(others)}."
-    if n_partial := results.incomplete.loc[ranking.datasets, ranked].to_numpy().sum():
-        yield f"Splits are missing in {count(n_partial, 'cell')}; the mean of the rest is ranked."
+        yield f"Methods left out for lack of results: {results.name_methods(others)}."
+    if others := [name for name, first in results.groups.items() if first not in ranking.datasets]:
+        yield f"Datasets left out for lack of results: {results.name_datasets(others)}."
+    yield from results.counted_once_notes()
     yield _friedman(ranking)
     if not ranking.can_reject:
         yield (

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from smilebench.metrics import METRICS
 from smilebench.reporting.page.phrases import names, on_fewer, place
 from smilebench.reporting.prose import Prose, Words, joined, listed, prose, sentences
-from smilebench.reporting.results import Results, comparable_averages
-from smilebench.reporting.same_cases import catalogue_entry, same_cases
+from smilebench.reporting.results import Results
+from smilebench.reporting.same_cases import catalogue_entry, members, same_cases
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.choices import Choices
 from smilebench.reporting.statistics.focus import changed_by_pooling
@@ -43,17 +44,18 @@ def findings(analysis: Analysis) -> list[Paragraph]:
 def _standing(analysis: Analysis) -> Iterator[Words]:
     results, focus, placing = analysis.results, analysis.focus, Placing(analysis.results)
     yield place(results)
-    if focus.method in results.methods and not focus.family("methods").empty and placing.n_datasets > 1:
+    if focus.method in results.methods and not focus.family("methods").empty and results.n_counted > 1:
         n_alone = placing.n_best_alone[focus.method]
         n_tied = placing.n_best[focus.method] - n_alone
         ties = f", and tied for best on {n_tied} more" if n_tied else ""
-        yield f"{results.focus_label} is best on {n_alone} of {placing.n_datasets} datasets{ties}."
+        yield f"{results.focus_label} is best on {n_alone} of {results.n_counted} datasets{ties}."
     yield _best_rank(analysis)
-    if placing.without_map:
-        lacking = names(results, placing.without_map)
-        yield prose(f"There is no {results.metric_words} for ", lacking, ": that needs a map.")
+    if placing.without_metric:
+        need = "a map" if METRICS[results.metric].needs_map else "scores for the classes, and test rows of each"
+        lacking = names(results, placing.without_metric)
+        yield prose(f"There is no {results.metric_words} for ", lacking, f": that needs {need}.")
     if placing.lacking:
-        yield prose("NA cells leave no comparable average for ", names(results, placing.lacking), ".")
+        yield prose("Missing results leave no average for ", names(results, placing.lacking), ".")
 
 
 def _best_rank(analysis: Analysis) -> Words:
@@ -70,16 +72,20 @@ def _best_rank(analysis: Analysis) -> Words:
 
 def _tests(analysis: Analysis, family: str) -> Iterator[Words]:
     results, focus = analysis.results, analysis.focus
-    if not focus.tested_across(family).empty:
+    if focus.can_test_across(family):
         yield from _tests_across_datasets(analysis, family)
     elif not focus.family(family).empty:
-        if len(results.scored_datasets) > 1:
+        if results.n_counted > 1:
             yield f"There are too few datasets for a test across them to tell {results.focus_label} from the {family}."
         yield _tests_on_single_datasets(results, focus.tested_by_dataset(family), family)
+    if unjudged := focus.unjudged(family):
+        yield prose("The difference from ", names(results, unjudged), ", with another k, is not tested.")
 
 
 def _tests_across_datasets(analysis: Analysis, family: str) -> Iterator[Words]:
     results, rows = analysis.results, analysis.focus.tested_across(family)
+    if rows.empty:
+        return
     openings = {
         "better": f"{results.focus_label} is significantly better than ",
         "undecided": f"no difference is found between {results.focus_label} and ",
@@ -117,7 +123,7 @@ def _against_controls(analysis: Analysis) -> Iterator[Words]:
     if len(controls) > 1 and (datasets := focus.matched_on(controls[-1])):
         weakest = names(results, controls[-1:])
         yield prose("The weakest control, ", weakest, f", matches or beats it on {results.name_datasets(datasets)}.")
-    averages = comparable_averages(results.leading.mean).map(tenths)
+    averages = results.averages.map(tenths)
     is_below = averages[averages.index.isin(results.methods)] < averages[controls].max()
     if is_below.any() and len(is_below) > 1:
         share = "all" if is_below.all() else f"{is_below.sum()} of the"
@@ -174,8 +180,9 @@ def _carried(results: Results) -> Iterator[Words]:
 def _limits(analysis: Analysis) -> Iterator[Words]:
     results = analysis.results
     if results.n_failed:
-        missing = f"{count(results.n_failed, 'split')} in {count(results.incomplete.to_numpy().sum(), 'cell')}"
+        missing = f"{count(results.n_failed, 'split')} in {count(results.lacks_splits.to_numpy().sum(), 'cell')}"
         yield prose(f"Results are missing for {missing}; see ", Text("Failed cells", link="#failures"), ".")
+        yield "Such a cell counts in no average, rank or test."
     yield from _carried(results)
     single = [dataset for dataset, n_splits in results.n_splits.items() if n_splits == 1]
     if single and not analysis.focus.by_rival.empty:
@@ -200,16 +207,16 @@ def _grid_edges(results: Results, all_choices: list[Choices]) -> Words:
 
 def _dependent_datasets(analysis: Analysis) -> Iterator[Words]:
     results = analysis.results
-    firsts = same_cases(results.provenance.datasets)
-    groups = [[name for name in firsts if firsts[name] == first] for first in dict.fromkeys(firsts.values())]
-    if len(groups) == len(firsts):
+    yield from results.counted_once_notes()
+    groups = same_cases(results.provenance)
+    if groups == results.groups:
         return
-    for group in groups:
-        if len(group) > 1:
+    for group in members(groups):
+        if group not in members(results.groups):
             yield f"{results.name_datasets(group)} describe the same cases."
-    yield f"That leaves {count(len(groups), 'independent dataset')}."
+    yield f"That leaves {count(len(set(groups.values())), 'independent dataset')}."
     if (analysis.focus.by_rival["verdict"] != "untested").any():
-        changed = changed_by_pooling(results, analysis.focus, firsts)
+        changed = changed_by_pooling(results, analysis.focus, groups)
         what = prose("the verdict on ", names(results, changed)) if changed else "no verdict"
         yield prose("Averaging such datasets into one changes ", what, ".")
 

@@ -16,7 +16,7 @@ def names(results: Results, methods: Iterable[str]) -> Prose:
 
 def on_fewer(results: Results, n_datasets: float) -> str:
     """What follows a number that lacks some of the datasets; nothing for one that has them all."""
-    n_all = len(results.scored_datasets)
+    n_all = results.n_counted
     return f" on {n_datasets:.0f} of {n_all} datasets" if n_datasets < n_all else ""
 
 
@@ -32,7 +32,7 @@ def no_focus(results: Results) -> str:
         return f"The focus method, {focus}, is not in this run, so nothing is compared with it."
     return (
         f"Nothing is compared with the focus method, {results.focus_label}: "
-        f"on no dataset do both it and another method have a value of {results.metric_words}."
+        f"on no dataset do both it and another method have a value of {results.metric_words} in every split."
     )
 
 
@@ -42,7 +42,7 @@ def place(results: Results) -> Prose:
     if placing.method is None:
         return []
     average = f"{points(placing.averages[placing.method])}% {results.metric_words}"
-    opening = prose(names(results, [placing.method]), f" averages {average}{on_fewer(results, placing.n_datasets)}")
+    opening = prose(names(results, [placing.method]), f" averages {average}")
     if not placing.best_others:
         return prose(opening, ".")
     if placing.place > 1:

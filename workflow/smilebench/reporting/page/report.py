@@ -1,6 +1,7 @@
 """Write report.html, its figures, and the CSV files behind its comparisons."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from urllib.parse import quote
 import pandas as pd
 
 from smilebench.metrics import ALWAYS_SCORED
+from smilebench.reporting.costs import COST_COLUMNS
 from smilebench.reporting.figures import comparisons as figures
 from smilebench.reporting.figures.style import Image, figure_files, save_figure
 from smilebench.reporting.page.answer import answer
@@ -21,11 +23,12 @@ from smilebench.reporting.page.reproduction import beside_the_paper
 from smilebench.reporting.page.scores import metric_sections
 from smilebench.reporting.page.standings import standings
 from smilebench.reporting.page.tuning_and_cost import choices_table, cost_table
-from smilebench.reporting.results import COST_COLUMNS, Results
+from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.choices import choices_frame
 from smilebench.reporting.tables.plain_formats import write_frame
 from smilebench.reporting.tables.score_table import score_table
+from smilebench.reporting.tables.tuning_table import tuning_table
 from smilebench.reporting.text import Footnotes
 from smilebench.store.run import StoredRun
 
@@ -41,7 +44,7 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
 
     analysis = Analysis(run)
     results, reproduction = analysis.results, analysis.reproduction
-    tables = ["table1", "times", *(["controls"] if results.controls else [])]
+    tables = ["table1", "times", "tuning", *(["controls"] if results.controls else [])]
     files = [folder / f"{name}.{suffix}" for name in tables for suffix in ("tex", "md", "csv")]
     files += _write_numbers(analysis, folder)
     links = {path.name: _link_to(path, folder) for path in files}
@@ -54,12 +57,13 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
         findings=findings(analysis),
         metrics=metric_sections(analysis, link_in_run),
         comparisons=comparisons(analysis),
+        spaces=replace(tuning_table(results), remarks=()),
         choices=choices_table(analysis),
         costs=cost_table(analysis),
         failures=failures(results, link_in_run),
         paper=beside_the_paper(results, reproduction) if reproduction.applies else None,
         footnotes=_letters_of_table1(results),
-        remarks=results.remarks(),
+        remarks=results.remarks(results.method_info),
         records=records(results),
         files={name: link for name, link in links.items() if link},
         images=_write_figures(analysis, folder / "figures"),
@@ -72,7 +76,7 @@ def _letters_of_table1(results: Results) -> Footnotes:
     """The page's further footnotes take the letters after these."""
     footnotes, table = Footnotes(), score_table(results, results.methods)
     for row in (table.header, *table.rows, *table.footer):
-        footnotes.marks(note for entry in row for note in entry.notes)
+        footnotes.marks(note for entry in row for note in entry.footnotes)
     return footnotes
 
 
@@ -84,7 +88,7 @@ def _link_to(path: Path, page_folder: Path) -> str:
 def _write_figures(analysis: Analysis, folder: Path) -> dict[str, Image]:
     """Those that apply to this run. The others are removed, so that none is left from an earlier run."""
     ranking, reproduction, images = analysis.ranking, analysis.reproduction, {}
-    scored = analysis.standings.dropna(subset="average")
+    scored = analysis.standings[analysis.standings["n_datasets"] > 0]
     drawings: list[tuple[str, bool, Any, Any]] = [
         ("ranking", not scored.empty, figures.draw_ranking, scored),
         ("reproduction", reproduction.applies, figures.draw_reproduction, reproduction),
@@ -127,6 +131,8 @@ def _cell_summaries(analysis: Analysis) -> pd.DataFrame:
     columns: dict[str, Any] = {"n_splits": results.n_ok}
     for metric, summary in summaries.items():
         columns[metric], columns[f"{metric}_std"] = summary
-    columns |= {cost: results.costs[cost] for cost in COST_COLUMNS}
+    columns |= {cost: analysis.costs.whole[cost] for cost in COST_COLUMNS}
     index = pd.MultiIndex.from_product([results.datasets, list(results.method_info)], names=["dataset", "method"])
-    return pd.DataFrame({name: cells.to_numpy().ravel() for name, cells in columns.items()}, index).reset_index()
+    table = pd.DataFrame({name: cells.to_numpy().ravel() for name, cells in columns.items()}, index)
+    warnings = [[*results.dataset_warnings(cell[0]), *results.cell_warnings.get(cell, [])] for cell in index]
+    return table.assign(warnings=list(map(" ".join, warnings))).reset_index()

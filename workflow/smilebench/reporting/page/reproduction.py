@@ -105,7 +105,7 @@ def _claims_table(results: Results, claims: Claims) -> Table:
         best = f"{showing.n_best} of {showing.n_datasets}"
         rows.append(entries(heading, highest, best, points(showing.average), str(showing.n_methods)))
     caption = f"The paper's headline claims for {results.method_label[claims.method]}, among its own methods."
-    return Table(caption, entries("Source", "Highest average?", "Best or tied on", "Average (%)", "Methods"), rows)
+    return Table(caption, entries("Table", "Highest average?", "Best or tied on", "Average (%)", "Methods"), rows)
 
 
 def _by_method(results: Results, reproduction: Reproduction) -> Table:
@@ -136,8 +136,6 @@ def _every_cell(results: Results, reproduction: Reproduction) -> Table:
     columns, both = results.focus_first(reproduction.methods), {}
     for cell in reproduction.cells.itertuples():
         ours = mean_and_std(cell.mean, cell.std)
-        if n_splits := results.split_count(cell.dataset, cell.method):
-            ours += f" ({n_splits})"
         theirs = f"paper {mean_and_std(cell.published_mean, cell.published_std)}"
         both[cell.dataset, cell.method] = Text(ours, detail=theirs, bold=cell.p < ALPHA)
     rows = [

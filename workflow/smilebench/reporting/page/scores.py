@@ -10,12 +10,13 @@ from smilebench.config.model import shown
 from smilebench.metrics import METRICS
 from smilebench.reporting.page.failures import LinkToRun, failure, remedies
 from smilebench.reporting.prose import Prose, prose, sentences
-from smilebench.reporting.results import Cell, Results, comparable_averages
+from smilebench.reporting.results import Cell, Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.tables.score_table import score_table
 from smilebench.reporting.text import NA, Table, Text, entries, mean_and_std, points, shorten, tenths
 
 _REMARK_LENGTH = 400
+_NOT_COMPARED = "This cell lacks splits, so it counts in no average, rank or test."
 
 
 @dataclass(frozen=True)
@@ -104,17 +105,10 @@ def _sheet(results: Results, splits: list[Any], anchor: str, published: str, lin
     }
     columns = {heading: column for heading, column in columns.items() if any(column)}
     statuses = {row.status for row in splits}
-    remarks = []
-    if "ok" not in statuses:
-        remarks.append(
-            "This method's average lacks the dataset, so it is not comparable with those that have it. "
-            "The ranks leave out the method or the dataset; Statistics says which."
-        )
-    elif statuses != {"ok"}:
-        remarks.append("The mean of the other splits counts in the average and the ranks.")
+    remarks = [] if statuses == {"ok"} else [prose(_NOT_COMPARED), *remedies(results, statuses)]
     title = f"{results.method_label[splits[0].method]} on {results.dataset_label[splits[0].dataset]}"
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
-    return Sheet(anchor, title, published, list(columns), rows, [*map(prose, remarks), *remedies(results, statuses)])
+    return Sheet(anchor, title, published, list(columns), rows, remarks)
 
 
 def _chosen(row: Any) -> str:
@@ -123,13 +117,14 @@ def _chosen(row: Any) -> str:
 
 def _remark(results: Results, row: Any, link: LinkToRun) -> Prose:
     if row.status == "ok":
-        return prose(shorten(row.warnings, _REMARK_LENGTH))
+        why_no_value = row.reason if math.isnan(getattr(row, results.metric)) else ""
+        return sentences(why_no_value, shorten(row.warnings, _REMARK_LENGTH))
     return failure(results, row, link, _REMARK_LENGTH)
 
 
 def _controls_against_methods(analysis: Analysis) -> Table:
     results, focus = analysis.results, analysis.focus
-    averages, compared = comparable_averages(results.leading.mean).map(tenths), set(focus.by_dataset["rival"])
+    averages, compared = results.averages.map(tenths), set(focus.by_dataset["rival"])
     header = entries("Control", "Averages above")
     if compared:
         header += entries(f"Matches or beats {results.focus_label} on", "Behind it, but not significantly, on")

@@ -7,6 +7,7 @@ from smilebench.reporting.page.phrases import interval, on_fewer
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.tests import ALPHA
+from smilebench.reporting.statistics.unequal_k import OTHER_K
 from smilebench.reporting.tables.score_table import average_entries, table_caption
 from smilebench.reporting.text import SIGNS, Table, Text, entries, seconds, signed, whole
 
@@ -17,7 +18,7 @@ class Difference:
 
     points: str
     interval: str = ""
-    datasets: str = ""  # on how many it was taken, if not on all
+    limit: str = ""  # such as that it lacks datasets
     verdict: str = ""  # only a significant one
     sign: str = ""
 
@@ -50,7 +51,7 @@ def standings(analysis: Analysis) -> Standings:
     if is_compared:
         header.append(Text("Minus the focus", detail="95% interval" if analysis.standings["low"].count() else ""))
     header += [Text("Time", detail="seconds"), Text("Model size", detail="numbers")]
-    averages = average_entries(results.leading.mean)
+    averages = average_entries(results)
     rows = [
         Row(
             heading=results.method_heading(row.Index),
@@ -66,16 +67,18 @@ def standings(analysis: Analysis) -> Standings:
     times = "Time is processor time for one split, with tuning; it and the size are medians over the datasets."
     key = f"{_key_to_signs(analysis)} {times}" if is_compared else times
     protocol = table_caption(results, f"Test {results.metric_words} (%)", "mean")
-    return Standings(Table("", header, [], remarks=[protocol, key]), rows)
+    remarks = [protocol, key, *results.counted_once_notes(), *analysis.costs.remarks]
+    return Standings(Table("", header, [], remarks=remarks), rows)
 
 
 def _difference(results: Results, row: Any) -> Difference:
     if row.Index == results.provenance.focus:
         return Difference("focus")
+    limits = on_fewer(results, row.n_shared).strip(), "another k" if row.verdict == OTHER_K else ""
     return Difference(
         points=signed(row.difference),
         interval=interval(row.low, row.high),
-        datasets=on_fewer(results, row.n_shared).strip(),
+        limit=", ".join(filter(None, limits)),
         verdict=row.verdict if row.verdict in SIGNS else "",
         sign=SIGNS.get(row.verdict, ""),
     )
@@ -86,7 +89,8 @@ def _key_to_signs(analysis: Analysis) -> str:
     test, units = "Wilcoxon test across datasets", "datasets"
     if len(results.scored_datasets) == 1:
         test, units = "corrected resampled t-test", "splits"
-    if not analysis.standings["verdict"].isin([*SIGNS, "undecided"]).any():
+    verdicts = set(analysis.standings["verdict"].dropna())
+    if verdicts <= {"untested"}:
         return f"No row has a mark of significance, since there are too few {units} for the test."
     return (
         f"▲ ▼: significantly better, worse than {results.focus_label} ({test}, p < {ALPHA} after Holm's correction "

@@ -21,7 +21,7 @@ def choices_table(analysis: Analysis) -> Table:
         rows.append(entries(heading, choices.parameter, values, _at_an_edge(choices), datasets))
     caption = (
         "What cross-validation chose. Bold: more than half of the splits chose one edge of the grid, so a value beyond "
-        "it, if there is one, may do better. Ties go to the smaller value. k = 1 is no edge."
+        "it, if there is one, may do better. Ties go to the smaller value. k = 1 is no edge, and a range has none."
     )
     header = entries("Method", "Parameter", "Values (splits that chose each)", "At an edge", "Mostly at one edge on")
     return Table(caption, header, rows)
@@ -37,23 +37,20 @@ def _at_an_edge(choices: Choices) -> Text:
 def cost_table(analysis: Analysis) -> Table:
     """A row for each method and control, in the order of the standings."""
     results, rows = analysis.results, []
-    averages = average_entries(results.leading.mean)
+    averages = average_entries(results)
     for row in analysis.standings.itertuples():
         method = row.Index
         stages = map(seconds, (row.tune_seconds, row.fit_seconds, row.predict_seconds))
-        total = _with_largest(row.total_seconds, results.costs["total_seconds"][method], seconds)
-        size = _with_largest(row.model_size, results.costs["model_size"][method], whole)
+        total = _with_largest(row.total_seconds, analysis.costs.whole["total_seconds"][method], seconds)
+        size = _with_largest(row.model_size, analysis.costs.whole["model_size"][method], whole)
         rows.append(entries(results.method_heading(method), averages[method], *stages, total, size))
     caption = (
         "Processor time for one split, and the numbers that the fitted model must keep. Each is the median over the "
-        "datasets with a result, so that a few large ones do not decide it. NA: not measured."
+        "datasets, so that a few large ones do not decide it. NA: not known on all of them."
     )
     times = ("Tuning (s)", "Fit (s)", "Prediction (s)", "Total (s)")
     header = entries("Method", f"{results.metric_heading} (%)", *times, "Numbers kept")
-    remarks = []
-    if any(cell.reused_from for cell in results.provenance.cells):
-        remarks.append("Reused cells were timed by the run they come from, perhaps on other hardware.")
-    return Table(caption, header, rows, remarks=remarks)
+    return Table(caption, header, rows, remarks=analysis.costs.remarks)
 
 
 def _with_largest(median: float, by_dataset: pd.Series, spell: Callable[[float], str]) -> Text:

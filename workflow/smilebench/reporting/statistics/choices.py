@@ -1,6 +1,7 @@
 """What cross-validation chose, and whether a grid was too narrow."""
 
 import json
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from smilebench.config.model import shown
+from smilebench.config.spaces import Space
 from smilebench.reporting.results import Results
 
 
@@ -18,7 +20,7 @@ class Choices:
     method: str
     parameter: str
     grid: list[str]
-    edges: dict[str, str]  # "smallest" or "largest", by value; empty unless the grid holds numbers
+    edges: dict[str, str]  # "smallest" or "largest", by value; empty unless the grid is a list of numbers
     by_dataset: dict[str, Counter[str]]  # how many splits chose each value
 
     @property
@@ -41,20 +43,36 @@ def chosen_values(results: Results) -> list[Choices]:
     """What was chosen for each tuned parameter of each method."""
     found = []
     for method, info in results.method_info.items():
+        spaces = searched_spaces(results, method).values()
         values: dict[str, list[Any]] = {"neighbors": list(info.neighbors)}
-        for grid in info.settings.grids:
-            for parameter, more in grid.items():
-                values[parameter] = [*values.get(parameter, []), *more]
+        for candidate in (candidate for space in spaces for candidate in space.candidates()):
+            for parameter, value in candidate.items():
+                values.setdefault(parameter, []).append(value)
+        has_ranges = any(space.ranged_grids for space in spaces)
         rows = results.ok[results.ok["method"] == method]
-        for parameter, candidates in values.items():
+        chosen = [(row.dataset, json.loads(row.params or "{}")) for row in rows.itertuples()]
+        for parameter, tried in values.items():
             by_dataset: dict[str, Counter[str]] = {}
-            for row in rows.itertuples():
-                if parameter in (choice := json.loads(row.params or "{}")):
-                    by_dataset.setdefault(row.dataset, Counter())[shown(choice[parameter])] += 1
-            spelled = list(dict.fromkeys(map(shown, candidates)))
+            for dataset, choice in chosen:
+                if parameter in choice:
+                    by_dataset.setdefault(dataset, Counter())[shown(choice[parameter])] += 1
+            # A range is sampled, so its smallest and largest candidates say nothing of its ends.
+            is_sampled = has_ranges and parameter != "neighbors"
+            spelled = list(dict.fromkeys(map(shown, sorted(tried, key=_size) if is_sampled else tried)))
             if len(spelled) > 1 and by_dataset:
-                found.append(Choices(method, parameter, spelled, _edges(parameter, candidates), by_dataset))
+                edges = {} if is_sampled else _edges(parameter, tried)
+                found.append(Choices(method, parameter, spelled, edges, by_dataset))
     return found
+
+
+def searched_spaces(results: Results, method: str) -> dict[bool, Space]:
+    """The method's spaces on this run's datasets, by whether those are wide."""
+    widths = {bool(source.summary and source.summary.is_wide) for source in results.provenance.datasets}
+    return {is_wide: results.method_info[method].settings.space(is_wide) for is_wide in sorted(widths)}
+
+
+def _size(value: Any) -> float:
+    return value if type(value) in (int, float) else math.inf
 
 
 def _edges(parameter: str, values: list[Any]) -> dict[str, str]:

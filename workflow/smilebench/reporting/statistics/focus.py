@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from smilebench.config.settings import Settings
-from smilebench.reporting.results import Results
+from smilebench.reporting.results import Counted, Results
+from smilebench.reporting.same_cases import Groups
 from smilebench.reporting.statistics import tests
 from smilebench.reporting.statistics.tests import ALPHA
+from smilebench.reporting.statistics.unequal_k import OTHER_K, unjudged_leads
 from smilebench.reporting.text import tenths
 
 _IDENTITY = "sklearn.preprocessing.FunctionTransformer"
@@ -23,12 +25,12 @@ class Focus:
     """The focus method's tests against each of its rivals.
 
     Differences are the focus's score less the rival's, in points. `p_holm` is within the `family`.
-    A `verdict` is the focus's: "better", "worse", "undecided" if the test finds no difference, or "untested" if it
-    could find none.
+    A `verdict` is the focus's: "better", "worse", "undecided" if the test finds no difference, "untested" if it
+    could find none, or OTHER_K for a lead that is not judged, and has no p-value.
     """
 
     method: str
-    by_dataset: pd.DataFrame  # _DATASET_COLUMNS, p_holm, family and verdict, wherever both have a result
+    by_dataset: pd.DataFrame  # _DATASET_COLUMNS, p_holm, family and verdict, wherever both cells are whole
     by_rival: pd.DataFrame  # as from `across_datasets`
 
     def family(self, name: str) -> pd.DataFrame:
@@ -38,6 +40,10 @@ class Focus:
         """How many tests across datasets Holm's correction spans."""
         return int((self.family(family)["n_datasets"] > 1).sum())
 
+    def can_test_across(self, family: str) -> bool:
+        """Whether the datasets are enough for a test across them to find a difference in this family."""
+        return bool((self.family(family)["verdict"] != "untested").any())
+
     def tested_across(self, family: str) -> pd.DataFrame:
         """The family's rows of `by_rival` whose test could find a difference."""
         return _tested(self.by_rival, family)
@@ -45,6 +51,11 @@ class Focus:
     def tested_by_dataset(self, family: str) -> pd.DataFrame:
         """The family's rows of `by_dataset` whose test could find a difference."""
         return _tested(self.by_dataset, family)
+
+    def unjudged(self, family: str) -> list[str]:
+        """The rivals with another k for which a verdict is withheld."""
+        rows = self.by_rival if self.can_test_across(family) else self.by_dataset
+        return list(rows.loc[(rows["family"] == family) & (rows["verdict"] == OTHER_K), "rival"].unique())
 
     def matched_on(self, rival: str) -> list[str]:
         """The datasets on which the rival's printed mean is at least the focus method's."""
@@ -59,7 +70,7 @@ class Focus:
 
 
 def _tested(rows: pd.DataFrame, family: str) -> pd.DataFrame:
-    return rows[(rows["family"] == family) & (rows["verdict"] != "untested")]
+    return rows[(rows["family"] == family) & ~rows["verdict"].isin(["untested", OTHER_K])]
 
 
 def compare_focus(results: Results) -> Focus:
@@ -67,22 +78,27 @@ def compare_focus(results: Results) -> Focus:
     focus = results.provenance.focus
     roles = results.families if focus in results.method_info else {}
     families = {rival: family for family, names in roles.items() for rival in names if rival != focus}
-    by_rival = across_datasets(results.leading.mean, focus, families)
-    return Focus(focus, _test_each_dataset(results, focus, families), by_rival)
+    by_rival = across_datasets(results, results.counted, focus, families)
+    return Focus(focus, on_each_dataset(results, focus, families), by_rival)
 
 
-def across_datasets(means: pd.DataFrame, focus: str, families: Mapping[str, str]) -> pd.DataFrame:
-    """A row for each rival in `families` that shares a dataset with the focus, over the datasets that both have."""
+def across_datasets(results: Results, counted: Counted, focus: str, families: Mapping[str, str]) -> pd.DataFrame:
+    """A row for each rival in `families` that shares a dataset with the focus, over the datasets that both have.
+
+    So that none gains by failing, the test takes a dataset on which only the leader failed for its largest loss.
+    """
     rows = []
     for rival in families:
-        both = means[[focus, rival]].dropna()
+        both = counted.means[[focus, rival]].dropna()
         if both.empty:
             continue
         differences = tests.snap(both[focus] - both[rival])
         record = (differences > 0).sum(), (differences == 0).sum(), (differences < 0).sum()
-        p = tests.wilcoxon(differences) if len(both) > 1 else math.nan
         # The test's own direction: one large loss can outweigh many wins in the mean, but not in ranks.
         ahead = bool(tests.signed_ranks(differences).sum() > 0)
+        leader, other, leads = (focus, rival, differences) if ahead else (rival, focus, -differences)
+        n_forfeits = (counted.failed[leader] & counted.means[other].notna()).sum()
+        p = tests.wilcoxon_with_forfeits(leads, n_forfeits) if len(both) > 1 else math.nan
         estimate = *tests.mean_with_interval(differences), *tests.bayesian_signed_rank(differences)
         rows.append((rival, len(both), *both.mean(), *record, ahead, p, *estimate))
     table = pd.DataFrame(rows, columns=[*_RECORD_COLUMNS, *_ESTIMATE_COLUMNS])
@@ -90,19 +106,33 @@ def across_datasets(means: pd.DataFrame, focus: str, families: Mapping[str, str]
     table.insert(len(_RECORD_COLUMNS), "p_holm", table.groupby(family)["p"].transform(tests.holm))
     n_tests, most = table.groupby(family)["p"].transform("count"), table.groupby(family)["n_datasets"].transform("max")
     is_tested = tests.can_reject(most, n_tests) & tests.can_reject(table["n_datasets"], 1)
-    return table.assign(family=family, verdict=_verdicts(table["p_holm"].where(is_tested), table["ahead"]))
+    table = table.assign(family=family, verdict=_verdicts(table["p_holm"].where(is_tested), table["ahead"]))
+    sides = table["ahead"].map({True: 1, False: -1}).where(table["wins"] + table["losses"] > 0, 0)
+    return _without_leads_by_k(results, focus, table, sides)
 
 
-def changed_by_pooling(results: Results, focus: Focus, groups: dict[str, str]) -> list[str]:
+def changed_by_pooling(results: Results, focus: Focus, groups: Groups) -> list[str]:
     """The rivals whose verdict changes when the datasets of each group are averaged, and so count once."""
     families = dict(zip(focus.by_rival["rival"], focus.by_rival["family"], strict=True))
-    pooled = across_datasets(results.leading.mean.groupby(groups).mean(), focus.method, families)
-    return list(focus.by_rival.loc[(pooled["p_holm"] < ALPHA) != (focus.by_rival["p_holm"] < ALPHA), "rival"])
+    pooled = across_datasets(results, results.count_once(groups), focus.method, families)
+    before, after = (set(rows.loc[rows["p_holm"] < ALPHA, "rival"]) for rows in (focus.by_rival, pooled))
+    return [rival for rival in families if rival in before ^ after]
 
 
 def _verdicts(p: pd.Series, ahead: pd.Series) -> pd.Series:
     sides = ahead.map({True: "better", False: "worse"}).astype(object)
     return sides.where(p < ALPHA, "undecided").where(p.notna(), "untested")
+
+
+def _without_leads_by_k(results: Results, focus: str, table: pd.DataFrame, sides: pd.Series) -> pd.DataFrame:
+    """`sides` are positive where the focus leads. Holm's correction has spanned these tests too, which were seen."""
+    unjudged = unjudged_leads(results)
+    is_focus_lead = (sides > 0) & table["rival"].isin([other for own, other in unjudged if own == focus])
+    is_rival_lead = (sides < 0) & table["rival"].isin([own for own, other in unjudged if other == focus])
+    is_withheld = is_focus_lead | is_rival_lead
+    evidence = table.columns.intersection(["t", "p", "p_holm", "p_better", "p_equivalent", "p_worse"])
+    verdicts = table["verdict"].mask(is_withheld & (table["verdict"] != "untested"), OTHER_K)
+    return table.assign(verdict=verdicts, **{column: table[column].mask(is_withheld) for column in evidence})
 
 
 def turned(leads: pd.DataFrame) -> pd.DataFrame:
@@ -118,7 +148,7 @@ def euclidean_tests(results: Results) -> pd.DataFrame:
     rows = []
     for ks, baseline in plain.items():
         learned = [info.name for info in infos if tuple(info.neighbors) == ks and not _is_plain(info.settings)]
-        gains = turned(across_datasets(results.leading.mean, baseline, dict.fromkeys(learned, baseline)))
+        gains = turned(across_datasets(results, results.counted, baseline, dict.fromkeys(learned, baseline)))
         rows += gains.assign(method=gains["rival"], baseline=baseline, ahead=~gains["ahead"]).to_dict("records")
     columns = ["method", "baseline", "n_datasets", "difference", "low", "high", "ahead", "p", "p_holm", "verdict"]
     return pd.DataFrame(rows, columns=columns)
@@ -128,19 +158,21 @@ def _is_plain(settings: Settings) -> bool:
     return settings.estimator == _IDENTITY and not settings.params and not settings.grid
 
 
-def _test_each_dataset(results: Results, focus: str, families: Mapping[str, str]) -> pd.DataFrame:
+def on_each_dataset(results: Results, focus: str, families: Mapping[str, str]) -> pd.DataFrame:
+    """A row for each rival in `families` and each dataset on which both cells are whole, from their paired splits."""
     means, share = results.leading.mean, results.provenance.protocol.training_share
     scored = results.ok.dropna(subset=[results.metric]).set_index("split")
     splits = {key: 100 * cell for key, cell in scored.groupby(["dataset", "method"])[results.metric]}
     rows = []
     for rival in families:
-        for dataset in results.datasets:
-            if (dataset, focus) in splits and (dataset, rival) in splits:
-                paired = (splits[dataset, focus] - splits[dataset, rival]).dropna()
-                both = means.at[dataset, focus], means.at[dataset, rival]
-                lead, *ends = tests.mean_with_interval(paired, overlap=(1 - share) / share)
-                rows.append((rival, dataset, *both, len(paired), lead, *tests.corrected_t_test(paired, share), *ends))
+        for dataset, both in means[[focus, rival]].dropna().iterrows():
+            paired, summary = splits[dataset, focus] - splits[dataset, rival], results.dataset_info[dataset].summary
+            assert summary
+            step = 100 / (summary.rows * (1 - share))
+            lead, *ends = tests.mean_with_interval(paired, overlap=(1 - share) / share, step=step)
+            rows.append((rival, dataset, *both, len(paired), lead, *tests.corrected_t_test(paired, share, step), *ends))
     table = pd.DataFrame(rows, columns=_DATASET_COLUMNS)
     family = table["rival"].map(families)
     p_holm = table.groupby(["dataset", family])["p"].transform(tests.holm)
-    return table.assign(p_holm=p_holm, family=family, verdict=_verdicts(p_holm, table["difference"] > 0))
+    table = table.assign(p_holm=p_holm, family=family, verdict=_verdicts(p_holm, table["difference"] > 0))
+    return _without_leads_by_k(results, focus, table, pd.Series(tests.snap(table["difference"]), table.index))

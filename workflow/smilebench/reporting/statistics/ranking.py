@@ -13,6 +13,7 @@ import pandas as pd
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics import tests
 from smilebench.reporting.statistics.tests import ALPHA, Outcome
+from smilebench.reporting.statistics.unequal_k import unjudged_leads
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,15 @@ class Ranking:
     datasets: list[str]
     ranks: pd.Series  # mean rank by method, best first; empty if there is nothing to rank
     friedman: Outcome | None
-    pairs: pd.DataFrame  # first, second, mean_difference, p, p_holm
+    pairs: pd.DataFrame  # first, second, mean_difference, p, p_holm; a lead that is not judged has no p-values
 
     @property
     def can_reject(self) -> bool:
         return not self.pairs.empty and tests.can_reject(len(self.datasets), len(self.pairs))
+
+    @property
+    def has_unjudged_pairs(self) -> bool:
+        return bool(self.pairs["p"].isna().any())
 
     def best(self) -> list[str]:
         """The methods with the best mean rank at two decimals."""
@@ -47,12 +52,14 @@ class Ranking:
 
 def rank_methods(results: Results) -> Ranking:
     """Rank as many of Table 1's methods on as many datasets as their results allow."""
-    means = _complete_block(results.leading.mean[results.methods], results.provenance.focus)
+    # Leaving out the datasets on which a method failed would rank it without those that are hard for it.
+    methods = [method for method in results.methods if not results.counted.failed[method].any()]
+    means = _complete_block(results.counted.means[methods], results.provenance.focus)
     if min(means.shape) < 2:
-        return Ranking([], pd.Series(dtype=float), None, _test_pairs(pd.DataFrame()))
+        return Ranking([], pd.Series(dtype=float), None, _test_pairs(pd.DataFrame(), []))
     ranks = pd.Series(tests.mean_ranks(means), index=means.columns).sort_values(kind="stable")
     friedman = tests.friedman(means) if len(ranks) > 2 else None
-    return Ranking(list(means.index), ranks, friedman, _test_pairs(means[ranks.index]))
+    return Ranking(list(means.index), ranks, friedman, _test_pairs(means[ranks.index], unjudged_leads(results)))
 
 
 def _complete_block(means: pd.DataFrame, focus: str) -> pd.DataFrame:
@@ -64,10 +71,16 @@ def _complete_block(means: pd.DataFrame, focus: str) -> pd.DataFrame:
     return max(blocks, key=lambda block: (min(block.shape) >= 2, focus in block, block.size))
 
 
-def _test_pairs(means: pd.DataFrame) -> pd.DataFrame:
-    rows = []
+def _test_pairs(means: pd.DataFrame, unjudged: list[tuple[str, str]]) -> pd.DataFrame:
+    rows: list[tuple[str, str, float, float]] = []
+    withheld = []
     for first, second in combinations(means.columns, 2):
         differences = means[first] - means[second]
+        side = tests.signed_ranks(differences).sum()
+        if side and ((first, second) if side > 0 else (second, first)) in unjudged:
+            withheld.append(len(rows))
         rows.append((first, second, differences.mean(), tests.wilcoxon(differences)))
     pairs = pd.DataFrame(rows, columns=["first", "second", "mean_difference", "p"])
-    return pairs.assign(p_holm=tests.holm(pairs["p"]))
+    pairs["p_holm"] = tests.holm(pairs["p"])
+    pairs.loc[withheld, ["p", "p_holm"]] = np.nan
+    return pairs

@@ -57,7 +57,7 @@ class Reproduction:
 
     @property
     def applies(self) -> bool:
-        """Whether any cell has a result both here and in the paper."""
+        """Whether any cell is whole here, and has a result in the paper."""
         return bool(self.cells["difference"].count())
 
     @property
@@ -81,6 +81,8 @@ def reproduce(results: Results) -> Reproduction:
     paper_means = published["mean"].unstack()
     datasets = [name for name, info in results.dataset_info.items() if info.published and name in paper_means.index]
     columns = {name: info.published for name, info in results.method_info.items() if info.published in paper_means}
+    if results.provenance.protocol_name != "paper":
+        datasets = []
     accuracy, rows = results.mean_and_std("accuracy"), []  # the paper's metric, whichever leads here
     for dataset in datasets:
         for method, column in columns.items():

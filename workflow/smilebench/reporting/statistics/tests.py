@@ -66,17 +66,34 @@ def wilcoxon(differences: ArrayLike) -> float:
     return float(min(1, 2 * chances[: smaller_sum + 1].sum()))
 
 
-def mean_with_interval(values: ArrayLike, alpha: float = ALPHA, overlap: float = 0) -> tuple[float, float, float]:
+def mean_with_interval(
+    values: ArrayLike, alpha: float = ALPHA, overlap: float = 0, step: float = 0
+) -> tuple[float, float, float]:
     """The mean, and the ends of its t interval at the level 1 − alpha. One value has no interval.
 
-    With the ratio of test to training rows as `overlap`, it is the interval of `corrected_t_test`.
+    With the ratio of test to training rows as `overlap`, and its `step`, it is the interval of `corrected_t_test`.
     """
     values = np.asarray(values, dtype=float)
     n, mean = len(values), float(values.mean()) if len(values) else math.nan
     if n < 2:
         return mean, math.nan, math.nan
-    margin = float(scipy.special.stdtrit(n - 1, 1 - alpha / 2) * values.std(ddof=1)) * math.sqrt(1 / n + overlap)
+    margin = float(scipy.special.stdtrit(n - 1, 1 - alpha / 2) * _spread(values, step)) * math.sqrt(1 / n + overlap)
     return mean, mean - margin, mean + margin
+
+
+def _spread(differences: np.ndarray, step: float) -> float:
+    """The standard deviation. Differences that are all equal, and not 0, have that of two scores rounded to `step`."""
+    snapped = snap(differences)
+    return step / math.sqrt(6) if step and snapped.any() and np.ptp(snapped) == 0 else float(differences.std(ddof=1))
+
+
+def wilcoxon_with_forfeits(leads: ArrayLike, n_forfeits: int) -> float:
+    """The p-value of a lead that must hold even if so many further datasets are the leader's largest losses."""
+    leads = np.asarray(leads, dtype=float)
+    if not n_forfeits:
+        return wilcoxon(leads)
+    at_worst = np.append(leads, [-1 - np.abs(leads).max()] * n_forfeits)
+    return max(wilcoxon(leads), wilcoxon(at_worst)) if signed_ranks(at_worst).sum() > 0 else 1.0
 
 
 def bayesian_signed_rank(differences: ArrayLike) -> tuple[float, float, float]:
@@ -110,17 +127,20 @@ def holm(p_values: ArrayLike) -> np.ndarray:
     return adjusted
 
 
-def corrected_t_test(differences: ArrayLike, train_fraction: float) -> Outcome:
-    """Nadeau and Bengio's resampled t-test on two methods' differences, one per split."""
+def corrected_t_test(differences: ArrayLike, train_fraction: float, step: float) -> Outcome:
+    """Nadeau and Bengio's resampled t-test on two methods' differences, one per split.
+
+    `step` is what one test row is worth. A few splits often differ by the same rows, which is no certainty.
+    """
     differences = snap(differences)
     n = len(differences)
     if n < 2:
         return Outcome(math.nan, math.nan)
     mean = float(differences.mean())
-    if np.ptp(differences) == 0:
-        return Outcome(math.copysign(math.inf, mean), 0.0) if mean else Outcome(0.0, 1.0)
+    if not differences.any():
+        return Outcome(0.0, 1.0)
     test_to_train = (1 - train_fraction) / train_fraction
-    t = mean / math.sqrt((1 / n + test_to_train) * differences.var(ddof=1))
+    t = mean / (math.sqrt(1 / n + test_to_train) * _spread(differences, step))
     return Outcome(t, float(2 * scipy.special.stdtr(n - 1, -abs(t))))
 
 

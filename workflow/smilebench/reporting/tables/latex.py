@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from smilebench.reporting.text import Footnotes, Table, Text, one_line
+from smilebench.reporting.text import Footnotes, Table, Text, one_line, sentence
 
 _COLUMNS_IN_HALF_A_PAGE = 5  # a table with more spans both columns of a two-column page
 _GREEK = (
@@ -72,36 +72,44 @@ def _escape_character(character: str) -> str:
 
 
 def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
-    """The table as a float, for \\input."""
-    footnotes = Footnotes() if with_footnotes else None
+    """The table as a LaTeX float. Without footnotes, each warning still keeps its first sentence."""
+    footnotes = Footnotes()
 
     def lines(rows: list[list[Text]]) -> list[str]:
         """Each row, with its qualifiers on a line below so that they do not widen the columns."""
         written = []
         for row in rows:
-            written.append(" & ".join(_entry(entry, footnotes) for entry in row) + r" \\")
+            texts = [_entry(entry, footnotes, with_footnotes) for entry in row]
+            if table.widths:  # without the array package, \raggedright takes over the \\ that ends a row
+                written.append(" & ".join(rf"\raggedright {text}" for text in texts) + r" \tabularnewline")
+                continue
+            written.append(" & ".join(texts) + r" \\")
             if any(entry.detail for entry in row):
                 details = (f"{{\\scriptsize {entry.detail}}}" if entry.detail else "" for entry in row)
                 written[-1] += "[-2pt]"
                 written.append(" & ".join(details) + r" \\")
         return written
 
-    body = [*lines([table.header]), r"\midrule", *lines(table.rows), r"\midrule", *lines(table.footer)]
+    body = [*lines([table.header]), r"\midrule", *lines(table.rows)]
+    if table.footer:
+        body += [r"\midrule", *lines(table.footer)]
+    columns = "".join(f"p{{{share}\\linewidth}}" for share in table.widths) or "c" * (len(table.header) - 1)
     notes = [escape_latex(table.key)] if table.key else []
-    if footnotes:
-        for text, mark in footnotes.mark_by_text.items():
-            notes.append(f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}")
+    for text, mark in footnotes.mark_by_text.items():
+        notes.append(f"\\textsuperscript{{{mark}}}\\,{escape_latex(text)}")
+    if with_footnotes:
         notes += map(escape_latex, table.remarks)
-    environment = "table*" if len(table.header) > _COLUMNS_IN_HALF_A_PAGE else "table"
+    environment = "table*" if table.widths or len(table.header) > _COLUMNS_IN_HALF_A_PAGE else "table"
+    size = r"\scriptsize" if table.widths else r"\small"
     fragment = [
         r"% For \input. Needs \usepackage{booktabs,graphicx}.",
         f"\\begin{{{environment}}}[htbp]",
         r"\centering",
         f"\\caption{{{escape_latex(table.caption)}}}",
         f"\\label{{{label}}}",
-        r"\smallskip\small\setlength{\tabcolsep}{3pt}",
+        rf"\smallskip{size}\setlength{{\tabcolsep}}{{3pt}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        f"\\begin{{tabular}}{{l{'c' * (len(table.header) - 1)}}}",
+        f"\\begin{{tabular}}{{l{columns}}}",
         r"\toprule",
         *body,
         r"\bottomrule",
@@ -112,11 +120,15 @@ def to_latex(table: Table, label: str, with_footnotes: bool = True) -> str:
     return "\n".join(fragment) + "\n"
 
 
-def _entry(entry: Text, footnotes: Footnotes | None) -> str:
+def _entry(entry: Text, footnotes: Footnotes, with_footnotes: bool) -> str:
     text = f"{{{entry.latex}}}" if entry.latex else escape_latex(entry.text)
     if entry.bold:
         text = f"\\textbf{{{text}}}"
-    if footnotes and entry.notes:
-        text += f"\\textsuperscript{{{','.join(footnotes.marks(entry.notes))}}}"
+    if notes := entry.footnotes if with_footnotes else list(map(_first_sentence, entry.warnings)):
+        text += f"\\textsuperscript{{{','.join(footnotes.marks(notes))}}}"
     # Without a width of its own, a sign leaves the digits of a column aligned.
     return f"{text}\\rlap{{\\textsuperscript{{{escape_latex(entry.sign)}}}}}" if entry.sign else text
+
+
+def _first_sentence(text: str) -> str:
+    return sentence(re.split(r"(?<=\.) (?=[A-Z])", text)[0])

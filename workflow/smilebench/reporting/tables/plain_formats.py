@@ -18,9 +18,10 @@ _TAG = re.compile(r"<(?=[^\s=])")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)] )|(?=[#>+-]))")
 
 
-def _rule(widths: list[int], _: list[str]) -> str:
-    first, *others = ("-" * max(1, width - 1) for width in widths)
-    return f"| :{first} |" + "".join(f" {dashes}: |" for dashes in others)
+def _rule(widths: list[int], alignments: list[str]) -> str:
+    dashes = ("-" * max(1, width - 1) for width in widths)
+    rules = (f":{line}" if side == "left" else f"{line}:" for line, side in zip(dashes, alignments, strict=True))
+    return f"| {' | '.join(rules)} |"
 
 
 # The header is laid out as a row, since tabulate would widen its columns.
@@ -36,7 +37,7 @@ def to_markdown(table: Table) -> str:
     """The table with its caption and footnotes, aligned so that it reads in a terminal too."""
     footnotes = Footnotes()
     rows = _rows(table, footnotes, escape_markdown, bold="**")
-    alignment = ["left"] + ["right"] * (len(table.header) - 1)
+    alignment = ["left"] + ["left" if table.widths else "right"] * (len(table.header) - 1)
     rule, header, *body = tabulate(rows, tablefmt=_PIPES, colalign=alignment, disable_numparse=True).split("\n")
     lines = [escape_markdown(table.caption), "", header, rule, *body]
     notes = [f"- [{mark}] {escape_markdown(text)}" for text, mark in footnotes.mark_by_text.items()]
@@ -44,11 +45,11 @@ def to_markdown(table: Table) -> str:
     return "\n".join([*lines, *([""] if notes else []), *notes]) + "\n"
 
 
-def to_csv(table: Table) -> str:
-    """The table as printed, for a spreadsheet. Footnotes follow in rows of the same length."""
+def to_csv(table: Table, protocol: str) -> str:
+    """The table as printed, for a spreadsheet. Footnotes and the `protocol` follow in rows of the same length."""
     footnotes = Footnotes()
     rows = _rows(table, footnotes, one_line)
-    notes = [f"[{mark}] {text}" for text, mark in footnotes.mark_by_text.items()] + list(table.remarks)
+    notes = [*(f"[{mark}] {text}" for text, mark in footnotes.mark_by_text.items()), *table.remarks, protocol]
     rows += [[one_line(note)] + [""] * (len(table.header) - 1) for note in notes]
     # Without the byte-order mark Excel garbles the ± in every entry.
     return "\ufeff" + _csv(pd.DataFrame(rows), header=False)
@@ -68,7 +69,7 @@ def _rows(table: Table, footnotes: Footnotes, escape: Callable[[str], str], bold
     def inline(entry: Text) -> str:
         words = f"{bold}{escape(entry.text)}{bold}" if entry.bold else escape(entry.text)
         detail = f" ({entry.detail})" if entry.detail else ""
-        marks = f" [{','.join(footnotes.marks(entry.notes))}]" if entry.notes else ""
+        marks = f" [{','.join(footnotes.marks(entry.footnotes))}]" if entry.footnotes else ""
         return words + detail + marks
 
     return [[inline(entry) for entry in row] for row in (table.header, *table.rows, *table.footer)]

@@ -7,12 +7,14 @@ from dataclasses import replace
 import pandas as pd
 
 from smilebench.metrics import METRICS
-from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Cell, Results, best_in_row, comparable_averages, leaders
+from smilebench.reporting.costs import TIMED_ELSEWHERE, Costs
+from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Cell, Results, best_in_row, leaders
 from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, mean_and_std, points, seconds, sentence, shorten
 from smilebench.store.provenance import CellInfo
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
-NOT_COMPARABLE = "Averaged only over the datasets that have a result, so not comparable with the others."
+NOT_WHOLE = "The mean of the splits that have a value, which may be the easy ones. It is compared with nothing."
+_NO_AVERAGE = "No average: this column lacks a whole cell where another has one, and the rest may be the easy datasets."
 
 # So that the table and its footnotes fit a page.
 _REASONS_PER_CELL = 3
@@ -22,34 +24,45 @@ _REASON_LENGTH = 240
 
 def score_table(results: Results, methods: list[str]) -> Table:
     """Datasets x these methods by the metric of `results`, with their averages and their counts of best."""
-    means, stds = (frame[methods] for frame in results.leading)
-    best = best_in_row(means)
+    best = best_in_row(results.leading.mean[methods])
     notes = _failure_notes(results, methods)
     without_value = results.ok.loc[results.ok[results.metric].isna(), ["dataset", "method", "reason"]]
     for dataset, method, reason in without_value.drop_duplicates().itertuples(index=False):
         notes[dataset, method] += [reason] if reason else []
 
     def score(cell: Cell) -> Text:
-        return Text(mean_and_std(means.at[cell], stds.at[cell]), bold=bool(best.at[cell]))
+        mean, std = (frame.at[cell] for frame in results.shown)
+        is_partial = pd.notna(mean) and pd.isna(results.leading.mean.at[cell])
+        count = results.split_count(*cell)
+        return Text(mean_and_std(mean, std), [NOT_WHOLE] if is_partial else [], count, bool(best.at[cell]))
 
-    highest = leaders(comparable_averages(means))
-    averages = [replace(entry, bold=name in highest) for name, entry in average_entries(means).items()]
+    averages, highest = average_entries(results), leaders(results.averages.filter(methods))
+    counted, counted_once = results.counted.means[methods], results.counted_once_notes()
+    n_best = best_in_row(counted).sum()
     footer = [
-        [Text(AVERAGE_ROW), *averages],
-        [Text(BEST_ROW), *(Text(str(best[name].sum()) if means[name].count() else NA) for name in methods)],
+        [Text(AVERAGE_ROW, counted_once), *(replace(averages[name], bold=name in highest) for name in methods)],
+        [Text(BEST_ROW, counted_once), *(Text(str(n_best[name]) if counted[name].count() else NA) for name in methods)],
     ]
     lead = "Controls. " if set(methods) == set(results.controls) else ""
     caption = lead + table_caption(results, f"Test {results.metric_words} (%)", "mean ± standard deviation")
-    return Table(caption, *_grid(results, methods, score, notes), footer, results.remarks())
+    return Table(caption, *_grid(results, methods, score, notes), footer, results.remarks(methods))
 
 
 def time_table(results: Results, methods: list[str]) -> Table:
     """Datasets x these methods: the seconds of the final fit."""
-    times = results.costs["fit_seconds"]
-    header, rows = _grid(results, methods, lambda cell: Text(seconds(times.at[cell])), _failure_notes(results, methods))
-    medians = [Text(seconds(median)) for median in times[methods].median(skipna=False)]
+    costs = Costs(results)
+
+    def time(cell: Cell) -> Text:
+        if costs.is_timed_elsewhere.at[cell]:
+            return Text(NA, [TIMED_ELSEWHERE])
+        return Text(seconds(costs.shown["fit_seconds"].at[cell]), detail=results.split_count(*cell, of_values=False))
+
+    header, rows = _grid(results, methods, time, _failure_notes(results, methods))
+    n_timed, n_all = len(costs.whole["fit_seconds"].dropna(how="all")), len(results.datasets)
+    median = Text("Median", detail=f"{n_timed} of {n_all} datasets" if 0 < n_timed < n_all else "")
+    medians = [Text(seconds(value)) for value in costs.medians().loc[methods, "fit_seconds"]]
     caption = table_caption(results, "Processor seconds of the final fit (without tuning or prediction)", "mean")
-    return Table(caption, header, rows, [[Text("Median"), *medians]], results.remarks())
+    return Table(caption, header, rows, [[median, *medians]], results.remarks(methods))
 
 
 def _grid(
@@ -74,7 +87,8 @@ def _grid(
         header.append(heading)
 
     def entry(cell: Cell) -> Text:
-        return replace(value(cell), notes=notes[cell], detail=results.split_count(*cell))
+        shown = value(cell)
+        return replace(shown, notes=[*notes[cell], *shown.notes], warnings=results.cell_warnings.get(cell, []))
 
     rows = []
     for dataset in results.datasets:
@@ -82,17 +96,15 @@ def _grid(
     return header, rows
 
 
-def average_entries(means: pd.DataFrame) -> dict[str, Text]:
-    """Each column's average, qualified if it lacks a dataset."""
-    comparable = comparable_averages(means)
-    averages = {}
-    for method, column in means.items():
-        n_datasets = column.count()
-        averages[method] = Text(
-            points(column.mean()),
-            [NOT_COMPARABLE] if n_datasets and method not in comparable else [],
-            f"{n_datasets} of {len(column)} datasets" if 0 < n_datasets < len(column) else "",
-        )
+def average_entries(results: Results) -> dict[str, Text]:
+    """Each column's average, with the number of its datasets if that is not all. One that lacks a dataset has none."""
+    n_all, averages = len(set(results.groups.values())), {}
+    for method, n_datasets in results.counted.means.count().items():
+        detail = f"{n_datasets} of {n_all} datasets" if 0 < n_datasets < n_all else ""
+        if method in results.averages:
+            averages[method] = Text(points(results.averages[method]), detail=detail)
+        else:
+            averages[method] = Text(NA, [_NO_AVERAGE] if results.n_values[method].any() else [], detail)
     return averages
 
 
@@ -112,16 +124,23 @@ def table_caption(results: Results, lead: str, statistic: str) -> str:
     else:
         spread = f": {statistic} over" if protocol.n_splits > 1 else " on"
         caption = f"{lead}{spread} {protocol.in_words()}{', or on the given split' if any(given) else ''}."
+    parts = [caption, results.protocol_sentence()]
     if not results.is_users_study:
-        return caption
-    parts = (
-        [] if all(given) or not protocol.predicts else [f"Splits are {'' if protocol.stratify else 'not '}stratified."]
-    )
+        return " ".join(parts)
+    if protocol.predicts and not all(given):
+        parts.append(f"Splits are {'' if protocol.stratify else 'not '}stratified.")
     parts.append(f"Preprocessing: {', '.join(protocol.preprocessing) or 'none'}.")
-    if tuned := [method.settings for method in results.provenance.methods if method.settings.is_tuned]:
-        folds = f"{protocol.cv_folds} folds" if protocol.predicts else f"up to {protocol.cv_folds} folds of classes"
-        parts.append(f"Tuning: {folds}, by {METRICS[tuned[0].tuning_metric].title}.")
-    return " ".join([caption, *parts])
+    if folds := tuning_in_words(results):
+        parts.append(f"Tuning: {folds}.")
+    return " ".join(parts)
+
+
+def tuning_in_words(results: Results) -> str:
+    """Such as "3 folds, by accuracy"; nothing if no method is tuned."""
+    protocol = results.provenance.protocol
+    tuned = [method.settings for method in results.provenance.methods if method.settings.is_tuned]
+    folds = f"{protocol.cv_folds} folds" if protocol.predicts else f"up to {protocol.cv_folds} folds of classes"
+    return f"{folds}, by {METRICS[tuned[0].tuning_metric].title}" if tuned else ""
 
 
 def _failure_notes(results: Results, methods: list[str]) -> defaultdict[Cell, list[str]]:

@@ -1,4 +1,4 @@
-"""Write Table 1, the controls and the times. Matplotlib is never imported, and SciPy only for marks, to start fast."""
+"""Write Table 1, the controls, the times and the tuning. Matplotlib is never imported, to start fast."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,39 +6,47 @@ from pathlib import Path
 from smilebench._errors import SetupError
 from smilebench._files import write_text
 from smilebench.config.model import Latex
-from smilebench.reporting.results import Results
+from smilebench.reporting.results import Results, changed_setting
 from smilebench.reporting.statistics.focus import compare_focus
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.tests import ALPHA
+from smilebench.reporting.statistics.unequal_k import unequal_k_remarks
 from smilebench.reporting.tables.latex import to_latex
 from smilebench.reporting.tables.plain_formats import to_csv, to_markdown
 from smilebench.reporting.tables.score_table import score_table, time_table
+from smilebench.reporting.tables.tuning_table import tuning_table
 from smilebench.reporting.text import DATASET_HEADING, Table, Text, count
 from smilebench.store.run import StoredRun
 
-_FAMILIES = {"table1": "methods", "controls": "controls", "times": "methods"}  # the columns of each table
+_FAMILIES = {"table1": "methods", "controls": "controls", "times": "methods"}  # whose scores or times each table has
 _BEHIND, _AHEAD = "•", "◦"  # the column, against the focus
 
 
 def write_tables(run: StoredRun, folder: Path) -> list[Path]:
-    """Write table1, controls and times into `folder`, each as .md, .tex and .csv."""
+    """Write table1, controls, times and tuning into `folder`, each as .md, .tex and .csv."""
     results, written = Results(run), []
-    for name, family in _FAMILIES.items():
-        if results.families[family]:
+    for name in ("table1", "controls", "times", "tuning"):
+        if _columns(results, name):
             table = printed_table(results, name)
             markdown, latex = to_markdown(table), for_a_paper(table, results, name, run.provenance.latex)
         else:
-            table = Table(f"This run has no {family}.", [Text(DATASET_HEADING)], [])
+            table = Table(f"This run has no {_FAMILIES[name]}.", [Text(DATASET_HEADING)], [])
             markdown, latex = f"{table.caption}\n", f"% {table.caption}\n"
-        for suffix, text in (("md", markdown), ("tex", latex), ("csv", to_csv(table))):
+        for suffix, text in (("md", markdown), ("tex", latex), ("csv", to_csv(table, results.protocol_sentence()))):
             written.append(folder / f"{name}.{suffix}")
             write_text(written[-1], text)
     return written
 
 
+def _columns(results: Results, name: str) -> list[str]:
+    return list(results.method_info) if name == "tuning" else results.families[_FAMILIES[name]]
+
+
 def printed_table(results: Results, name: str) -> Table:
-    """The table whose files have this name: table1, controls or times."""
-    methods = results.families[_FAMILIES[name]]
+    """The table whose files have this name: table1, controls, times or tuning."""
+    if name == "tuning":
+        return tuning_table(results)
+    methods = _columns(results, name)
     if name == "times":
         return time_table(results, methods)
     table = score_table(results, methods)
@@ -47,16 +55,18 @@ def printed_table(results: Results, name: str) -> Table:
 
 def for_a_paper(table: Table, results: Results, name: str, settings: Latex) -> str:
     """The text of a table's .tex file."""
-    if name == "table1":
-        table, label = replace(table, caption=settings.caption or table.caption), settings.label
-    else:
+    label = settings.label
+    if name != "table1":
         label = f"tab:{name}" if settings.label == Latex.label else f"{settings.label}-{name}"
-    if settings.marks and name != "times":
+    elif settings.caption:
+        table = replace(table, caption=settings.caption, key=results.protocol_sentence())
+    if settings.marks and name in ("table1", "controls"):
         table = _with_marks(table, results, _FAMILIES[name])
-    # A departure reads "<setting>; the paper has ...", and in another paper that would be the wrong one.
-    departures = "; ".join(text.partition("; ")[0].rstrip(".") for text in results.departures)
+    # In another paper, "the paper" of a departure would be the wrong one.
+    departures = "; ".join(map(changed_setting, results.departures))
     remarks = [f"Unlike in Dong et al. (2020), {departures}."] if departures else []
-    return to_latex(replace(table, remarks=[*remarks, *results.run_notes()]), label, settings.footnotes)
+    remarks += results.reuse_notes(_columns(results, name))
+    return to_latex(replace(table, remarks=remarks), label, settings.footnotes)
 
 
 def _with_marks(table: Table, results: Results, family: str) -> Table:
@@ -86,5 +96,6 @@ def _with_marks(table: Table, results: Results, family: str) -> Table:
         f"average Wilcoxon's; Holm's correction over the {count(len(rivals), 'rival')} in a row). "
         f"W/T/L: wins, ties and losses of {label}."
     )
+    key = " ".join([key, *unequal_k_remarks(results), table.key]).strip()
     rows = [marked(row, dataset) for row, dataset in zip(table.rows, results.datasets, strict=True)]
     return replace(table, rows=rows, footer=[marked(average, None), *footer], key=key)
