@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from smilebench._errors import Damaged, SetupError
-from smilebench._files import PACKAGE, PROJECT, digest, slug
+from smilebench._files import PACKAGE, digest, slug
 from smilebench.config.methods import Method
 from smilebench.config.model import Config
 from smilebench.config.settings import Settings
@@ -129,7 +129,7 @@ def plan_theory(
             batches.append(Batch(f"diagnostics-{slug(name)}-{number}", [Cell(dataset, name, folder)], True))
     files = [part.file for part in (*experiments, *by_method)]
     shown = [sources, [methods[name] for name in names], config.departures(), config.notice, theory]
-    drawing = files_hash(PACKAGE / "theory", PACKAGE / "reporting", PROJECT / "data" / "optimizers.yaml")
+    drawing = files_hash(PACKAGE / "theory", PACKAGE / "reporting")
     stamp = digest([files, shown, drawing])
     return TheoryPlan(experiments, by_method, batches, smile_code.libraries, stamp)
 
