@@ -39,6 +39,9 @@ def test_lfda_solves_the_papers_eigenproblem():
     values, vectors = eigh(between, within)
     assert relative_error(metric(LFDA(), X, y), vectors * values @ vectors.T) < 1e-10
     assert relative_error(metric(LFDA(1), X, y), values[-1] * np.outer(vectors[:, -1], vectors[:, -1])) < 1e-10
+    assert relative_error(metric(LFDA(embedding_type="plain"), X, y), np.linalg.inv(within)) < 1e-10
+    onto_the_leading_two = vectors[:, -2:] @ np.linalg.pinv(vectors[:, -2:])
+    assert relative_error(metric(LFDA(2, embedding_type="orthonormalized"), X, y), onto_the_leading_two) < 1e-10
 
 
 def test_only_the_stock_lfda_depends_on_the_order_of_the_rows():

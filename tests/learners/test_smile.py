@@ -103,6 +103,13 @@ def test_predicts_where_every_score_underflows():
     assert model.predict([[-500.0], [500.0]]).tolist() == ["left", "right"]
 
 
+@pytest.mark.filterwarnings("error")
+def test_init_scale_multiplies_the_start_and_is_not_taken_for_unscaled_rows():
+    plain, sharp = (SMILE(max_iter=1, init_scale=scale, random_state=0).fit(*blobs()) for scale in (1, 100))
+    for part in ("components", "prototypes"):
+        np.testing.assert_allclose(sharp.trajectory_[part][0], 100 * plain.trajectory_[part][0])
+
+
 def test_warns_when_the_scale_leaves_no_gradient():
     X, y = blobs()
     with pytest.warns(ConvergenceWarning, match="no gradient"):

@@ -1,6 +1,7 @@
 """Local Fisher discriminant analysis, as its paper defines it."""
 
 from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import eigh
@@ -27,16 +28,20 @@ class LFDA(LinearMap):
         The most rows of `components_`; None keeps every direction in which classes, or near rows of one, differ.
     k : int, default=7
         A row's local scale is its distance to the k-th nearest row of its class, or to the farthest in a small class.
+    embedding_type : {"weighted", "plain", "orthonormalized"}, default="weighted"
+        "weighted" multiplies each generalised eigenvector by the root of its eigenvalue, as the paper does. "plain"
+        leaves them, and "orthonormalized" keeps only their span, so that a map of full size is a rotation.
 
     Attributes
     ----------
     components_ : ndarray of shape (n_components, n_features)
-        The generalised eigenvectors, each times the root of its eigenvalue, the largest first.
+        The map, with the largest eigenvalue first.
     """
 
     n_components: Count | None = None
     _: KW_ONLY
     k: Count = 7
+    embedding_type: Literal["weighted", "plain", "orthonormalized"] = "weighted"
 
     def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: None) -> None:
         size = self._output_size(self.n_components)
@@ -46,7 +51,11 @@ class LFDA(LinearMap):
         if not len(basis):
             raise ValueError(f"LFDA has no local scatter: each row has k={self.k} copies, or a class of copies alone.")
         values, vectors = eigh(basis @ between @ basis.T, basis @ within @ basis.T)
-        L = (vectors * np.sqrt(np.maximum(values, 0))).T[::-1]
+        L = vectors.T[::-1]
+        if self.embedding_type == "weighted":
+            L = L * np.sqrt(np.maximum(values[::-1, None], 0))
+        elif self.embedding_type == "orthonormalized":
+            L = np.linalg.qr(L.T).Q.T
         self.components_ = completed_map(L, basis, X, codes, DROPPED)[:size]
 
 

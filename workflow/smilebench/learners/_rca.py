@@ -36,6 +36,8 @@ class RCA(metric_learn.RCA_Supervised):
                 f"RCA needs more chunks than features, but {sizes.sum()} rows give {n_chunks} for {rank} "
                 "independent ones."
             )
-        if n_chunks != self.n_chunks:
-            warnings.warn(f"RCA draws {n_chunks} chunks, not {self.n_chunks}, to suit the data's size.", stacklevel=3)
+        if n_chunks > self.n_chunks:
+            warnings.warn(f"RCA draws {n_chunks} chunks, not {self.n_chunks}, to suit the data's width.", stacklevel=3)
+        elif n_chunks < self.n_chunks:  # without the numbers, which would make a footnote for each split
+            warnings.warn("RCA draws fewer chunks than n_chunks: as many as the rows give.", stacklevel=3)
         return n_chunks

@@ -50,6 +50,8 @@ class SMILE(ClassifierMixin, LinearMap):
         The number of full-batch steps, all of which are taken.
     n_components : int, default=None
         Rows of L, which starts as the identity's first rows; None keeps every dimension.
+    init_scale : float, default=1.0
+        Multiplies that start, which is our extension. The larger it is, the more the nearest prototype alone decides.
     prototypes_init : "kmeans" or array of shape (n_classes, n_prototypes, n_components), default="kmeans"
         The first prototypes. An array has the classes in the order of `classes_`.
     update : {"alternating", "simultaneous"}, default="alternating"
@@ -92,6 +94,7 @@ class SMILE(ClassifierMixin, LinearMap):
     learning_rate: Positive = 0.001
     max_iter: Count = 5000
     n_components: Count | None = None
+    init_scale: Positive = 1.0
     prototypes_init: Any = "kmeans"
     update: Literal["alternating", "simultaneous"] = "alternating"
     early_stopping: Literal[True, False] = True
@@ -106,7 +109,7 @@ class SMILE(ClassifierMixin, LinearMap):
             raise ValueError(f"SMILE: record_every must be None or a positive integer, got {record_every!r}.")
         rows, codes = self._check_fit(X, y)
         L, R = self._start(rows, codes)
-        _warn_of_scale(rows, L, R)
+        _warn_of_scale(rows, L / self.init_scale, R / self.init_scale)  # a narrow start may be meant
         every = int(record_every or self.max_iter + 1)
         kept, errors, objectives, maps, prototypes = descend(
             rows,
@@ -151,7 +154,7 @@ class SMILE(ClassifierMixin, LinearMap):
             yield stage
 
     def _start(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        L = np.eye(self._output_size(self.n_components), X.shape[1])
+        L = self.init_scale * np.eye(self._output_size(self.n_components), X.shape[1])
         shape = (len(self.classes_), self.n_prototypes, len(L))
         if isinstance(self.prototypes_init, str):
             self._require("prototypes_init", self.prototypes_init == "kmeans", "'kmeans' or an array")

@@ -80,6 +80,7 @@ class Inputs:
         order = np.random.RandomState(task.seed_for(Purpose.EXPERIMENT)).permutation(len(task.y_train))
         for_pool, for_start = np.split(order, [_pool_size(len(order))])
         starter = SMILE(model.n_prototypes, n_components=model.n_components, random_state=task.seed_for(Purpose.FIT))
+        starter.set_params(init_scale=model.init_scale)
         # Not by `fit`, which refuses rows of one class.
         starter.classes_, codes = np.unique(task.y_train[for_start], return_inverse=True)
         starter.n_features_in_ = task.X_train.shape[1]
