@@ -1,0 +1,27 @@
+# What a user's definition may hold.
+data: {sizes: [60, 25]}
+methods: [steps, inner_in_grid, grids, losing_candidate, sparse_map, tuple_value, steps_in_grid]
+method_definitions:
+  steps:
+    estimator: sklearn.pipeline.Pipeline
+    params:
+      steps:
+        - [reduce, {estimator: sklearn.random_projection.GaussianRandomProjection, params: {n_components: 3}}]
+        - [learn, {estimator: smilebench.learners.GMML}]
+      learn__t: 0.3
+    grid: {reduce__n_components: [2, 4]}
+    neighbors: 3
+  inner_in_grid:
+    estimator: sklearn.ensemble.BaggingClassifier
+    params: {n_estimators: 3}
+    grid:
+      estimator: [{estimator: sklearn.tree.ExtraTreeClassifier}]
+      estimator__max_depth: [1, 4]
+  steps_in_grid:
+    estimator: sklearn.multiclass.OneVsRestClassifier
+    params: {estimator: {estimator: sklearn.pipeline.Pipeline, params: {steps: [[svm, {estimator: sklearn.svm.SVC}]]}}}
+    grid: {estimator__steps: [[[tree, {estimator: sklearn.tree.ExtraTreeClassifier}]]]}
+  grids: {extends: svm, grid: [{kernel: [linear], C: [0.01, 1]}, {kernel: [rbf], gamma: [0.1, 30]}]}
+  losing_candidate: {estimator: sklearn.svm.NuSVC, grid: {nu: [0.1, 0.3, 0.9]}}
+  sparse_map: {estimator: sklearn.ensemble.RandomTreesEmbedding, params: {n_estimators: 5}, neighbors: 3}
+  tuple_value: {estimator: sklearn.preprocessing.MinMaxScaler, params: {feature_range: {tuple: [-1, 2]}}, neighbors: 1}

@@ -1,0 +1,7 @@
+# Every built-in method with its search space.
+data: {sizes: [35, 30, 25], columns: 4}
+protocol: standard
+methods: all
+without: [itml_stock, lmnn_stock, lfda, adapter]  # which have cases of their own
+budget: 3
+metrics: [accuracy, map_at_r]
