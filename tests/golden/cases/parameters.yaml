@@ -1,8 +1,24 @@
 # The learners' parameters that take another way through their code.
 data: {sizes: [45, 35, 30], columns: 4}
-methods: [nca_whitened, nca_lda_start, nca_pca_start, gmml_reduced, itml_covariance, itml_given_prior, itml_random_prior, smile_given_start, smile_simultaneous, rca_more_chunks]
+methods:
+  - r2lml_alone
+  - softmax_whitened
+  - unlearned_reduced
+  - nca_whitened
+  - nca_lda_start
+  - nca_pca_start
+  - gmml_reduced
+  - itml_covariance
+  - itml_given_prior
+  - itml_random_prior
+  - smile_given_start
+  - smile_simultaneous
+  - rca_more_chunks
 metrics: [accuracy, map_at_r]
 method_definitions:
+  r2lml_alone: {estimator: smilebench.learners.R2LML, params: {n_steps: 50}}
+  softmax_whitened: {extends: smile_softmax, params: {init_shrinkage: 0.3, n_prototypes: 2, max_iter: 10}}
+  unlearned_reduced: {extends: unlearned, params: {n_components: 2}}
   nca_whitened: {extends: nca, params: {init_shrinkage: 0.3, max_iter: 5}}
   nca_lda_start: {extends: nca, params: {n_components: 2, max_iter: 5}}
   nca_pca_start: {extends: nca, params: {n_components: 3, max_iter: 5}}
