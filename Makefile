@@ -9,7 +9,7 @@ SNAPSHOT := table1.* controls.* times.* tuning.* scores.csv provenance.json run.
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo table fair multiclass embeddings unseen_classes theory smoke test lint newest oldest benchmark publish check-published hashes schema
+.PHONY: demo table fair multiclass embeddings unseen_classes theory smoke test lint newest oldest benchmark publish check-published hashes golden schema
 
 demo: .venv/installed
 	$(RUN) --preset demo --quiet rules host
@@ -95,6 +95,10 @@ check-published: .venv/installed
 # After any edit to the package. See docs/development.md.
 hashes: .venv/installed
 	$(BIN)/python tools/hashes.py
+
+# Record the golden cases that have no record under the present versions and settings. None is overwritten.
+golden: .venv/installed-dev
+	PYTHONPATH=tests $(BIN)/python -m golden.records
 
 schema: .venv/installed
 	$(BIN)/python tools/schema.py

@@ -11,7 +11,6 @@ from golden.case import HERE, Key, Result, all_cases
 RECORDS = HERE / "records"
 
 
-
 def path_of(case, method, folder=RECORDS):
     return folder / case.name / f"{method}.json"
 

@@ -60,7 +60,9 @@ def test_the_cases_run_every_line_that_can_decide_a_score(run, lines_run):
     for file in sorted(included - omitted):
         text = file.read_text(encoding="utf-8")
         numbers = sorted(_deciding_lines(text).intersection(lines_run.analysis(str(file))[2]))
-        missed += [f"{file.relative_to(PACKAGE)}:{number}: {text.splitlines()[number - 1].strip()}" for number in numbers]
+        missed += [
+            f"{file.relative_to(PACKAGE)}:{number}: {text.splitlines()[number - 1].strip()}" for number in numbers
+        ]
     if missed:
         advice = "Add a case that does or, if they cannot decide a score, excuse them in tests/golden/coverage.toml."
         pytest.fail("\n".join(["No golden case runs these lines:", *missed, advice]), pytrace=False)

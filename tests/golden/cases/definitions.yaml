@@ -1,6 +1,6 @@
 # What a user's definition may hold.
 data: {sizes: [60, 25]}
-methods: [steps, inner_in_grid, grids, losing_candidate, sparse_map, tuple_value, steps_in_grid, weighted]
+methods: [steps, inner_in_grid, grids, losing_candidate, sparse_map, tuple_value, steps_in_grid, weighted, own_steps]
 method_definitions:
   steps:
     estimator: sklearn.pipeline.Pipeline
@@ -22,6 +22,7 @@ method_definitions:
     params: {estimator: {estimator: sklearn.pipeline.Pipeline, params: {steps: [[svm, {estimator: sklearn.svm.SVC}]]}}}
     grid: {estimator__steps: [[[tree, {estimator: sklearn.tree.ExtraTreeClassifier}]]]}
   weighted: {extends: logistic, params: {class_weight: {1: 0.2}}}
+  own_steps: {extends: knn5, preprocessing: [minmax]}
   grids: {extends: svm, grid: [{kernel: [linear], C: [0.01, 1]}, {kernel: [rbf], gamma: [0.1, 30]}]}
   losing_candidate: {estimator: sklearn.svm.NuSVC, grid: {nu: [0.1, 0.3, 0.9]}}
   sparse_map: {estimator: sklearn.ensemble.RandomTreesEmbedding, params: {n_estimators: 5}, neighbors: 3}
