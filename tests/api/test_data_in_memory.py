@@ -60,7 +60,7 @@ def test_data_is_known_by_its_values_and_its_groups():
 
 def test_a_frame_gets_the_warnings_and_refusals_of_a_file():
     frame = pd.DataFrame(X).add_prefix("x")
-    with pytest.warns(UserWarning, match="own: Column 'id' looks like an identifier"):
+    with pytest.warns(UserWarning, match="own: Left out column 'id': it is an identifier"):
         smilebench.evaluate(["knn1"], {"own": (frame.assign(id=range(60)), Y)}, n_splits=1)
     with pytest.raises(smilebench.SetupError, match="Dataset 'own': row 60, column 'x0': '1O' is not a finite"):
         smilebench.evaluate(["knn1"], {"own": (frame.assign(x0=[*X[1:, 0], "1O"]), Y)})

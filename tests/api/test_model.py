@@ -102,7 +102,7 @@ def test_an_embedding_may_come_as_a_column_or_as_a_matrix():
     ("rows", "message"),
     [
         (FRAME.drop(columns="b"), "X lacks the column 'b'"),
-        (X[:, :3], "X has 3 columns, but the dataset has 5"),
+        (X[:, :3], "X has 3 columns, but the dataset has 4"),
         (FRAME.assign(b="high"), "row 1, column 'b': 'high' is not a finite number"),
     ],
 )

@@ -136,7 +136,6 @@ def test_what_cannot_be_run_is_refused(openml, definition, message):
         smilebench.evaluate(["majority"], {"d": definition})
 
 
-@pytest.mark.filterwarnings("ignore:Very small classes")
 def test_label_names_another_column(openml):
     X, y = smilebench.load_dataset({"openml": 42585, "label": "island"})
     assert ("species" in X, y.nunique()) == (True, 3)

@@ -81,13 +81,31 @@ def test_examples_may_be_in_columns(read):
     assert dataset.warnings == ()
 
 
-def test_a_square_matrix_is_read_by_rows_with_a_warning_until_its_layout_is_given(read):
+def test_a_square_matrix_is_refused_until_its_layout_is_given(read):
     arrays = {"X": ROWS[:4], "y": KINDS[:4]}
-    np.testing.assert_array_equal(read(arrays).features, ROWS[:4])
-    assert "--examples-in" in read(arrays).warnings[0]
-    settled = read(arrays, examples_in="columns")
-    np.testing.assert_array_equal(settled.features, ROWS[:4].T)
-    assert "--examples-in" not in " ".join(settled.warnings)
+    with pytest.raises(SetupError, match="--examples-in"):
+        read(arrays)
+    np.testing.assert_array_equal(read(arrays, examples_in="rows").features, ROWS[:4])
+    np.testing.assert_array_equal(read(arrays, examples_in="columns").features, ROWS[:4].T)
+
+
+PAIRS = np.random.default_rng(0).integers(30, size=(50, 3))
+
+
+@pytest.mark.parametrize("pairs", [PAIRS[:, :2], PAIRS + 1.0, PAIRS[:, :2].T])
+def test_pairs_of_row_numbers_are_not_taken_for_features(read, pairs):
+    arrays = {"X": ROWS, "pairs": pairs, "y": np.arange(50) % 2}
+    with pytest.raises(SetupError, match="'pairs' seems to hold pairs or triplets of the row numbers of 'X'"):
+        read(arrays)
+    assert len(read(arrays, features="pairs").features) == 50
+
+
+@pytest.mark.parametrize("shape", [(30, 5, 5), (8, 30)])
+def test_a_matrix_beside_examples_of_another_shape_must_be_named(read, shape):
+    arrays = {"images": np.ones(shape), "boxes": ROWS, "y": KINDS}
+    with pytest.raises(SetupError, match=r"more than one array could be meant.*`features`"):
+        read(arrays)
+    np.testing.assert_array_equal(read(arrays, features="boxes").features, ROWS)
 
 
 @pytest.mark.parametrize("label", ["first", "1"])
@@ -112,10 +130,10 @@ def sides(size, turn=np.asarray):
 
 @pytest.mark.parametrize("turn", [np.asarray, np.transpose])
 @pytest.mark.parametrize("size", [20, 26])  # 26 leaves a square test matrix
-def test_the_files_own_test_rows_are_a_given_split_or_are_warned_of(read, size, turn):
+def test_the_files_own_test_rows_are_a_given_split_or_are_said_to_be_unused(read, size, turn):
     alone, both = read(sides(size, turn)), read(sides(size, turn), test_label="yTe")
     assert alone.features.shape == (size, 4)
-    assert "not used: 'xTe'. To test on one, set `test_label` (--test-label)" in alone.warnings[0]
+    assert "not used: 'xTe'. To test on one, set `test_label` (--test-label)" in alone.decisions[0]
     assert (both.features.tolist(), both.labels.tolist()) == (ROWS.tolist(), KINDS.tolist())
     assert both.is_test.tolist() == [row >= size for row in range(30)]
 

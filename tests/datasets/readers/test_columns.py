@@ -28,8 +28,8 @@ def read(tmp_path):
     return read
 
 
-def warned(dataset, words):
-    return any(words in warning for warning in dataset.warnings)
+def said(dataset, words):
+    return not dataset.warnings and any(words in decision for decision in dataset.decisions)
 
 
 @pytest.mark.parametrize(
@@ -93,23 +93,29 @@ def test_an_ambiguous_mark_is_settled_by_the_option_or_by_other_columns(read, ma
 
 
 @pytest.mark.parametrize(("delimiter", "field"), [(",", "1.234"), (";", "1,234")])
-def test_the_separators_usual_mark_is_assumed_with_a_warning(read, delimiter, field):
+def test_the_separators_usual_mark_is_assumed_and_that_is_said(read, delimiter, field):
     dataset = read({"x": [field, "7"]}, delimiter)
     assert dataset.features[0, 0] == 1.234
-    assert warned(dataset, "`decimal`")
+    assert said(dataset, "`decimal`")
+
+
+@pytest.mark.parametrize(("delimiter", "field"), [("\t", "12.500"), (";", "12,500")])
+def test_three_padded_decimals_beside_whole_numbers_are_refused(read, delimiter, field):
+    with pytest.raises(SetupError, match=r"is ambiguous.*`decimal`"):
+        read({"x": [field, "850"]}, delimiter)
 
 
 def test_na_among_words_is_a_category_until_listed_as_missing(read):
     column = {"region": ["NA", "EU", "None"]}
     assert read(column).features[:, 0].tolist() == [1, 0, 2]
-    assert warned(read(column), "`missing`")
+    assert said(read(column), "`missing`")
     np.testing.assert_array_equal(read(column, missing=["NA"]).features[:, 0], [NAN, 0, 1])
 
 
 def test_na_among_words_is_missing_where_numeric_columns_use_it(read):
     columns = {"region": ["NA", "EU"], "x": ["1", "NA"]}
     assert np.isnan(read(columns).features[0, 0])
-    assert warned(read(columns), "`categorical`")
+    assert said(read(columns), "`categorical`")
     assert read(columns, categorical=["region"]).features[0, 0] == 1
 
 
@@ -117,10 +123,10 @@ def test_na_among_words_is_missing_where_numeric_columns_use_it(read):
     "date",
     ["2024-01-05", "05/01/2024", "5.1.24 13:00", "Jan 5, 2024", "5-Jan-24", "9:30", "81:00:00", "3 days 09:00:00"],
 )
-def test_dates_are_left_out_with_a_warning(read, date):
+def test_dates_are_left_out_and_that_is_said(read, date):
     dataset = read({"when": [date, date], "x": [1, 2]})
     assert dataset.features.tolist() == [[1], [2]]
-    assert warned(dataset, "'when': it holds dates")
+    assert said(dataset, "'when': it holds dates")
 
 
 def test_an_empty_column_is_left_out(read):
@@ -131,7 +137,7 @@ def test_an_empty_column_is_left_out(read):
 
 def test_an_unnamed_column_is_used_and_can_be_dropped(read):
     columns = {"": [5.5, 2], "x": [1, 2]}
-    assert warned(read(columns), "'column 2' has no name")
+    assert said(read(columns), "`drop` knows them as: 'column 2'")
     assert read(columns, drop=["column 2"]).features.tolist() == [[1], [2]]
 
 
@@ -148,13 +154,6 @@ def test_none_and_a_dash_are_real_labels(read):
     assert read({"kind": ["None", "Mild", "-", "+"]}).classes == ("+", "-", "Mild", "None")
 
 
-@pytest.mark.parametrize("word", ["None", "NA", "-"])
-def test_a_word_among_numeric_labels_is_named_and_may_be_a_class(read, word):
-    column = {"kind": ["1", "2"] * 10 + [word]}
-    assert warned(read(column), f"{word!r} is read as no label. If it is a class, list the column in `categorical`")
-    assert set(read(column, categorical=["kind"]).classes) == {"1", "2", word}
-
-
 def test_the_dataset_keeps_the_names_of_columns_and_categories(read):
     dataset = read({"soil": ["sand", "clay"], "x": [1, 2], "light": ["sun", "shade"]})
     assert dataset.columns == ("soil", "x", "light")
@@ -169,31 +168,54 @@ def test_one_class_is_refused(read):
 @pytest.mark.parametrize(
     ("columns", "words"),
     [
-        ({"x": range(30)}, "'x' looks like an identifier"),
-        ({"x": [f"P{row}" for row in range(30)]}, "'x' looks like an identifier"),
-        ({"patientId": [row**3 % 1009 for row in range(30)]}, "looks like an identifier"),
-        ({"x": np.random.default_rng(0).permutation(100)[:60]}, "'x' looks like an identifier"),
-        ({"kind": [-1, 0, 1, 2] * 10}, "--missing=-1"),
-        ({"kind": [row / 7 for row in range(30)]}, "looks continuous"),
-        (
-            {"kind": ["Yes", "yes", "no"]},
-            "differ only in case or closing punctuation, and they are kept apart: 'Yes' and 'yes'",
-        ),
-        ({"x": ["sun", "sun."]}, "closing punctuation"),
-        ({"kind": ["a"] * 20 + ["b"]}, "Very small classes"),
-        ({"kind": ["0", "1", "0", "O"]}, "line 5, column 'kind': 'O'"),
-        ({"kind": ["a", "b", "", ""]}, "50% of the rows have no label"),
-        ({"x": [f"{row}kg" for row in range(30)]}, "with text attached"),
+        ({"kind": [-1, 0, 1] * 10}, "The label -1 is a class"),
+        ({"kind": list(range(18, 48)) * 2}, "Each of the 30 numbers in 'kind' is a class"),
+        ({"kind": ["a", "b", "", ""]}, "Left out 2 rows without a label"),
+        ({"x": ["sun", "rain", "fog", "7"]}, "read as text, also in line 5"),
         ({"x": [1, 2], "x ": [3, 4]}, "share a name"),
         ({"x": ["1.5", "2"], "y": ["1,5", "2"]}, "decimal points and others decimal commas"),
     ],
 )
-def test_a_doubtful_table_is_read_with_a_warning(read, columns, words):
-    assert warned(read(columns), words)
+def test_a_clear_reading_is_taken_and_said(read, columns, words):
+    assert said(read(columns), words)
 
 
-def test_measurements_without_repeats_are_not_called_identifiers(read):
-    assert read({"x": [row**3 % 1009 for row in range(30)], "y": np.arange(30) / 7}).warnings == ()
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"kind": [-1, 0, 1, 2] * 10}, "--missing=-1"),
+        ({"kind": [row / 7 for row in range(30)]}, "looks continuous"),
+        ({"kind": ["0", "1"] * 10 + ["O"]}, "line 22, column 'kind': 'O' stands among labels that are numbers"),
+        ({"kind": ["oak", "elm"] * 10 + ["3"]}, "'3' stands among labels that are words"),
+        ({"kind": ["1", "2", "None"] * 5}, "'None' may be a class, or a missing label.*`missing`"),
+        ({"x": [f"{row % 12}kg" for row in range(30)]}, "'0kg' is a number with text attached"),
+    ],
+)
+def test_a_doubtful_column_is_refused_until_it_is_categorical(read, columns, message):
+    with pytest.raises(SetupError, match=f"{message}.*`categorical`"):
+        read(columns)
+    ((name, values),) = columns.items()
+    dataset = read(columns, categorical=[name])
+    assert set(dataset.classes if name == "kind" else dataset.categories[0]) == {
+        str(value).removesuffix(".0") for value in values
+    }
+
+
+@pytest.mark.parametrize("word", ["NA", "n/a", "null"])
+@pytest.mark.parametrize("number", ["1.5", "NA"])
+def test_na_among_labels_needs_one_of_two_options(read, word, number):
+    columns = {"kind": [word, "EU", "AS"] * 4, "x": [number, *"12345612345"]}
+    with pytest.raises(SetupError, match=f"line 2, column 'kind': '{word}' may be a class.*`missing`.*`categorical`"):
+        read(columns)
+    assert read(columns, categorical=["kind"]).summary().classes == {word: 4, "EU": 4, "AS": 4}
+    assert read(columns, missing=[word]).summary().classes == {"EU": 4, "AS": 4}
+
+
+@pytest.mark.parametrize("labels", [["oak", "elm", "nan"], ["1", "2", "NA"], ["1", "2", "-"]])
+def test_what_is_never_a_class_is_no_label(read, labels):
+    dataset = read({"kind": labels})
+    assert set(dataset.classes) == set(labels[:2])
+    assert said(dataset, "Left out 1 row without a label: line 4")
 
 
 @pytest.mark.parametrize(

@@ -107,12 +107,12 @@ def test_an_escaped_carriage_return_is_white_space(path):
     assert (dataset.classes, dataset.columns) == (("a", "b"), ("x_x0041_",))
 
 
-def test_durations_are_left_out_with_a_warning(path):
+def test_durations_are_left_out(path):
     rows = [[*row, datetime.timedelta(hours=hours)] for row, hours in zip(TABLE[1:], (30, 81), strict=True)]
     workbook(data=[["x", "kind", "wait"], *rows]).save(path)
     dataset = read_user_file(path, "kind")
     assert dataset.columns == ("x",)
-    assert any("'wait': it holds dates, times or durations" in warning for warning in dataset.warnings)
+    assert any("'wait': it holds dates, times or durations" in text for text in dataset.decisions)
 
 
 def test_a_sheet_may_have_no_header(path):

@@ -45,7 +45,7 @@ def write(path, names, rows):
 
 
 @QUICK
-@given(st.lists(st.tuples(NUMBERS, NUMBERS, st.integers(-1, 12)), max_size=8))
+@given(st.lists(st.tuples(NUMBERS, NUMBERS, st.integers(0, 12)), max_size=8))
 def test_numbers_survive_every_format(tmp_path_factory, rows):
     rows = [(1.0, 2.0, 0), (3.0, 4.0, 1), *rows]
     table = np.array(rows)
@@ -106,8 +106,8 @@ def test_arff_keeps_fractions_declared_categories_and_sparse_rows(tmp_path):
 def test_arff_rows_may_be_written_in_any_of_wekas_ways(tmp_path, rows):
     dataset = read(tmp_path, "t.arff", ARFF.replace("{b,a}", "{b,a} % two kinds") + "@data\n" + rows)
     assert (dataset.features.tolist(), dataset.labels.tolist()) == ([[1.234, 1], [2, 0]], [0, 1])
-    assert not any("decimal" in warning for warning in dataset.warnings)
-    assert any("weights are ignored" in warning for warning in dataset.warnings) == ("{5}" in rows)
+    assert not any("decimal" in text for text in dataset.decisions)
+    assert any("weights its rows" in warning for warning in dataset.warnings) == ("{5}" in rows)
 
 
 @pytest.mark.parametrize("values", [["001", "010", "1", "10"], ["1.1", "1.10"], ["#N/A", "?", "NA", "it's"]])

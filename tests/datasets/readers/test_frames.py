@@ -62,7 +62,7 @@ def outcome(read, *arguments, **options):
         data = read(*arguments, **options)
     except SetupError as error:
         return wording(str(error).removeprefix(f"{arguments[0]}: "))
-    warnings = [wording(text) for text in data.warnings if "Row numbers count" not in text]
+    warnings = [wording(text) for text in (*data.decisions, *data.warnings) if "row numbers count" not in text]
     categories = repr(data.categories).casefold()
     return repr(data.features.tolist()), data.labels.tolist(), data.class_values, data.columns, categories, warnings
 
@@ -128,7 +128,10 @@ def test_a_categorical_column_stays_so(tmp_path, fields, categories):
 def test_nan_among_text_labels_is_no_label():
     dataset = read_arrays(X, ["fir", "oak"] * 14 + [float("nan"), "fir"])
     assert (dataset.classes, len(dataset.labels)) == (("fir", "oak"), 29)
-    assert "Left out 1 row without a label. Row numbers count the other rows." in dataset.warnings
+    assert dataset.decisions == (
+        "Left out 1 row without a label: row 29.",
+        "The run's row numbers count the labelled rows.",
+    )
 
 
 @pytest.mark.parametrize("values", [(2, 10), (0.0, 1.0), (False, True), ("2", "10"), (1, "b")])
@@ -152,7 +155,7 @@ def test_coded_columns_are_named_as_the_training_rows_code_them():
 @pytest.mark.parametrize(
     ("features", "labels", "options", "message"),
     [
-        (pd.DataFrame({"id": [f"r{row}" for row in range(40_000)]}), [0, 1] * 20_000, {}, "40,000 categories"),
+        (pd.DataFrame({"id": [f"r{row}" for row in range(4000)]}), [0, 1] * 2000, {"keep": ["id"]}, "4,000 categories"),
         (sparse.eye_array(50_000), [0, 1] * 25_000, {}, "columns besides the label exceed"),
         (sparse.eye_array(50_000, 6000), [0, 1] * 25_000, {}, "300,000,000 or more values.* 250,000,000"),
         (X[:, 0], Y, {}, r"has the shape \(30,\)"),
@@ -180,7 +183,7 @@ def test_an_array_is_copied_once():
 def test_a_named_index_is_no_feature_but_may_be_the_group(tmp_path):
     pd.DataFrame({"x": X[:, 0], "y": Y}, index=pd.Index(Y * 7, name="specimen")).to_parquet(tmp_path / "t.parquet")
     dataset = read_user_file(tmp_path / "t.parquet", "y")
-    assert (dataset.columns, dataset.warnings[0]) == (
+    assert (dataset.columns, dataset.decisions[0]) == (
         ("x",),
         "Left out column 'specimen': it is the index of a pandas frame.",
     )
@@ -192,7 +195,8 @@ def test_parquet_columns_of_one_name_are_both_read(tmp_path):
     assert read_user_file(tmp_path / "t.parquet", "y").features.tolist() == X[:, :2].tolist()
 
 
-def test_hugging_faces_unlabelled_rows_are_warned_of_and_can_be_left_out(tmp_path):
+def test_hugging_faces_unlabelled_rows_are_refused_until_they_are_left_out(tmp_path):
     parquet.write_table(pa.table({"x": X[:, 0], "y": [-1] * 3 + list(Y[3:])}), tmp_path / "t.parquet")
-    assert "--missing=-1" in " ".join(read_user_file(tmp_path / "t.parquet", "y").warnings)
+    with pytest.raises(SetupError, match="--missing=-1"):
+        read_user_file(tmp_path / "t.parquet", "y")
     assert read_user_file(tmp_path / "t.parquet", "y", missing=["-1"]).class_values == (0, 1, 2)

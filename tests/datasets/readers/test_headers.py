@@ -59,10 +59,10 @@ def test_the_user_may_insist_on_a_header(read):
 @pytest.mark.parametrize(
     ("header", "doubted"), [("400,450,500,kind", True), ("0,1,2,kind", False), ("a,b,c,spam", False)]
 )
-def test_a_header_that_might_be_data_is_used_with_a_warning(read, header, doubted):
+def test_a_header_that_might_be_data_is_used_and_that_is_said(read, header, doubted):
     dataset = read(f"{header}\n1,5,3,spam\n4,2,6,ham\n", header.rpartition(",")[2])
     assert len(dataset.labels) == 2
-    assert any("--no-header" in warning for warning in dataset.warnings) == doubted
+    assert any("--no-header" in text for text in dataset.decisions) == doubted
 
 
 def test_a_header_may_lack_the_name_of_the_label(read):

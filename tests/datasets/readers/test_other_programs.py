@@ -171,9 +171,10 @@ def test_oranges_types_and_flags_hold(read, tmp_path, header, label):
         assert (dataset.columns, dataset.text_columns, dataset.classes) == (("size", "soil"), (1,), ("elm", "oak"))
 
 
-@pytest.mark.parametrize("flags", ["\t\tclass", "\t\t", ""])
-def test_oranges_rows_are_no_data_in_a_table_of_words(read, flags):
-    dataset = read("t.tab", f"soil\tlight\tkind\nd\td\td\n{flags}\nclay\tsun\toak\nsand\tsun\telm\n", "kind")
+@pytest.mark.parametrize("flags", ["\t\tclass", "\n\t\tclass", "\t\t", ""])
+@pytest.mark.parametrize("title", ["", "Trees\n\n"])
+def test_oranges_rows_are_no_data_in_a_table_of_words(read, flags, title):
+    dataset = read("t.tab", f"{title}soil\tlight\tkind\nd\td\td\n{flags}\nclay\tsun\toak\nsand\tsun\telm\n", "kind")
     assert (dataset.classes, dataset.categories) == (("elm", "oak"), (("clay", "sand"), ("sun",)))
 
 

@@ -31,7 +31,7 @@ def test_a_test_file_is_matched_by_name_and_coded_with_the_training_file(read):
     dataset = read(TRAIN, "Held out\nKIND;soil;note;X;\nc;loam;wet;1.234;\na;sand;dry;4;\n", drop=["note"])
     assert dataset.features.tolist() == [[1.5, 2], [2.5, 0], [1.234, 1], [4, 2]]
     assert (dataset.labels.tolist(), dataset.is_test.tolist()) == ([0, 1, 2, 0], [False, False, True, True])
-    assert any("only in the test rows" in warning and "'c'" in warning for warning in dataset.warnings)
+    assert any("only in the test rows" in text and "'c'" in text for text in dataset.notes)
 
 
 def test_columns_that_differ_only_in_case_are_not_swapped(read):

@@ -69,7 +69,7 @@ def test_the_encoding_is_found(path, encoding):
     assert read_user_file(path, "soil").classes == ("argilé", "sand")
 
 
-@pytest.mark.parametrize("text", ["x,kind\n1,a\n2,b\n", "shade,kind\n" + "red,flint\ngrey,chalk\n" * 12])
+@pytest.mark.parametrize("text", ["x,kind\n1,a\n2,b\n", "shade,kind\n" + "red,flint\ngrey,chalk\nred,chalk\n" * 8])
 def test_plain_ascii_is_called_so(path, text):
     path.write_text(text)
     assert read_user_file(path, "kind").notes[0] == "Read mine.csv as CSV in ascii."
@@ -93,7 +93,7 @@ def test_decode_takes_no_bytes_and_names_the_option_for_bad_ones(path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_far_down_a_large_file_decides_its_encoding(path, encoding):
-    path.write_bytes(("x,kind\n" + ("1," + "a" * 300 + "\n") * 10_000 + "2,é\n").encode(encoding))
+    path.write_bytes(("x,kind\n" + ("1," + "a" * 300 + "\n") * 10_000 + "1,é\n").encode(encoding))
     assert read_user_file(path, "kind").classes == ("a" * 300, "é")
 
 
@@ -122,9 +122,11 @@ def test_a_last_field_between_spaces_may_be_empty(path):
     np.testing.assert_array_equal(read_user_file(path, "kind").features, [[np.nan], [1.5]])
 
 
-def test_an_option_of_another_format_is_warned_of(path):
+def test_an_option_of_another_format_is_refused_if_it_would_choose_data(path):
     path.write_bytes(CLEAN.encode())
-    assert "`features` (--features) is unused in this format." in read_user_file(path, "kind", features="x").warnings
+    assert "`sheet` (--sheet) is unused in this format." in read_user_file(path, "kind", sheet="x").decisions
+    with pytest.raises(SetupError, match=r"`features` .--features. is for .npz and .mat files.*`drop`"):
+        read_user_file(path, "kind", features="size")
 
 
 def test_a_quoted_field_may_span_lines(path):
@@ -208,7 +210,7 @@ def test_a_missing_file_and_a_folder_are_refused(path):
 
 def test_notes_say_what_was_read_and_name_no_folder(path):
     path.write_bytes(("Survey\n" + SAVED["semicolons and decimal commas"] + "7;sand;\n").encode("cp1252"))
-    notes = " ".join(read_user_file(path, "kind").notes)
+    notes = " ".join(read_user_file(path, "kind").summary().notes)
     for fact in [
         "Read mine.csv as CSV in Windows-1252",
         "semicolon",
@@ -226,5 +228,5 @@ def test_notes_say_what_was_read_and_name_no_folder(path):
 
 
 def test_the_example_reads_without_a_warning():
-    dataset = read_user_file(Path(__file__).parents[3] / "examples/plants.csv", "species", drop=["id"])
+    dataset = read_user_file(Path(__file__).parents[3] / "examples/plants.csv", "species")
     assert (dataset.features.shape, len(dataset.classes), dataset.warnings) == ((120, 7), 3, ())

@@ -28,7 +28,7 @@ def load_dataset(dataset: str | Mapping[str, Any]) -> tuple[pd.DataFrame, pd.Ser
     name, definitions = (dataset, {}) if isinstance(dataset, str) else ("dataset", {"dataset": written(dataset)})
     config = make_config([{"dataset_definitions": definitions}])
     data = read_source(resolve_source(name, config), config.mirror)
-    for text in data.warnings:
+    for text in (*data.decisions, *data.warnings):
         warnings.warn(text, stacklevel=2)
     X = pd.DataFrame(data.features)
     for index, kind in enumerate(data.column_types):

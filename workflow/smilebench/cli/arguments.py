@@ -7,7 +7,7 @@ from smilebench import __version__
 from smilebench.config.layers import preset_names
 
 TEXT_OPTIONS = {
-    "label": ("COLUMN", "the column of classes; LIBSVM files need none"),
+    "label": ("COLUMN", "the column of classes; ARFF, LIBSVM and Orange files need none"),
     "features": ("NAME", "in an .npz or .mat file, the matrix of rows"),
     "examples_in": ("AXIS", "rows or columns: where that matrix has its examples, if its shape does not say"),
     "group": ("COLUMN", "keep the rows that share a value, such as a subject's, on one side"),
@@ -23,7 +23,8 @@ TEXT_OPTIONS = {
 }
 LIST_OPTIONS = {
     "drop": "columns to leave out",
-    "categorical": "columns of numbers that are really categories",
+    "keep": "columns that are features, although they look like an identifier or the label",
+    "categorical": "columns whose values are categories, each as it is spelt",
     "missing": "more spellings of a missing value",
 }
 

@@ -15,7 +15,7 @@ from smilebench.datasets.fingerprint import fingerprint
 from smilebench.store import migrate
 
 _ARRAYS = ("features", "labels", "groups", "is_test")
-_DETAILS = ("classes", "text_columns", "notes", "warnings", "label_values", "source_columns")
+_DETAILS = ("classes", "text_columns", "notes", "decisions", "warnings", "label_values", "table_columns")
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,11 @@ class Dataset:
     labels: np.ndarray  # (rows,) indices into `classes`
     classes: tuple[str, ...]  # their names
     text_columns: tuple[int, ...] = ()  # one-hot coded per split, from the training rows
-    notes: tuple[str, ...] = ()  # what the reader found and did
-    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # what the reader found
+    decisions: tuple[str, ...] = ()  # what it chose, and the user may not expect; `evaluate` says these too
+    warnings: tuple[str, ...] = ()  # what cannot be known, and so is shown beside the scores
     label_values: tuple[Any, ...] = ()  # the classes in the type that the user has them in, if that is known
-    source_columns: tuple[str, ...] = ()  # the names in the user's table, with those that are no features
+    table_columns: tuple[str, ...] = ()  # the names in the user's table, with those that are no features
     types: tuple[ColumnType, ...] = ()  # one for each feature; none in a built-in dataset
     groups: np.ndarray | None = None  # (rows,) codes; one group's rows stay on one side of every split and fold
     is_test: np.ndarray | None = None  # (rows,) booleans, where the split is given
@@ -86,7 +87,7 @@ class Dataset:
         counts = np.bincount(self.labels, minlength=len(self.classes)).tolist()
         sizes = dict(zip(map(str, self.classes), counts, strict=True))
         n_rows, n_columns = self.features.shape
-        remarks = list(self.notes), list(self.warnings)
+        remarks = [*self.notes, *self.decisions], list(self.warnings)
         has_text, rows_hash = bool(self.text_columns), fingerprint(self.features, self.labels, self.text_columns)
         return Summary(n_rows, n_columns, sizes, *remarks, list(self.class_values), has_text, self.is_wide, rows_hash)
 

@@ -57,7 +57,7 @@ def _read_and_split(plan: Plan, name: str, in_memory: Mapping[str, Dataset]) -> 
     for note in splits.notes:
         say(f"{source.name}: {note}")
     dataset = in_memory.get(source.name) or Dataset.load(file)
-    return [f"{source.name}: {text}" for text in (*dataset.warnings, *splits.warnings)]
+    return [f"{source.name}: {text}" for text in (*dataset.decisions, *dataset.warnings, *splits.warnings)]
 
 
 def _fit_batches(plan: Plan, cores: int) -> None:

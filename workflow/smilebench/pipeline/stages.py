@@ -51,7 +51,8 @@ def announce(plan: Plan, name: str, made: "Dataset | Splits") -> None:
         for warning in made.warnings:
             say(f"Warning on {source.name}: {warning}")
     elif source.kind in ("file", "openml"):
-        say("\n".join([f"Dataset {source.name}:", *made.notes, *(f"Warning: {text}" for text in made.warnings)]))
+        warnings = [f"Warning: {text}" for text in made.warnings]
+        say("\n".join([f"Dataset {source.name}:", *made.notes, *made.decisions, *warnings]))
 
 
 def fit_batch(plan: Plan, batch: Batch, log: Path, program: Sequence[str] = (), in_this_process: bool = False) -> None:

@@ -47,6 +47,8 @@ def has_records(version: int) -> bool:
 
 def dataset_details(old: Any, width: int, missing: Sequence[str]) -> Fields:
     """Of a parsed dataset. Format 1 has a list of details, and format 2 the names and categories of its columns."""
+    if isinstance(old, dict):
+        old = {"table_columns" if name == "source_columns" else name: value for name, value in old.items()}
     if "types" in old:
         return old
     fields = dict(zip(_DETAILS_OF_FORMAT_1, old, strict=False)) if isinstance(old, list) else dict(old)

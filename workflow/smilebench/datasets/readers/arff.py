@@ -7,6 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from smilebench._errors import SetupError, about
+from smilebench.datasets.readers.numbers import parse_number
 from smilebench.datasets.readers.reading import Reading, check_shape, quoted
 from smilebench.datasets.readers.table import Column, RawTable, matches, text_of
 
@@ -27,14 +28,15 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
     allowed: dict[int, list[str]] = {}  # the values that each nominal attribute declares
     roles: dict[str, list[str]] = {}  # KEEL's inputs and outputs
     rows: dict[int, list[str]] = {}
-    in_data = weighted = False
+    weights: dict[int, str] = {}
+    in_data = False
     for number, line in lines:
         tokens = list(takewhile(lambda token: not token.startswith("%"), _TOKEN.findall(line)))
         keyword = tokens[0].casefold() if tokens else ""
         with about(f"line {number} is not valid ARFF", ValueError):
             if tokens and in_data:
                 if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-                    tokens, weighted = tokens[:-3], True
+                    tokens, weights[number] = tokens[:-3], tokens[-2]
                 rows[number] = _instance(tokens, len(columns), allowed)
             elif keyword == "@attribute" and len(tokens) > 2:
                 columns.append(_attribute(text_of(_unquoted(tokens[1])), tokens[2]))
@@ -49,8 +51,8 @@ def read_arff(lines: Iterator[tuple[int, str]], reading: Reading) -> RawTable:
 
     if not columns or not in_data:
         raise SetupError("it is not valid ARFF: it needs @attribute lines, then @data.")
-    if weighted:
-        reading.warnings.append("The rows' weights are ignored.")
+    if len({parse_number(weights.get(number, "1")).with_point for number in rows}) > 1:
+        reading.warnings.append("The file weights its rows, but in these scores each counts once.")
     if not reading.label:
         roles.setdefault("@output", [columns[-1].name])  # as in Weka
     used = roles.get("@input", []) + roles.get("@output", [])

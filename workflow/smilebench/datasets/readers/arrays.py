@@ -26,7 +26,7 @@ def read_npz(path: Path, reading: Reading) -> RawTable:
                 fault = f"array {name!r} is unread ({error}). Nothing is unpickled: save it with .astype(str or float)"
                 if folded(name) in map(folded, [*reading.category_columns(), reading.features or ""]):
                     raise SetupError(f"{fault}.") from error
-                reading.warnings.append(f"Left out: {fault}.")
+                reading.decisions.append(f"Left out: {fault}.")
     return _Arrays(arrays, reading).table()
 
 
@@ -47,6 +47,19 @@ def read_mat(path: Path, reading: Reading) -> RawTable:
 
 def _by_rows(array: np.ndarray, layout: str) -> np.ndarray:
     return np.atleast_2d(array if layout == "columns" else array.T).T
+
+
+def _may_lie_either_way(matrix: np.ndarray, has_labels: bool) -> bool:
+    if not has_labels:
+        return len(matrix) <= matrix.shape[1]
+    return len(matrix) == matrix.shape[1] and not np.array_equal(matrix, matrix.T)
+
+
+def _are_row_numbers(matrix: np.ndarray, n_rows: int) -> bool:
+    """Whether a matrix may be pairs, triplets or quadruplets among so many rows, counted from 0 or from 1."""
+    if matrix.shape[1] > 4 or matrix.dtype.kind not in "iuf":
+        return False
+    return bool((matrix == np.round(matrix)).all() and matrix.min() >= 0 and n_rows / 2 <= matrix.max() <= n_rows)
 
 
 class _Arrays:
@@ -71,7 +84,7 @@ class _Arrays:
             matrix = np.concatenate([matrix, self._matrix("test_features", test_rows, matrix.shape[1])])
         if others := [quoted(name) for name in self.unused if matrix.shape[1] in self.arrays[name].shape]:
             advice = f" To test on one, set {flag('test_label')} or {flag('test_features')}."
-            reading.warnings.append(f"Some matrices are not used: {listed(others)}.{'' if reading.splits else advice}")
+            reading.decisions.append(f"Some matrices are not used: {listed(others)}.{'' if reading.splits else advice}")
         for option, name in {"group": reading.group, "split_column": reading.split_column}.items():
             if name and not name.isdecimal():  # a number is a column of the matrix
                 vectors.update([self._vector(option, len(matrix))])
@@ -103,15 +116,30 @@ class _Arrays:
         if len(fitting) != 1:
             raise self._refusal(option, f"a matrix of real numbers with examples in its {' or '.join(self.layouts)}")
         name, matrix = fitting[0], views[fitting[0]]
-        doubt = f"{quoted(name)} may have its examples in rows or in columns. Say which with {flag('examples_in')}."
-        if len(self.layouts) > 1 and rows is None and len(matrix) <= matrix.shape[1]:
-            raise SetupError(doubt)
-        if len(self.layouts) > 1 and len(matrix) == matrix.shape[1]:
-            self.reading.warnings.append(f"The matrix is read by rows, but {doubt}")
+        if len(self.layouts) > 1 and _may_lie_either_way(matrix, has_labels=rows is not None):
+            doubt = f"{quoted(name)} may have its examples in rows or in columns"
+            raise SetupError(f"{doubt}. Say which with {flag('examples_in')}.")
+        if option == "features" and not self.reading.features:
+            self._refuse_rivals(name, matrix)
         how = ", with the examples in its columns" if layout == "columns" else ""
         self.reading.notes.append(f"The {option.replace('_', ' ')} are the array {quoted(name)}{how}.")
         self.layouts, self.unused = [layout], [other for other in self.unused if other != name]
         return matrix
+
+    def _refuse_rivals(self, name: str, matrix: np.ndarray) -> None:
+        """The one matrix that fits the labels may only point to the examples, or stand beside them."""
+        advice = f"If {quoted(name)} does hold the features, name it in {flag('features')}."
+        for other, array in self.arrays.items():
+            if other == name or array.ndim < 2:
+                continue
+            if _are_row_numbers(matrix, len(array)):
+                fault = f"{quoted(name)} seems to hold pairs or triplets of the row numbers of {quoted(other)}"
+                raise SetupError(f"{fault}. Those are not taken: give each row its class. {advice}")
+            is_turned = array.ndim == 2 and len(self.layouts) > 1 and array.shape[1] == len(matrix)
+            is_test_side = self.reading.splits and matrix.shape[1] in array.shape
+            if (is_turned and not is_test_side) or (array.ndim > 2 and len(matrix) in array.shape):
+                fault = f"more than one array could be meant: {name} {self.arrays[name].shape} or {other} {array.shape}"
+                raise SetupError(f"{fault}. Name a matrix in {flag('features')}; flatten any other array first.")
 
     def _named(self, option: str) -> list[str]:
         names = list(self.arrays)

@@ -132,9 +132,17 @@ class Habits:
         if len(self.marks) == 1:
             return self.marks[0]
         usual = None if self.marks else fields.table.usual_decimal
-        if usual and all(usual in str(fields.values[index]) for index in np.flatnonzero(doubtful)):
+        if usual and _are_decimals(fields, doubtful, usual):
             advice = f"If {usual!r} sets off thousands, set `decimal` to the other mark."
-            self.reading.warnings.append(f"In {fields.first(doubtful)} is read as a decimal. {advice}")
+            self.reading.decisions.append(f"In {fields.first(doubtful)} is read as a decimal. {advice}")
             return usual
         advice = "Its mark may set off decimals or thousands: set `decimal` to '.' or ','."
         raise SetupError(f"{fields.first(doubtful)} is ambiguous. {advice}")
+
+
+def _are_decimals(fields: Fields, doubtful: np.ndarray, mark: str) -> bool:
+    """Who writes 12.500 for twelve and a half would write 850.000 and not 850, so those two are thousands apart."""
+    texts = [str(fields.values[index]) for index in np.flatnonzero(doubtful)]
+    has_whole_numbers = (fields.numbers & ~doubtful & (fields.readings[:, 0] != 0)).any()
+    is_padded = any(text.endswith("0") for text in texts)
+    return all(mark in text for text in texts) and not (has_whole_numbers and is_padded)

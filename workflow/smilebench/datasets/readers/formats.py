@@ -15,7 +15,7 @@ from smilebench._errors import SetupError, suggest
 from smilebench.datasets.readers import arff, arrays, delimited, excel, frames, texts
 from smilebench.datasets.readers.archives import by_start, unpacked
 from smilebench.datasets.readers.encoding import encoding_of, numbered_lines
-from smilebench.datasets.readers.reading import Reading, check_limit, flag
+from smilebench.datasets.readers.reading import DROP, Reading, check_limit, flag
 from smilebench.datasets.readers.table import RawTable
 from smilebench.datasets.readers.vectors import spread_vectors
 
@@ -78,14 +78,15 @@ _TYPICAL_LINES = {
 }
 
 # The options that only some formats use
+_ARRAYS = ["npz", "mat"]
 _USED_BY = {
     "sheet": ["excel"],
     "separator": ["csv", "tsv"],
     "encoding": list(_TEXT),
-    "features": ["npz", "mat"],
-    "examples_in": ["npz", "mat"],
-    "test_label": ["npz", "mat"],
-    "test_features": ["npz", "mat"],
+    "features": _ARRAYS,
+    "examples_in": _ARRAYS,
+    "test_label": _ARRAYS,
+    "test_features": _ARRAYS,
 }
 
 
@@ -144,4 +145,8 @@ def _note(note: str, kind: str, reading: Reading) -> None:
     reading.notes.append(note)
     for option, kinds in _USED_BY.items():
         if getattr(reading, option) and kind not in kinds:
-            reading.warnings.append(f"{flag(option)} is unused in this format.")
+            if kinds is _ARRAYS:  # to go on would score other columns or rows than were asked for
+                raise SetupError(
+                    f"{flag(option)} is for .npz and .mat files. In a table, use {DROP} or {flag('test')}."
+                )
+            reading.decisions.append(f"{flag(option)} is unused in this format.")

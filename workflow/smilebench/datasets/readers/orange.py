@@ -33,15 +33,22 @@ class Declaration(NamedTuple):
 
 
 def declarations(rows: Sequence[Row]) -> tuple[list[Declaration], int]:
-    """What a table's first rows declare, and how many lines that takes. Nothing, unless they are Orange's."""
-    if len(rows) > 2 and (declared := _of_three_rows(rows)):
-        return declared, 3
-    return _of_one_row(rows[0]), 1
+    """What the rows from a table's names on declare, and the last line that does. Nothing, unless they are Orange's."""
+    names, blank = rows[0], Row(0, [])
+    if len(rows) > 2:
+        second, third = rows[1:3]
+        readings = [(second, third)]  # blank rows are not among `rows`, and show as gaps
+        readings += [(second, blank)] if third.line > second.line + 1 else []
+        readings += [(blank, second)] if second.line > names.line + 1 else []
+        for types, flags in readings:
+            if declared := _of_three_rows(names, types, flags):
+                return declared, max(types.line, flags.line)
+    return _of_one_row(names), names.line
 
 
-def _of_three_rows(rows: Sequence[Row]) -> list[Declaration]:
-    names = list(map(text_of, rows[0].fields))
-    types, flags = _texts_below(rows, 1), _texts_below(rows, 2)
+def _of_three_rows(*rows: Row) -> list[Declaration]:
+    width = len(rows[0].fields)
+    names, types, flags = ([text_of(row.at(index)) for index in range(width)] for row in rows)
     flag_words = [_ATTRIBUTE.sub("", text).split() for text in flags]
     all_flags = {word for words in flag_words for word in words}
     if any(map(is_number, types)) or not all_flags <= {*_ROLES, *_ROLES.values()}:
@@ -55,12 +62,6 @@ def _of_three_rows(rows: Sequence[Row]) -> list[Declaration]:
     if "class" not in roles and not all(map(_is_type, types)):
         return []
     return list(map(Declaration, names, map(_kind, types), roles))
-
-
-def _texts_below(rows: Sequence[Row], lines: int) -> list[str]:
-    """The fields that stand so many lines below the names. A blank row is not among `rows`."""
-    row = next((row for row in rows if row.line == rows[0].line + lines), Row(0, []))
-    return [text_of(row.at(index)) for index in range(len(rows[0].fields))]
 
 
 def _is_type(text: str) -> bool:

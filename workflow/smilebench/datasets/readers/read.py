@@ -9,17 +9,18 @@ import numpy as np
 
 from smilebench._errors import SetupError, about
 from smilebench.datasets.dataset import ColumnType, Dataset
-from smilebench.datasets.readers.columns import check_split, coded, read_feature, read_groups, read_labels, read_sides
+from smilebench.datasets.readers.columns import coded, read_feature
 from smilebench.datasets.readers.fields import Fields, Habits, feature_fields
 from smilebench.datasets.readers.formats import read_table
 from smilebench.datasets.readers.frames import column_of, series_of, table_in_memory
-from smilebench.datasets.readers.leaks import leak_warnings
-from smilebench.datasets.readers.reading import Reading, check_limit, check_shape, counted, flag, listed, quoted
+from smilebench.datasets.readers.labels import check_split, read_groups, read_labels, read_sides
+from smilebench.datasets.readers.leaks import without_leaks
+from smilebench.datasets.readers.reading import KEEP, Reading, check_limit, check_shape, counted, flag, listed, quoted
 from smilebench.datasets.readers.table import Column, RawTable, folded, uncommented
 from smilebench.datasets.readers.vectors import spread_vectors
 
 _LABEL_AS_GROUP = "the label cannot be its own `group`. For unseen classes set `splitting` (--splitting) to classes."
-_LIST_OPTIONS = ("drop", "categorical", "missing")
+_LIST_OPTIONS = ("drop", "keep", "categorical", "missing")
 
 
 def read_user_file(path: Path, label: str | None = None, **options: Any) -> Dataset:
@@ -35,14 +36,14 @@ def read_user_file(path: Path, label: str | None = None, **options: Any) -> Data
         with about(str(Path(reading.test))):
             table = _joined(table, read_table(Path(reading.test), reading), reading)
     with about(str(path)):
-        return _with_leaks(dataset_of(table, reading))
+        return _users_dataset(table, reading)
 
 
 def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
     """Read an array, a sparse matrix or a frame of pandas, Arrow or Polars as the same table in a file is read.
 
-    The options are `drop`, `categorical`, `missing`, `decimal`, `group` and `split_column`. The last two name a
-    column of X, or give a value for each row.
+    The options are `drop`, `keep`, `categorical`, `missing`, `decimal`, `group` and `split_column`. The last two
+    name a column of X, or give a value for each row.
     """
     if unknown := options.keys() - {*_LIST_OPTIONS, "decimal", "group", "split_column"}:
         raise SetupError(f"`{min(unknown)}` is no option for data in memory.")
@@ -60,15 +61,20 @@ def read_arrays(X: Any, y: Any, **options: Any) -> Dataset:
             options[role] = str(values)
     reading = Reading(**options)
     spread_vectors(table, [*reading.drop, *reading.category_columns()])
-    dataset = _with_leaks(dataset_of(table, reading))
-    if lost := len(table.lines) - len(dataset.labels):
-        warning = f"Left out {counted(lost, 'row')} without a label. Row numbers count the other rows."
-        dataset = replace(dataset, warnings=(*dataset.warnings, warning))
+    dataset = _users_dataset(table, reading)
+    if len(dataset.labels) < len(table.lines):
+        dataset = replace(dataset, decisions=(*dataset.decisions, "The run's row numbers count the labelled rows."))
     return replace(dataset, classes=tuple(map(str, dataset.class_values)))
 
 
-def _with_leaks(dataset: Dataset) -> Dataset:
-    return replace(dataset, warnings=(*dataset.warnings, *leak_warnings(dataset)))
+def _users_dataset(table: RawTable, reading: Reading) -> Dataset:
+    dataset = dataset_of(table, reading)
+    dataset = without_leaks(dataset, {column.name for column in table.columns if column.kept}, reading)
+    _check_size(dataset)
+    _describe(dataset, {column.name for column in table.columns if not column.named}, reading)
+    return replace(
+        dataset, notes=tuple(reading.notes), decisions=tuple(reading.decisions), warnings=tuple(reading.warnings)
+    )
 
 
 def _joined(train: RawTable, test: RawTable, reading: Reading) -> RawTable:
@@ -102,6 +108,9 @@ def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
     for name in reading.categorical:
         for column in table.find(name, flag("categorical")):
             column.categorical, column.unusable = True, ""
+    for name in reading.keep:
+        for column in table.find(name, KEEP):
+            column.kept, column.unusable = True, ""
     dropped = [column for name in reading.drop for column in table.find(name, "`drop`")]
     if dropped:
         reading.notes.append(f"Dropped as asked: {listed(quoted(column.name) for column in dropped)}.")
@@ -117,6 +126,8 @@ def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
         if found and found[0] in taken:
             raise SetupError(f"{option} names {wanted!r}, which another option names too.")
         taken.append(found[0] if found else None)
+    if both := [column for column in dropped if column.kept]:
+        raise SetupError(f"`drop` and {KEEP} both list {quoted(both[0].name)}.")
     if taken[0] in dropped:
         raise SetupError("`drop` names the label column.")
     table.columns = [column for column in table.columns if column not in {*taken, *dropped}]
@@ -124,7 +135,7 @@ def _take_columns(table: RawTable, reading: Reading) -> list[Column | None]:
 
 
 def dataset_of(table: RawTable, reading: Reading) -> Dataset:
-    """The dataset that a raw table makes. It is not yet checked for leaks."""
+    """The dataset that a raw table makes. It is not yet checked for leaks or for its size, and has no notes."""
     table_columns = tuple(column.name for column in table.columns if not column.apart)
     label, group, side = _take_columns(table, reading)
     if not label:
@@ -149,47 +160,52 @@ def dataset_of(table: RawTable, reading: Reading) -> Dataset:
             types.append(kind)
         fields.column.parts.clear()
     features = features[:, : len(types)]
-    _check_and_describe(types, features, habits, reading)
+    if not types:
+        raise SetupError("no column is left besides the label. Empty, dropped and date columns are not used.")
+    if len(habits.marks) > 1:
+        reading.decisions.append("Some columns have decimal points and others decimal commas; each is read so.")
+    elif reading.decimal == "," or "," in habits.marks:
+        reading.notes.append("The decimal mark is a comma.")
     is_test = read_sides(Fields(table, side, rows, reading.missing)) if side else rows >= table.test_start
     if reading.splits:
         check_split(is_test, labels, list(classes), reading)
-    dataset = Dataset(
+    return Dataset(
         features=features,
         labels=labels,
         classes=tuple(classes),
         text_columns=tuple(index for index, kind in enumerate(types) if kind.categories),
         label_values=tuple(classes.values()),
-        source_columns=table_columns,
+        table_columns=table_columns,
         types=tuple(types),
         groups=read_groups(Fields(table, group, rows, reading.missing), habits, reading) if group else None,
         is_test=is_test if is_test.any() else None,
     )
-    return replace(dataset, notes=tuple(reading.notes), warnings=tuple(reading.warnings))
 
 
-def _check_and_describe(types: list[ColumnType], features: np.ndarray, habits: Habits, reading: Reading) -> None:
-    if not types:
-        raise SetupError("no column is left besides the label. Empty, dropped and date columns are not used.")
-    width = sum(len(kind.categories) or 1 for kind in types)
-    widest = max(types, key=lambda kind: len(kind.categories))
-    advice = f"Column {quoted(widest.name)} has the most categories; `drop` leaves it out."
+def _check_size(dataset: Dataset) -> None:
+    widest = max(dataset.types, key=lambda kind: len(kind.categories))
+    name, width = quoted(widest.name), dataset.coded_width
+    advice = "If it is an identifier or free text, leave it out with `drop`."
+    check_limit(len(widest.categories), "categories", f"categories in column {name}", advice)
+    advice = f"Column {name} has the most categories; `drop` leaves it out."
     check_limit(width, "features", "features after one-hot coding", advice)
-    check_limit(width * len(features), "coded values", "values after one-hot coding", advice)
+    check_limit(width * len(dataset.labels), "coded values", "values after one-hot coding", advice)
 
+
+def _describe(dataset: Dataset, nameless: set[str], reading: Reading) -> None:
+    types = dataset.types
     if numeric := [quoted(kind.name) for kind in types if not kind.categories]:
         reading.notes.append(f"{counted(len(numeric), 'numeric column')}: {listed(numeric)}.")
     if text := [f"{quoted(kind.name)} ({len(kind.categories)})" for kind in types if kind.categories]:
         reading.notes.append(f"{counted(len(text), 'text column')}, with the number of categories: {listed(text)}.")
-    if len(habits.marks) > 1:
-        reading.warnings.append("Some columns have decimal points and others decimal commas.")
-    elif reading.decimal == "," or "," in habits.marks:
-        reading.notes.append("The decimal mark is a comma.")
-    missing = [(kind.name, int(count)) for kind, count in zip(types, np.isnan(features).sum(axis=0), strict=True)]
+    missing = list(zip(dataset.columns, np.isnan(dataset.features).sum(axis=0).tolist(), strict=True))
     if places := listed(f"{quoted(name)} ({count:,})" for name, count in missing if count):
         total = counted(sum(count for _, count in missing), "missing value")
         reading.notes.append(f"{total}, filled from each split's training rows: {places}.")
-    if repeated := listed(quoted(name) for name, count in Counter(name for name, _ in missing).items() if count > 1):
-        reading.warnings.append(f"Several columns share a name, and all are used: {repeated}.")
+    if repeated := listed(quoted(name) for name, count in Counter(dataset.columns).items() if count > 1):
+        reading.decisions.append(f"Several columns share a name, and all are used: {repeated}.")
+    if used := listed(quoted(name) for name in dataset.columns if name in nameless):
+        reading.decisions.append(f"Columns without a name are used, and `drop` knows them as: {used}.")
 
 
 def rows_like(dataset: Dataset, X: Any) -> np.ndarray:
@@ -217,7 +233,7 @@ def labels_like(dataset: Dataset, y: Any, rows: int) -> np.ndarray:
 
 def _paired(columns: list[Column], dataset: Dataset, is_frame: bool) -> list[Column]:
     """The column for each feature: by name, or else by its position among the features or in the whole table."""
-    wanted, whole = dataset.columns, dataset.source_columns
+    wanted, whole = dataset.columns, dataset.table_columns
     names = [column.name if column.name in whole else uncommented(column.name) for column in columns]
     has_names = is_frame and not all(map(str.isdecimal, names))
     lacking = sorted(set(wanted) - set(names), key=wanted.index)

@@ -23,6 +23,7 @@ _OTHER_ROWS = 1_000  # titles, headers and footers, which are not yet told from 
 
 NO_HEADER = "set `header: false` (--no-header) and name columns by position, such as 1 or last"
 CATEGORICAL = "list the column in `categorical` (--categorical)"
+DROP, KEEP = "`drop` (--drop)", "`keep` (--keep)"
 LAYOUTS = ["rows", "columns"]
 
 
@@ -31,7 +32,8 @@ class Reading(DatasetDefinition):
     """The options of a dataset's definition, and what is said about the table as it is read."""
 
     header: bool | None = None  # type: ignore[assignment]  # None if the user has not said
-    notes: list[str] = field(default_factory=list, init=False)
+    notes: list[str] = field(default_factory=list, init=False)  # these three become the dataset's
+    decisions: list[str] = field(default_factory=list, init=False)
     warnings: list[str] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:

@@ -99,13 +99,14 @@ def header_of(rows: list[Row], unit: str, reading: Reading) -> Header:
 
 
 def _orange_header(rows: list[Row], reading: Reading) -> Header | None:
-    declared, height = declarations(rows)
+    rows = rows[find_header(rows, reading) or 0 :]
+    declared, last_line = declarations(rows)
     if not declared:
         return None
     titles = [declaration.name for declaration in declared]
     flagged = [declaration.name for declaration in declared if declaration.role == "class"]
     label = reading.label or (flagged[0] if len(flagged) == 1 else "")
-    return Header(Row(rows[0].line + height - 1, rows[0].fields), titles, folded(label), declared)
+    return Header(Row(last_line, rows[0].fields), titles, folded(label), declared)
 
 
 def _without_comment_mark(titles: list[str], below: list[Row], reading: Reading) -> list[str]:
@@ -161,7 +162,7 @@ def table_of(rows: list[Row], header: Header, unit: str, reading: Reading) -> Ra
         if _ends_in_footer(body, width):
             row = body.pop()
             start = quoted(text_of(row.filled()[0]))
-            reading.warnings.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
+            reading.decisions.append(f"Skipped {unit} {row.line}, which starts with {start}, as a total or a footer.")
     for row in body:
         if len(row.fields) < width or (len(row.fields) > len(header.titles) and any(map(str, row.fields[width:]))):
             expected = f"the header in {unit} {header.row.line} has {width}" if titles else f"most have {width}"
@@ -194,7 +195,7 @@ def _ends_in_footer(body: list[Row], width: int) -> bool:
 
 
 def _doubt_header(header: Header, columns: list[Column], unit: str, reading: Reading) -> None:
-    """Refuse a header that looks like the rows below it, or warn where it only might."""
+    """Refuse a header that looks like the rows below it, and say so where it only might."""
     below = {folded(column.name): set(map(folded, column.parts[0][:HEAD_ROWS])) for column in columns if column.named}
     words = {title for title in below if not is_number(title)} - MISSING_AMONG_NUMBERS
     if any(all(map(is_number, below[title] - MISSING_AMONG_NUMBERS or ["none"])) for title in words):
@@ -207,7 +208,7 @@ def _doubt_header(header: Header, columns: list[Column], unit: str, reading: Rea
     if like_data > 0.5 and (label_recurs or (is_number(header.label) and not numbered)):
         raise SetupError(doubt)
     if label_recurs or (like_data >= 0.5 and not numbered):
-        reading.warnings.append(f"The header in {doubt}")
+        reading.decisions.append(f"The header is {unit} {header.row.line}. If that holds data, {NO_HEADER}.")
 
 
 def _mark_row_names(column: Column, header: Header, reading: Reading) -> None:

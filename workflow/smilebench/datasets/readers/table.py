@@ -43,7 +43,8 @@ class Column:
     named: bool = True
     categorical: bool = False
     declared: Literal["numeric", "nominal", "category", None] = None  # by an ARFF file, or a frame's dtype
-    unusable: str = ""  # why it is no feature, unless it is listed as categorical
+    unusable: str = ""  # why it is no feature, unless it is listed in `categorical` or `keep`
+    kept: bool = False  # listed in `keep`
     apart: bool = False  # given beside the table, as y is beside X
 
 
