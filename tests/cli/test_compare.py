@@ -61,13 +61,18 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     np.savetxt(workspace.folder / "visits.data", np.column_stack([subjects, X, y]), "%.5g", ",")
     workspace.write("late.py", "import os\nfrom sklearn.svm import SVC\n\n" + LATE)
     definitions = "method_definitions={svm: {sample: 20}, late: {estimator: late.Late}}"
-    options = ["--no-header", "--label", "last", "--group", "1", "--methods", "svm,late", "--controls", ""]
+    options = ["--no-header", "--label", "last", "--group", "1", "--methods", "svm,late", "--controls", "knn1"]
     command = ["compare", "visits.data", *options, "--splits", "2", "--config", definitions]
     output = workspace.smilebench(*command)
     assert "80 rows" in output
     assert "Protocol: standard." in output
     assert "On visits it learns from a sample of 20 of the training rows." in output
-    assert "1 of 2 cells lack results: 1 failed." in output
+    assert "1 of 3 cells lack results: 1 failed." in output
+    scores = smilebench.load(workspace.folder / "results/compare").table().iloc[0]
+    *_, heading, gain, failed = output.splitlines()
+    assert heading == "Gain in accuracy over 1-NN, in points, with its 95% interval from 2 paired splits:"
+    assert float(gain.split()[1].replace("−", "-")) == pytest.approx(100 * (scores["svm"] - scores["knn1"]), abs=0.051)
+    assert failed.split(maxsplit=2) == ["late", "NA", "has a value in 0 of 2 splits"]
     split = smilebench.load(workspace.folder / "results/compare").split("visits.data", 0)
     assert len(split.train) + len(split.test) == 80
     assert list(smilebench.load(workspace.folder / "results/compare").split("visits", 0).test) == list(split.test)
@@ -76,7 +81,7 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     workspace.write("mended", "")
     assert "To retry them, add --retry-failed and run again." in output
     assert "1 of 1 cells (2 of 2 splits) done" in workspace.smilebench(*command, "--retry-failed")
-    assert workspace.column("status", output="results/compare") == ["ok"] * 4
+    assert workspace.column("status", output="results/compare") == ["ok"] * 6
 
 
 LATE = """

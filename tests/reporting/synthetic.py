@@ -23,6 +23,7 @@ from smilebench.reporting.page.findings import findings
 from smilebench.reporting.prose import plain
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.tables.write import write_tables
+from smilebench.store.folder import TABLES
 from smilebench.store.provenance import CellInfo, Provenance
 from smilebench.store.records import Origin
 from smilebench.store.scores import score_table
@@ -116,7 +117,8 @@ def under(protocol, run):
 
 def table_files(run, folder):
     """The text of each table that the run writes, by its file's name."""
-    return {path.name: path.read_text("utf-8-sig") for path in write_tables(run, folder)}
+    write_tables(run, folder)
+    return {name: (folder / name).read_text("utf-8-sig") for name in TABLES}
 
 
 def markdown_rows(text):

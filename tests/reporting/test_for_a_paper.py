@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from reporting.synthetic import make_run, method, paper_run
+from reporting.synthetic import make_run, method, paper_run, table_files
 from smilebench import load
 from smilebench._errors import SetupError
 from smilebench._files import PROJECT
@@ -45,7 +45,7 @@ def test_a_table_on_another_focus_states_its_own_protocol(tmp_path, focus):
     protocol = Protocol(2, cv_folds=3, stratify=True, preprocessing=("minmax",), splitting="folds", label_noise=0.2)
     cells = {"d": {"mine": [70, 71], "gmml": [60, 62], "smile": [65, 66]}}
     run = make_run(cells, methods, focus=focus, protocol=protocol, departures=["cv_folds is 3; the paper has 10."])
-    texts = {path.name: path.read_text("utf-8") for path in write_tables(run, tmp_path)} | {"html": run._repr_html_()}
+    texts = table_files(run, tmp_path) | {"html": run._repr_html_()}
     assert [name for name, text in texts.items() if re.search("Dong|the paper", text)] == []
     stated = (
         "over 2-fold cross-validation, with 20% label noise. Protocol: paper, with changes. "
@@ -58,7 +58,9 @@ def test_a_table_on_another_focus_states_its_own_protocol(tmp_path, focus):
 @pytest.mark.parametrize("name", ["", "fair", "multiclass", "embeddings", "unseen_classes"])
 def test_the_published_tables_keep_their_text(tmp_path, name):
     folder = PROJECT / "results/published" / name
-    tables = write_tables(load(folder), tmp_path)
+    write_tables(load(folder), tmp_path)
+    tables = list(tmp_path.iterdir())
+    assert len(tables) == 12
     assert [path.name for path in tables if path.read_bytes() != (folder / path.name).read_bytes()] == []
 
 

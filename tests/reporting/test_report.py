@@ -1,7 +1,6 @@
 import html
 import math
 import re
-import shutil
 from dataclasses import replace
 from itertools import combinations
 from urllib.parse import unquote
@@ -13,7 +12,6 @@ from matplotlib.figure import Figure
 import smilebench
 from configs import config
 from reporting.synthetic import AWKWARD, awkward_run, dataset, ladder, make_run, method, page_of, paper_run, words
-from smilebench._errors import SetupError
 from smilebench._files import PROJECT, digest
 from smilebench.config.sources import resolve_source
 from smilebench.reporting.costs import COST_COLUMNS
@@ -27,7 +25,6 @@ from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
 from smilebench.reporting.tables.write import write_tables
 from smilebench.reporting.text import Table, Text
-from smilebench.store.folder import Folder
 
 FIGURES = ["accuracy_cost", "critical_difference", "ranking", "reproduction"]
 COST, RANKS, RANKING, PAPER = FIGURES
@@ -185,11 +182,7 @@ def test_a_small_or_empty_run_says_what_is_left_out(tmp_path, cells, drawn, expe
     assert not re.search(r"\b(nan|inf)\b", words(tmp_path), re.IGNORECASE)
 
 
-def test_figures_that_no_longer_apply_are_removed_and_explained(tmp_path):
-    (tmp_path / "figures").mkdir()
-    for name in FIGURES:
-        for suffix in ("png", "pdf"):
-            (tmp_path / f"figures/{name}.{suffix}").touch()
+def test_figures_that_do_not_apply_are_explained(tmp_path):
     run = make_run({"d": {"x": [70, 71]}}, [method("x", role="control")])
     run.scores[COST_COLUMNS] = math.nan
     write_report(run, tmp_path)
@@ -279,11 +272,3 @@ def test_another_metric_leads_the_findings_and_the_statistics(tmp_path):
 def test_the_papers_table_is_compared_with_accuracy_whatever_leads():
     reproduction = reproduce(Results(paper_run(), "balanced_accuracy"))
     assert reproduction.cells["difference"].abs().max() < 1e-9
-
-
-def test_a_users_own_ranking_picture_beside_an_earlier_versions_page_is_kept(paper, tmp_path):
-    copy = shutil.copytree(paper, tmp_path / "copy", ignore=shutil.ignore_patterns(".smilebench"))
-    Folder(copy).check()
-    (copy / "figures/ranking.pdf").unlink()
-    with pytest.raises(SetupError, match=r"has figures/ranking\.png, which"):
-        Folder(copy).check()

@@ -12,6 +12,9 @@ from smilebench.config.model import Config, make_config
 from smilebench.config.sources import resolve_source
 from smilebench.config.standard import standard
 from smilebench.datasets.read import read_file
+from smilebench.reporting.gains import gains_in_words
+from smilebench.store.folder import Folder
+from smilebench.store.run import read_run
 
 # The options that are keys of the config
 _KEYS = (
@@ -28,7 +31,7 @@ _KEYS = (
 
 
 def main(options: Namespace) -> int:
-    """Run the workflow on the file, and print its tables."""
+    """Run the workflow on the file, and print its tables and each method's gain."""
     files = [*own_config(), *([preset_file(options.preset)] if options.preset else [])]
     layer, overrides = _layer(options), list(map(parse_override, options.config))
     config = make_config([*map(read_layer, files), layer, *overrides])
@@ -47,7 +50,10 @@ def main(options: Namespace) -> int:
         limits = {name: {"time_limit": options.time_limit} for name in config.columns}
         overrides.append({"method_definitions": limits})
     asked = request(options, ["--cores", options.cores], files, [layer, *overrides])
-    return carry_out(asked, options, "--retry-failed")
+    status = carry_out(asked, options, "--retry-failed")
+    if not status and Folder(asked.plan.output).has_stamp("tables", asked.plan.stamp):
+        print(f"\n{gains_in_words(read_run(asked.plan.output))}".rstrip())
+    return status
 
 
 def _for_wide_data(config: Config, chosen: set[str]) -> Layer:

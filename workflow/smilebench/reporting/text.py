@@ -97,6 +97,11 @@ def signed(value: float) -> str:
     return f"{tenths(value):+.1f}".replace("-", "−")
 
 
+def interval(low: float, high: float) -> str:
+    """Such as "−0.3 to +1.5"; nothing where there is no interval."""
+    return "" if math.isnan(low) else f"{signed(low)} to {signed(high)}"
+
+
 def p_value(value: float) -> str:
     """A p-value to three decimals."""
     if math.isnan(value):

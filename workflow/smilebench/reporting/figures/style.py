@@ -61,7 +61,7 @@ def save_figure(draw: Callable[[], "Figure"], stem: Path) -> Image:
         # A script that the font lacks shows as boxes; the tables have the name in full.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure = draw()
-        png, pdf = figure_files(stem)
+        png, pdf = (stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf"))
         with replacing(png) as temporary:
             figure.savefig(temporary, dpi=_DPI)
         figure.set_layout_engine("none")  # the PDF keeps the layout that was just solved
@@ -69,11 +69,6 @@ def save_figure(draw: Callable[[], "Figure"], stem: Path) -> Image:
             figure.savefig(temporary, metadata={"CreationDate": None})
     uri = f"data:image/png;base64,{base64.b64encode(png.read_bytes()).decode()}"
     return Image(uri, round(figure.get_figwidth() * _SCREEN_PIXELS_PER_INCH))
-
-
-def figure_files(stem: Path) -> list[Path]:
-    """The PNG and the PDF of a figure."""
-    return [stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf")]
 
 
 def fit_label(text: str, length: int = 22) -> str:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from smilebench.reporting.page.phrases import interval, no_focus
+from smilebench.reporting.page.phrases import no_focus
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.ranking import Ranking
 from smilebench.reporting.statistics.tests import ALPHA, ROPE
 from smilebench.reporting.statistics.unequal_k import unequal_k_remarks
-from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, count, entries, p_value, signed
+from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, count, entries, interval, p_value, signed
 
 
 @dataclass(frozen=True)

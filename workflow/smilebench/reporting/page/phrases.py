@@ -1,12 +1,11 @@
 """Phrases that several sections of the page share."""
 
-import math
 from collections.abc import Iterable
 
 from smilebench.reporting.prose import Prose, listed, prose
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.placing import Placing
-from smilebench.reporting.text import Text, points, signed
+from smilebench.reporting.text import Text, points
 
 
 def names(results: Results, methods: Iterable[str]) -> Prose:
@@ -18,11 +17,6 @@ def on_fewer(results: Results, n_datasets: float) -> str:
     """What follows a number that lacks some of the datasets; nothing for one that has them all."""
     n_all = results.n_counted
     return f" on {n_datasets:.0f} of {n_all} datasets" if n_datasets < n_all else ""
-
-
-def interval(low: float, high: float) -> str:
-    """Such as "−0.3 to +1.5"; nothing where there is no interval."""
-    return "" if math.isnan(low) else f"{signed(low)} to {signed(high)}"
 
 
 def no_focus(results: Results) -> str:

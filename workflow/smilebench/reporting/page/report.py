@@ -12,7 +12,7 @@ import pandas as pd
 from smilebench.metrics import ALWAYS_SCORED
 from smilebench.reporting.costs import COST_COLUMNS
 from smilebench.reporting.figures import comparisons as figures
-from smilebench.reporting.figures.style import Image, figure_files, save_figure
+from smilebench.reporting.figures.style import Image, save_figure
 from smilebench.reporting.page.answer import answer
 from smilebench.reporting.page.comparisons import comparisons
 from smilebench.reporting.page.failures import failures
@@ -33,7 +33,7 @@ from smilebench.reporting.text import Footnotes
 from smilebench.store.run import StoredRun
 
 
-def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list[Path]:
+def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> None:
     """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`.
 
     Without `link_to_run` the page links to nothing in the run's own folder, as for one that will not last.
@@ -68,8 +68,6 @@ def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> list
         files={name: link for name, link in links.items() if link},
         images=_write_figures(analysis, folder / "figures"),
     )
-    parts = [*folder.glob("statistics/*"), *folder.glob("figures/*")]
-    return [folder / "report.html", folder / "reproduction.csv", *parts]
 
 
 def _letters_of_table1(results: Results) -> Footnotes:
@@ -86,7 +84,7 @@ def _link_to(path: Path, page_folder: Path) -> str:
 
 
 def _write_figures(analysis: Analysis, folder: Path) -> dict[str, Image]:
-    """Those that apply to this run. The others are removed, so that none is left from an earlier run."""
+    """Those that apply to this run."""
     ranking, reproduction, images = analysis.ranking, analysis.reproduction, {}
     scored = analysis.standings[analysis.standings["n_datasets"] > 0]
     drawings: list[tuple[str, bool, Any, Any]] = [
@@ -98,14 +96,11 @@ def _write_figures(analysis: Analysis, folder: Path) -> dict[str, Image]:
     for name, applies, draw, subject in drawings:
         if applies:
             images[name] = save_figure(partial(draw, analysis.results, subject), folder / name)
-        else:
-            for path in figure_files(folder / name):
-                path.unlink(missing_ok=True)
     return images
 
 
 def _write_numbers(analysis: Analysis, folder: Path) -> list[Path]:
-    """Every file is written, if only as a header, so that none is left from an earlier run."""
+    """Every file is written, if only as a header, so that a program finds it."""
     ranking = analysis.ranking
     friedman = [(len(ranking.datasets), len(ranking.ranks), *ranking.friedman)] if ranking.friedman else []
     frames = {

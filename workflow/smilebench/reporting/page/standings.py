@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from smilebench.reporting.page.phrases import interval, on_fewer
+from smilebench.reporting.page.phrases import on_fewer
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.tests import ALPHA
 from smilebench.reporting.statistics.unequal_k import OTHER_K
 from smilebench.reporting.tables.score_table import average_entries, table_caption
-from smilebench.reporting.text import SIGNS, Table, Text, entries, seconds, signed, whole
+from smilebench.reporting.text import SIGNS, Table, Text, entries, interval, seconds, signed, whole
 
 
 @dataclass(frozen=True)

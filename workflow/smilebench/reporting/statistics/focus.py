@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from smilebench.config.settings import Settings
+from smilebench.config.methods import Method
 from smilebench.reporting.results import Counted, Results
 from smilebench.reporting.same_cases import Groups
 from smilebench.reporting.statistics import tests
+from smilebench.reporting.statistics.plain import plain_columns
 from smilebench.reporting.statistics.tests import ALPHA
 from smilebench.reporting.statistics.unequal_k import OTHER_K, unjudged_leads
 from smilebench.reporting.text import tenths
 
-_IDENTITY = "sklearn.preprocessing.FunctionTransformer"
 _DATASET_COLUMNS = ["rival", "dataset", "focus_mean", "rival_mean", "n_splits", "difference", "t", "p", "low", "high"]
 _RECORD_COLUMNS = ["rival", "n_datasets", "focus_mean", "rival_mean", "wins", "ties", "losses", "ahead", "p"]
 _ESTIMATE_COLUMNS = ["difference", "low", "high", "p_better", "p_equivalent", "p_worse"]
@@ -143,19 +143,20 @@ def turned(leads: pd.DataFrame) -> pd.DataFrame:
 
 def euclidean_tests(results: Results) -> pd.DataFrame:
     """What learning a metric adds: each k-NN method against plain k-NN with the same k. They are one family a k."""
-    infos = results.method_info.values()
-    plain = {tuple(info.neighbors): info.name for info in infos if _is_plain(info.settings)}
+    infos, plain = results.provenance.methods, plain_columns(results)
+    # Of several with one k, the last counts: so one with the run's own preprocessing, as the methods have it.
+    baselines = {tuple(info.neighbors): info.name for info in sorted(plain, key=_has_shared_preprocessing)}
     rows = []
-    for ks, baseline in plain.items():
-        learned = [info.name for info in infos if tuple(info.neighbors) == ks and not _is_plain(info.settings)]
+    for ks, baseline in baselines.items():
+        learned = [info.name for info in infos if tuple(info.neighbors) == ks and info not in plain]
         gains = turned(across_datasets(results, results.counted, baseline, dict.fromkeys(learned, baseline)))
         rows += gains.assign(method=gains["rival"], baseline=baseline, ahead=~gains["ahead"]).to_dict("records")
     columns = ["method", "baseline", "n_datasets", "difference", "low", "high", "ahead", "p", "p_holm", "verdict"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _is_plain(settings: Settings) -> bool:
-    return settings.estimator == _IDENTITY and not settings.params and not settings.grid
+def _has_shared_preprocessing(method: Method) -> bool:
+    return method.settings.preprocessing is None
 
 
 def on_each_dataset(results: Results, focus: str, families: Mapping[str, str]) -> pd.DataFrame:

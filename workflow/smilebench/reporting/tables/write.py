@@ -22,9 +22,9 @@ _FAMILIES = {"table1": "methods", "controls": "controls", "times": "methods"}  #
 _BEHIND, _AHEAD = "•", "◦"  # the column, against the focus
 
 
-def write_tables(run: StoredRun, folder: Path) -> list[Path]:
+def write_tables(run: StoredRun, folder: Path) -> None:
     """Write table1, controls, times and tuning into `folder`, each as .md, .tex and .csv."""
-    results, written = Results(run), []
+    results = Results(run)
     for name in ("table1", "controls", "times", "tuning"):
         if _columns(results, name):
             table = printed_table(results, name)
@@ -33,9 +33,7 @@ def write_tables(run: StoredRun, folder: Path) -> list[Path]:
             table = Table(f"This run has no {_FAMILIES[name]}.", [Text(DATASET_HEADING)], [])
             markdown, latex = f"{table.caption}\n", f"% {table.caption}\n"
         for suffix, text in (("md", markdown), ("tex", latex), ("csv", to_csv(table, results.protocol_sentence()))):
-            written.append(folder / f"{name}.{suffix}")
-            write_text(written[-1], text)
-    return written
+            write_text(folder / f"{name}.{suffix}", text)
 
 
 def _columns(results: Results, name: str) -> list[str]:
