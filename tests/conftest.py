@@ -42,7 +42,7 @@ def deprecations_fail_in_subprocesses(pytestconfig):
 
 class _WithWarmPython:
     def __getattr__(self, name):
-        return warm.python() if name == "executable" and os.name == "posix" else getattr(sys, name)
+        return warm.python() if name == "executable" and hasattr(os, "fork") else getattr(sys, name)
 
 
 @pytest.fixture(autouse=True, scope="session")

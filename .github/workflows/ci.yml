@@ -37,5 +37,6 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - run: python -m pip install --editable . pytest hypothesis pyarrow
-      - run: python -m pytest tests/api/test_notebook.py tests/api/test_model.py tests/learners/test_estimator_api.py -k "not posix"
+      # On these systems, PyTorch's default build has no CUDA.
+      - run: python -m pip install --editable . pytest hypothesis pyarrow torch==2.13.0
+      - run: python -m pytest tests/api/test_notebook.py tests/api/test_model.py tests/learners/test_estimator_api.py tests/evaluation/test_pytorch.py -k "not posix"

@@ -6,11 +6,13 @@ import sys
 
 import numpy as np
 import pytest
+import yaml
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 
 import smilebench
 from numerics import blobs
 from smilebench._files import PROJECT
+from smilebench.evaluation.estimators import import_factory
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
 
@@ -156,3 +158,22 @@ def test_tensors_and_lists_of_them_are_read_as_arrays(torch):
     np.testing.assert_array_equal(model.predict(list(rows)), model.predict(rows.numpy()))
     with pytest.raises(smilebench.SetupError, match="not equally long"):
         smilebench.evaluate(["knn1"], {"blobs": ([rows[0], rows[1, :2]], [0, 1])})
+
+
+def test_the_example_stops_early_and_learns_to_ignore_noise(monkeypatch):
+    monkeypatch.syspath_prepend(PROJECT)
+    example = yaml.safe_load((PROJECT / "examples/pytorch.yaml").read_text(encoding="utf-8"))
+    definition = example["method_definitions"]["soft_neighbors"]
+    definition["estimator"] = import_factory(definition["estimator"])
+    random = np.random.default_rng(0)
+    labels, rows = np.arange(240) % 2, random.normal(size=(240, 30))
+    rows[:, 0] += 6 * labels  # one column in thirty separates the classes
+    methods, settings = {"mine": definition, "knn1": "knn1"}, {"n_splits": 1, "budget": 3, "cv_folds": 2}
+    run = smilebench.evaluate(methods, {"noisy": (rows, labels)}, protocol=example["protocol"], **settings)
+    learned, unlearned = run.table().loc["noisy"]
+    assert learned > max(0.9, unlearned)
+    rates = set(run.tuning("noisy", "mine")["learning_rate"])
+    assert len(rates) == 3
+    assert all(0.001 <= rate <= 0.1 for rate in rates)
+    model = run.model("noisy", "mine")
+    assert 0 < model.best_epoch_ < model.estimator_.max_epochs
