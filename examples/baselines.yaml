@@ -8,5 +8,4 @@ method_definitions:
   fisher:
     estimator: examples.baselines.fisher_weights.FisherWeights
     grid: {power: [0.25, 0.5, 1]}
-    neighbors: 5
   centroid: {rule: examples/baselines/centroid.smk}

@@ -33,8 +33,8 @@ class Whitening(TransformerMixin, BaseEstimator):
 data = load_breast_cancer()
 X, y = data.data, data.target_names[data.target]
 
-# A transformer is followed by k-NN. Its grid is tuned on each split's training rows.
-whitening = {"estimator": Whitening(), "grid": {"shrinkage": [0.1, 0.5, 0.9]}, "neighbors": 5}
+# A transformer is followed by k-NN. Its range and k are tuned on each split's training rows, with SMILE's budget.
+whitening = {"estimator": Whitening(), "grid": {"shrinkage": {"uniform": [0, 1]}}}
 run = smilebench.evaluate({"whitening": whitening, "smile": "smile"}, {"wdbc": (X, y)}, n_splits=2)
 print(run.table().round(3))
 
@@ -45,9 +45,9 @@ predictions = run.predictions("wdbc", "whitening", split=0)
 ConfusionMatrixDisplay.from_predictions(
     predictions["label"], predictions["predicted"], ax=left, cmap="Blues", colorbar=False
 )
-left.set_title("Whitening and 5-NN on the test rows")
+left.set_title("Whitening and k-NN on the test rows")
 
-# The model is fitted again with the shrinkage that this split chose, and takes raw rows.
+# The model is fitted again with the shrinkage and k that this split chose, and takes raw rows.
 model = run.model("wdbc", "whitening", split=0)
 test = run.split("wdbc", 0).test
 points = PCA(2).fit_transform(model.transform(X[test]))

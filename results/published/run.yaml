@@ -1,3 +1,4 @@
+protocol: paper
 n_splits: 10
 train_fraction: 0.6
 cv_folds: 10

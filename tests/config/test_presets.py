@@ -1,10 +1,14 @@
 import pytest
 
 from configs import config
-from smilebench._files import PRESETS, read_yaml
+from smilebench._files import PRESETS, PUBLISHED, read_yaml
+from smilebench.config.layers import read_layer
 from smilebench.config.methods import resolve_method
+from smilebench.config.model import make_config
 from smilebench.config.sources import resolve_source
 from smilebench.config.standard import standard
+from smilebench.store.provenance import Provenance
+from smilebench.store.reuse import settings_difference, source_difference
 
 MOST_CLASSES = {"multiclass": 26, "metric_learn": 11}  # Letter's and Vowel's
 
@@ -18,6 +22,14 @@ def test_every_k_is_tuned_and_no_limit_skips_a_cell(preset):
         assert settings.neighbors in ([], standard().neighbors)
         assert settings.limits.get("rows", rows) >= rows
         assert settings.limits.get("classes", 1000) >= MOST_CLASSES[preset]
+
+
+@pytest.mark.parametrize(("run", "layer"), [("fair", PRESETS / "fair.yaml"), ("multiclass", None), ("", None)])
+def test_a_published_run_is_what_its_preset_or_else_its_run_yaml_resolves_to(run, layer):
+    published = Provenance.load(PUBLISHED[0] / run)
+    chosen = make_config([read_layer(layer or PUBLISHED[0] / run / "run.yaml")])
+    assert {source_difference(resolve_source(name, chosen), published) for name in chosen.datasets} == {""}
+    assert {settings_difference(resolve_method(name, chosen), published) for name in chosen.columns} == {""}
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):
 
     assert accuracies("centroid") == accuracies("nearest_centroid")  # awk against scikit-learn
     assert min(accuracies("fisher")) > 0.9
-    assert list(json.loads(workspace.column("params", "fisher", "results/example")[0])) == ["power"]
+    assert sorted(json.loads(workspace.column("params", "fisher", "results/example")[0])) == ["neighbors", "power"]
 
     program = "examples/baselines/centroid.awk"
     workspace.write(program, workspace.read(program).replace("distance < smallest", "distance > smallest"))

@@ -1,3 +1,4 @@
+protocol: paper
 n_splits: 3
 train_fraction: 0.5
 cv_folds: 2

@@ -1,3 +1,4 @@
+protocol: paper
 datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, ringnorm, twonorm]
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
 controls: [majority, nearest_centroid, knn, logistic, svm]

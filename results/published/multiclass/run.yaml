@@ -1,3 +1,4 @@
+protocol: paper
 datasets: [iris, wine, glass, libras, balance, vehicle, vowel, segment, optdigits, satimage, pendigits, letter]
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile, smile_multiclass, smile_softmax]
 controls: [majority, knn, logistic, svm]
