@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -16,6 +17,7 @@ from smilebench._errors import SetupError
 from smilebench._files import use_working_folder
 from smilebench.api import learned
 from smilebench.api.dataset import classes_of, read_source
+from smilebench.api.points import StoredPoint
 from smilebench.config.protocol import Protocol
 from smilebench.config.settings import Settings
 from smilebench.config.sources import Source
@@ -189,20 +191,32 @@ class SplitModel(ClassifierMixin, BaseEstimator):
         return f"SplitModel({getattr(self, 'estimator_', self.settings.estimator)!r})"
 
 
-def model_of(run: store.StoredRun, dataset: str, method: str, split: int | Literal["all"]) -> SplitModel:
-    """The model of one of a run's splits, or of all rows."""
-    settings = store.named(method, run.provenance.methods, "method").settings
-    if settings.rule:
+def model_of(
+    run: store.StoredRun,
+    dataset: str,
+    method: str,
+    split: int | Literal["all"],
+    values: Mapping[str, Any] | None = None,
+    sweep: pd.DataFrame | None = None,
+) -> SplitModel:
+    """The model of one of a run's splits, or of all rows: that of the table, or of the `sweep` at these `values`."""
+    column = store.named(method, run.provenance.methods, "method")
+    if column.settings.rule:
         raise SetupError(f"{method} is a program, which leaves predictions but no model.")
     source = store.source_with(run, dataset, 0 if split == "all" else split)
+    point = None if values is None else StoredPoint.find(sweep, source.name, column.name, values)
     use_working_folder()
     data = _data_of(run, source)
-    protocol = settings.protocol_on(source.protocol)
+    settings, shared = column.settings, source.protocol
+    if point:
+        settings, shared = point.settings(column), point.protocol(shared)
+    protocol = settings.protocol_on(shared)
     if split == "all":
         protocol = replace(protocol, train_rows=None)
         rows = splits.make_split(replace(data, is_test=np.zeros(len(data.labels), bool)), protocol, 0)
         return SplitModel(settings, Choice(), data, protocol, 0)._train_on(data, rows, tune=True)
-    fit, rows = store.result_or_scores(run, dataset, method, split), split_of(run, source, split)
+    fit = point.fit(split) if point else store.result_or_scores(run, dataset, method, split)
+    rows = split_of(run, source, split) if shared == source.protocol else splits.make_split(data, shared, split)
     model = SplitModel(settings, fit.choice, data, protocol, split)._train_on(data, rows)
     if difference := _difference(model, rows, fit):
         warnings.warn(

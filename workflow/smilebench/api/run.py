@@ -1,6 +1,7 @@
 """A finished run, as Python programs see it."""
 
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -78,14 +79,17 @@ class Run(store.StoredRun):
 
         return split_of(self, store.source_with(self, dataset, split), split)
 
-    def model(self, dataset: str, method: str, split: int | Literal["all"] = 0) -> "SplitModel":
+    def model(
+        self, dataset: str, method: str, split: int | Literal["all"] = 0, point: Mapping[str, Any] | None = None
+    ) -> "SplitModel":
         """A scikit-learn classifier of raw rows.
 
-        It is fitted again with the parameters that this split chose, or tuned and fitted on "all" rows.
+        It is fitted again with the parameters that this split chose, or tuned and fitted on "all" rows. For a `point`
+        of the sweep, give a value of each swept key, such as `{"n_components": 64}`.
         """
         from smilebench.api.model import model_of
 
-        return model_of(self, dataset, method, split)
+        return model_of(self, dataset, method, split, point, self.sweep)
 
     def latex(self, metric: str | None = None, **settings: Any) -> str:
         """The text of table1.tex, for the leading metric or another. `settings` are keys of the config's `latex`."""

@@ -56,6 +56,25 @@ class Settings:
         """A dataset's protocol, as this method meets it."""
         return shared if self.preprocessing is None else replace(shared, preprocessing=tuple(self.preprocessing))
 
+    def with_fixed(self, params: Params) -> "Settings":
+        """The same, with these parameters at one value each. The rest of the spaces is still tuned."""
+        # `params` only describe an object, but a candidate's values are set on it.
+        in_candidates = params if isinstance(self.estimator, LivePath) else {}
+        in_grids = {name: [value] for name, value in in_candidates.items()}
+
+        def changed(parts: Any, added: dict[str, Any]) -> list[dict[str, Any]]:
+            listed = parts if isinstance(parts, list) else [parts]
+            return [{name: part[name] for name in part if name not in params} | added for part in listed]
+
+        return replace(
+            self,
+            params=self.params | params,
+            grid=changed(self.grid, in_grids),
+            first_candidates=changed(self.first_candidates, in_candidates),
+            wide_grid=None if self.wide_grid is None else changed(self.wide_grid, in_grids),
+            wide_first_candidates=changed(self.wide_first_candidates, in_candidates),
+        )
+
     def space(self, is_wide: bool) -> Space:
         """What is tuned on a dataset that is wide, or is not."""
         if not is_wide:

@@ -199,7 +199,5 @@ def _with_values(name: str, changes: dict[str, Any], config: Config) -> Method:
         definition["neighbors"], config = changes["neighbors"], replace(config, neighbors=None)
     definitions = config.method_definitions | {adjusted: definition}
     settings = resolve_method(adjusted, replace(config, method_definitions=definitions)).settings
-    if isinstance(settings.estimator, LivePath):  # `params` only describe an object, but a grid's values are set on it
-        fixed = {key: [value] for key, value in params.items()}
-        settings = replace(settings, grid=[grid | fixed for grid in settings.grids])
-    return replace(original, settings=settings)
+    is_object = isinstance(settings.estimator, LivePath)  # which `extends` cannot change
+    return replace(original, settings=settings.with_fixed(params) if is_object else settings)
