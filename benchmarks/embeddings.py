@@ -1,4 +1,4 @@
-"""Wide data, in processor time on one thread. Name `compare`, `retrieval`, `nca` or `growth` to measure only those."""
+"""Wide data, in processor time on one thread. Name any of PARTS, such as `compare`, to measure only those."""
 
 import os
 import subprocess
@@ -16,7 +16,7 @@ from sklearn.neighbors import NearestNeighbors, NeighborhoodComponentsAnalysis
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
-from smilebench.learners import KISSME, LinearAdapter
+from smilebench.learners import KISSME, LDA, LinearAdapter
 from smilebench.learners._nca import WideObjective
 from smilebench.metrics import RETRIEVAL, Space, map_scores
 
@@ -51,15 +51,32 @@ def against(work: str, ours: float, theirs: float) -> Row:
 
 
 def compare() -> Iterator[Row]:
+    yield command("1,500 × 201 with 10 classes, at its defaults", vectors(1500, 201, 10))
+    yield command("5,000 × 768 with 100 classes, one split", vectors(5000, 768, 100), "--splits", "1")
+
+
+def command(data: str, arrays: tuple[np.ndarray, np.ndarray], *options: str) -> Row:
+    """The whole of `smilebench compare`, with all the processes that it starts."""
     with tempfile.TemporaryDirectory() as folder:
-        np.savez(f"{folder}/v.npz", **dict(zip("Xy", vectors(5000, 768, 100), strict=True)))
+        np.savez(f"{folder}/v.npz", X=arrays[0], y=arrays[1])
         program = [sys.executable, "-c", "import sys; from smilebench.cli import main; sys.exit(main())"]
-        words = ["compare", "v.npz", "--label", "y", "--splits", "1"]
+        words = ["compare", "v.npz", "--label", "y", *options]
         process = subprocess.Popen([*program, *words], cwd=folder, stdout=subprocess.DEVNULL)
         usage = os.wait4(process.pid, 0)[2]
-        n_empty = pd.read_csv(f"{folder}/results/compare/scores.csv")["accuracy"].isna().sum()
-    remark = f"{usage.ru_maxrss / 1024:.0f} MB in the largest process; {n_empty} empty cells"
-    yield ["`compare` on 5,000 × 768 with 100 classes, one split", f"{usage.ru_utime + usage.ru_stime:.0f} s", remark]
+        scores = pd.read_csv(f"{folder}/results/compare/scores.csv")
+    adapter = scores.loc[scores["method"] == "adapter", ["tune_seconds", "fit_seconds"]].to_numpy().sum()
+    remarks = [
+        f"{adapter:.0f} s of it for the adapter",
+        f"{usage.ru_maxrss / 1024:.0f} MB in the largest process",
+        f"{scores['accuracy'].isna().sum()} splits without a result",
+    ]
+    return [f"`compare` on {data}", f"{usage.ru_utime + usage.ru_stime:.0f} s", "; ".join(remarks)]
+
+
+def lda() -> Iterator[Row]:
+    X, y = vectors(5000, 4096, 1000)
+    ours, kissme = (seconds(partial(learner.fit, X, y), repeats=1) for learner in (LDA(), KISSME()))
+    yield ["LDA on 5,000 × 4,096 with 1,000 classes", f"{ours:.0f} s", f"{ours / kissme:.2f} times KISSME's time"]
 
 
 def retrieval() -> Iterator[Row]:
@@ -85,7 +102,9 @@ def growth() -> Iterator[Row]:
         yield [f"{type(learner).__name__} on 50,000 × 384", f"{long:.2f} s", f"{remark} of 5,000 rows"]
 
 
+PARTS = (compare, lda, retrieval, nca, growth)
+
 if __name__ == "__main__":
-    parts = [part for part in (compare, retrieval, nca, growth) if part.__name__ in sys.argv or len(sys.argv) == 1]
+    parts = [part for part in PARTS if part.__name__ in sys.argv or len(sys.argv) == 1]
     with threadpool_limits(1):
         print_table(["Work", "Time", "Beside it"], (row for part in parts for row in part()))

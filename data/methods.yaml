@@ -285,6 +285,7 @@ methods:
     version: 1
     neighbors: 1
     limits: {rows: 200000}
+  raw: {<<: *plain_knn, title: Raw, preprocessing: []}  # the vectors as they came
   logistic:
     title: Logistic
     estimator: sklearn.linear_model.LogisticRegression

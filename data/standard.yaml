@@ -26,7 +26,7 @@ wide:
   budget: 4
   # What `smilebench compare` runs on it.
   methods: [adapter, kissme, lda, gmml]
-  controls: [unlearned]
+  controls: [raw, unlearned]
 
 # Each entry is laid over that of data/methods.yaml: `params` and `limits` are merged, and other keys replace.
 # Every k-NN method has `neighbors: tuned`, unless its entry here sets a k. An entry may also have:
