@@ -51,7 +51,7 @@ methods:
     grid: {regularization: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
     neighbors: 1
     keeps: [dual_coef_, X_fit_, gamma_]
-    limits: {rows: 15000, features: 1000}
+    limits: {rows: 15000, features: 1000, classes: 1000}
     published: true
     inferred: [the RBF kernel with transport targets and k = 1]
   gmml:
@@ -88,7 +88,7 @@ methods:
     version: 1
     grid: {ratio: [0.01, 0.02, 0.04, 0.08, 0.16]}
     keeps: [prototypes_, prototype_codes_]
-    limits: {rows: 50000, features: 1000}
+    limits: {rows: 50000, features: 1000, classes: 1000}
     published: true
     inferred: [the cap of 20 iterations]
     notes: ["Its unpublished defaults (iteration cap, candidate scales, rounding) are smilebench's choices."]
@@ -161,7 +161,7 @@ methods:
     grid: {regularization: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
     neighbors: 3
     keeps: [components_]
-    limits: {rows: 200000, features: 1000}
+    limits: {rows: 200000, features: 1000, classes: 1000}
   protonn:
     title: ProtoNN
     estimator: smilebench.learners.ProtoNN
@@ -269,7 +269,7 @@ methods:
 
   # Controls
   majority: {title: Majority, estimator: sklearn.dummy.DummyClassifier, version: 1, keeps: [class_prior_]}
-  nearest_centroid: {title: Nearest centroid, estimator: sklearn.neighbors.NearestCentroid, version: 1, keeps: [centroids_]}
+  nearest_centroid: {title: Nearest centroid, estimator: sklearn.neighbors.NearestCentroid, version: 1, keeps: [centroids_], limits: {classes: 1000}}
   knn1: &plain_knn
     title: "{k}-NN"
     estimator: sklearn.preprocessing.FunctionTransformer  # the identity
@@ -292,17 +292,18 @@ methods:
     version: 1
     params: {max_iter: 1000}
     keeps: [coef_, intercept_]
+    limits: {classes: 1000}
   svm:
     title: SVM
     estimator: sklearn.svm.SVC
     version: 1
     keeps: [support_vectors_, dual_coef_, intercept_]
-    limits: {rows: 50000}
+    limits: {rows: 50000, classes: 1000}
   forest:
     title: Forest
     estimator: sklearn.ensemble.RandomForestClassifier
     version: 1
-    limits: {rows: 200000}
+    limits: {rows: 200000, classes: 1000}
   boosting:
     title: Boosting
     estimator: sklearn.ensemble.HistGradientBoostingClassifier
@@ -316,7 +317,7 @@ methods:
     params: {n_updates: 0}
     sample: 5000
     keeps: [dual_coef_, X_fit_]
-    limits: {features: 4096}
+    limits: {features: 4096, classes: 1000}
 
 # Estimators that cannot run here, and why.
 unsupported:

@@ -157,8 +157,9 @@ def test_what_a_change_of_metric_fits(inside):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_ties_and_near_ties_fall_as_in_a_plain_search_by_differences(seed, scale, offset, k):
     random = np.random.RandomState(seed)
-    labels = random.randint(random.randint(1, 12), size=60)
-    rows = (random.randint(4, size=(60, 3)) + random.choice([0, 1e-15, 0.3]) * random.rand(60, 3)) * scale + offset
+    n, n_classes = (60, random.randint(1, 12)) if seed % 3 else (403, 200)  # a long search goes by strands
+    labels = random.randint(n_classes, size=n)
+    rows = (random.randint(4, size=(n, 3)) + random.choice([0, 1e-15, 0.3]) * random.rand(n, 3)) * scale + offset
     distances = cdist(rows, rows, "sqeuclidean")
     np.fill_diagonal(distances, np.nan)
     same_class = labels[distances.argsort(axis=1, kind="stable")[:, :-1]] == labels[:, None]

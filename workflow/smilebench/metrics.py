@@ -1,5 +1,6 @@
 """The one scorer that grades every method. A metric is an entry of METRICS, and runs from 0 to 1."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -61,7 +62,7 @@ class _Search:
         rough = self._centred[queries] @ self._centred.T
         np.subtract(self._halves, rough, out=rough)  # half the squared distance, less a constant for each query
         rough[np.arange(len(queries)), queries] = np.inf
-        nearest = np.argpartition(rough, k, axis=1)[:, : k + 1]
+        nearest = _smallest(rough, k + 1)
         nearest = np.take_along_axis(nearest, np.take_along_axis(rough, nearest, 1).argsort(axis=1), 1)
         ascending, doubt = np.take_along_axis(rough, nearest, 1), self._doubt[queries]
         for place in np.flatnonzero(~(np.diff(ascending) > doubt[:, None]).all(axis=1)):  # NaN is doubtful too
@@ -70,6 +71,25 @@ class _Search:
             distances = cdist(self._rows[queries[place], None], self._rows[close], "sqeuclidean")[0]
             nearest[place, :k] = close[distances.argsort(kind="stable")[:k]]
         return nearest[:, :k]
+
+
+def _smallest(values: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's `count` smallest values, in any order.
+
+    In a long row they lie in the `count` strands with the smallest minima, and a minimum is much quicker to find.
+    """
+    n_rows, width = values.shape
+    length = math.isqrt(width // count)
+    if length < 4:
+        return np.argpartition(values, count - 1, axis=1)[:, :count]
+    n_strands = width // length  # strand s has the columns s, s + n_strands, and so on
+    whole = length * n_strands
+    minima = np.fmin.reduce(values[:, :whole].reshape(n_rows, length, n_strands), axis=1)
+    strands = np.argpartition(minima, count - 1, axis=1)[:, :count]
+    columns = (strands[:, :, None] + n_strands * np.arange(length)).reshape(n_rows, -1)
+    columns = np.hstack([columns, np.tile(np.arange(whole, width), (n_rows, 1))])
+    chosen = np.argpartition(np.take_along_axis(values, columns, 1), count - 1, axis=1)[:, :count]
+    return np.take_along_axis(columns, chosen, 1)
 
 
 def _of_hits(same_class: np.ndarray, n_relevant: np.ndarray) -> list[np.ndarray]:
@@ -164,6 +184,11 @@ def scored(metrics: Iterable[str]) -> list[str]:
     return [name for name in METRICS if name in wanted] + sorted(
         wanted - {*METRICS}, key=lambda name: (len(name), name)
     )
+
+
+def is_retrieval(metric: str) -> bool:
+    """Whether a metric judges each test row's search among the others."""
+    return metric in RETRIEVAL or bool(re.fullmatch(RECALL, metric))
 
 
 def of_maps(metrics: Iterable[str]) -> list[str]:

@@ -14,6 +14,8 @@ from smilebench.config.standard import standard
 from smilebench.datasets.fingerprint import fingerprint
 from smilebench.store import migrate
 
+MOST_CLASSES = 1_000  # more can be judged only by retrieval
+
 _ARRAYS = ("features", "labels", "groups", "is_test")
 _DETAILS = ("classes", "text_columns", "notes", "decisions", "warnings", "label_values", "table_columns")
 

@@ -11,8 +11,9 @@ from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 from smilebench._errors import SetupError
 from smilebench.config.protocol import Protocol
 from smilebench.datasets.copies import copy_groups
-from smilebench.datasets.dataset import Dataset
+from smilebench.datasets.dataset import MOST_CLASSES, Dataset
 
+_SMALL_CLASS = 5  # rows; from here on, a stratified 60/40 split leaves two to test
 _SPARE_GROUPS, _MOST_BRANCHES = 500, 1000  # bound the search for an exchange; seconds would depend on the machine
 
 
@@ -73,6 +74,12 @@ def divide(labels: np.ndarray, protocol: Protocol, seed: int) -> tuple[np.ndarra
     return train, test
 
 
+def are_duplicates(labels: np.ndarray) -> bool:
+    """Whether the classes are very many and very small. To stratify those would part every row from its partners."""
+    sizes = np.unique(labels, return_counts=True)[1]
+    return len(sizes) > MOST_CLASSES and bool(np.median(sizes) < _SMALL_CLASS)
+
+
 def _has_room_for_each_class(labels: np.ndarray, fraction: float) -> bool:
     """On both sides, as scikit-learn's stratified split demands."""
     counts, size = np.unique(labels, return_counts=True)[1], round(fraction * len(labels))
@@ -85,8 +92,8 @@ def stratified_sample(labels: np.ndarray, size: int, seed: int) -> np.ndarray:
     Each class's rows are spread over [0, 1) in random order, so that even the rarest has one at 0.
     """
     random, position = np.random.RandomState(seed), np.empty(len(labels))
-    for code, count in zip(*np.unique(labels, return_counts=True), strict=True):
-        position[labels == code] = random.permutation(count) / count
+    counts = np.unique(labels, return_counts=True)[1]
+    position[np.argsort(labels, kind="stable")] = np.concatenate([random.permutation(n) / n for n in counts])
     return np.sort(np.argsort(position, kind="stable")[:size])
 
 
@@ -171,7 +178,7 @@ def outer_folds(labels: np.ndarray, protocol: Protocol, seed: int) -> np.ndarray
 
 def tuning_folds(labels: np.ndarray, count: int, seed: int) -> np.ndarray:
     """Each training unit's fold, stratified unless every class has fewer units than there are folds."""
-    kind = StratifiedKFold if np.bincount(labels).max() >= count else KFold
+    kind = StratifiedKFold if np.bincount(labels).max() >= count and not are_duplicates(labels) else KFold
     folds = np.empty(len(labels), dtype=np.int64)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class")  # it is absent from some folds, harmlessly

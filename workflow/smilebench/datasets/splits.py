@@ -1,5 +1,6 @@
 """The second stage: splits and folds. They and all seeds come from (seed, split, purpose), and from nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from pathlib import Path
@@ -10,9 +11,24 @@ from smilebench._errors import SetupError
 from smilebench._files import replacing, stored_arrays
 from smilebench.config.protocol import Protocol
 from smilebench.datasets.dataset import Dataset
-from smilebench.datasets.dealing import Units, divide, outer_folds, stratified_sample, training_units, tuning_folds
+from smilebench.datasets.dealing import (
+    Units,
+    are_duplicates,
+    divide,
+    outer_folds,
+    stratified_sample,
+    training_units,
+    tuning_folds,
+)
 from smilebench.datasets.preprocess import Preprocessor
+from smilebench.datasets.split_checks import (
+    partnerless_rows,
+    require_few_classes,
+    require_separable_classes,
+    unseen_test_classes,
+)
 from smilebench.datasets.split_warnings import lost_to_unit_norm, one_sided_classes, parted_copies
+from smilebench.metrics import is_retrieval
 
 _PARTS = ("train", "test", "folds")
 
@@ -71,7 +87,7 @@ def make_split(dataset: Dataset, protocol: Protocol, number: int) -> Split:
 
 
 def _split_of_units(units: Units, dataset: Dataset, protocol: Protocol, number: int) -> Split:
-    protocol = replace(protocol, stratify=protocol.stratify and protocol.predicts)
+    protocol = _as_it_applies(protocol, dataset)
     seed = derive_seed(protocol.seed, number, Purpose.SPLIT)
     is_test = dataset.is_test
     if is_test is None and protocol.splitting == "folds":
@@ -96,6 +112,11 @@ def _split_of_units(units: Units, dataset: Dataset, protocol: Protocol, number: 
     most_folds = len(train_units) if protocol.predicts else max(2, len(train_units) // 2)  # retrieval needs two classes
     fold_of_unit[train_units] = tuning_folds(units.labels[train_units], min(protocol.cv_folds, most_folds), seed)
     return Split(number, train, test, fold_of_unit[units.of_row[train]])
+
+
+def _as_it_applies(protocol: Protocol, dataset: Dataset) -> Protocol:
+    can_stratify = protocol.predicts and not are_duplicates(dataset.labels)
+    return replace(protocol, stratify=protocol.stratify and can_stratify)
 
 
 def _kept_rows(labels: np.ndarray, count: int, protocol: Protocol, number: int) -> np.ndarray:
@@ -168,34 +189,23 @@ class Splits:
             return cls(each, stored["warnings"].tolist(), list(map(str, stored.get("notes", []))))
 
 
-def split(dataset: Dataset, protocol: Protocol) -> Splits:
-    """All of the protocol's splits of a dataset."""
+def split(dataset: Dataset, protocol: Protocol, metrics: Sequence[str] = ()) -> Splits:
+    """All of the protocol's splits of a dataset. The run's `metrics` decide only what is refused, and what is said."""
+    retrieves = not protocol.predicts or any(map(is_retrieval, metrics))
+    require_few_classes(dataset, metrics, retrieves)
     if not protocol.predicts:
-        _require_separable_classes(dataset, protocol)
+        require_separable_classes(dataset, protocol)
     units = Units.of(dataset, protocol)
     each = [_split_of_units(units, dataset, protocol, number) for number in range(protocol.n_splits)]
-    if not protocol.predicts and any(np.bincount(dataset.labels[split.test]).max() < 2 for split in each):
-        raise SetupError("A split has no two test rows of one class, so there is nothing to retrieve.")
+    notes = list(unseen_test_classes(dataset, protocol))
+    notes += partnerless_rows(dataset, protocol, [split.test for split in each]) if retrieves else []
     train = each[0].train
     rows = with_noise_columns(dataset.features[train], protocol, 0, Purpose.TRAINING_NOISE)
     warnings = [
-        *one_sided_classes(dataset, protocol, [(split.train, split.test) for split in each]),
+        *one_sided_classes(dataset, _as_it_applies(protocol, dataset), [(split.train, split.test) for split in each]),
         *parted_copies(dataset, protocol, train, each[0].test),
         *lost_to_unit_norm(replace(dataset, features=rows, labels=dataset.labels[train]), protocol),
     ]
     where = "split and fold" if dataset.is_test is None else "fold"
     note = f"Copies of a row stay on one side of every {where}; {units.n_copies:,} of the rows repeat an earlier one."
-    return Splits(each, warnings, [note] if units.n_copies else [])
-
-
-def _require_separable_classes(dataset: Dataset, protocol: Protocol) -> None:
-    labels, is_test, n_classes = dataset.labels, dataset.is_test, len(dataset.classes)
-    n_train = round(protocol.train_fraction * n_classes) if is_test is None else len(set(labels[~is_test]))
-    if is_test is not None and (shared := len(np.intersect1d(labels[is_test], labels[~is_test]))):
-        raise SetupError(f"splitting is classes, but the given split has {shared} of the classes on both sides.")
-    if min(n_train, n_classes - n_train) < 2:
-        raise SetupError(
-            f"splitting: classes needs two classes on each side, but {n_train} of {n_classes} would train."
-        )
-    if dataset.groups is not None and len(set(zip(dataset.groups, labels, strict=True))) > len(set(dataset.groups)):
-        raise SetupError("A group holds several classes, so splitting: classes would part it. Remove `group`.")
+    return Splits(each, warnings, [note, *notes] if units.n_copies else notes)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from smilebench.config.settings import Settings
+from smilebench.datasets.dealing import stratified_sample
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
 from smilebench.evaluation.pytorch import in_its_precision, seed_torch
@@ -26,21 +27,13 @@ class Training:
     def of(cls, task: Task, sample: int | None, rows: np.ndarray | slice = slice(None)) -> "Training":
         """From these of the task's training rows."""
         X, y, seed = task.X_train[rows], task.y_train[rows], task.seed_for(Purpose.SAMPLE)
-        shown = _stratified_sample(y, sample, seed) if sample and sample < len(y) else np.arange(len(y))
+        shown = stratified_sample(y, sample, seed) if sample and sample < len(y) else np.arange(len(y))
         return cls(X, y, shown, np.unique(y[shown]))
 
     def for_estimator(self, precision: type = np.float64) -> tuple[np.ndarray, np.ndarray]:
         """New arrays, because some estimators work in place."""
         X = self.X[self.shown].astype(precision, copy=False)
         return X, np.searchsorted(self.classes, self.y[self.shown])
-
-
-def _stratified_sample(y: np.ndarray, size: int, seed: int) -> np.ndarray:
-    """Each class's rows are spread over [0, 1) in random order, so that even the rarest has one at 0."""
-    random, position = np.random.RandomState(seed), np.empty(len(y))
-    for code, count in zip(*np.unique(y, return_counts=True), strict=True):
-        position[y == code] = random.permutation(count) / count
-    return np.sort(np.argsort(position, kind="stable")[:size])
 
 
 def train_model(settings: Settings, task: Task, params: dict[str, Any]) -> "Model":

@@ -15,6 +15,7 @@ import numpy as np
 from smilebench._errors import is_setup_fault, one_line_reason
 from smilebench.config.model import shown
 from smilebench.config.settings import Settings
+from smilebench.datasets.dataset import MOST_CLASSES
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
 from smilebench.evaluation.model import Model, Queries, Training, train_estimator, train_model
@@ -129,6 +130,7 @@ class Search:
         # The vote after a transform searches all rows; an estimator's own search knows only those it was shown.
         searched = training.y if hasattr(build(self._settings, 0), "transform") else training.shown
         self._drop_large_ks(len(searched))
+        held = _of_few_classes(held, task.y_train, task.seed_for(Purpose.SAMPLE, fold))
         standing = self._standing()
         fitted = self._train_each(standing, training, task.seed_for(Purpose.FOLD_FIT, fold))
         for candidate, estimator in zip(standing, fitted, strict=True):
@@ -182,3 +184,13 @@ class Search:
 def _has_hook(estimator: Any, name: str) -> bool:
     """Of its own class. A FrozenEstimator passes on those of the estimator within, which must not be fitted again."""
     return hasattr(type(estimator), name) and hasattr(estimator, name)
+
+
+def _of_few_classes(held: np.ndarray, labels: np.ndarray, seed: int) -> np.ndarray:
+    """The held-out rows of at most `MOST_CLASSES` classes, since a search takes the square of its rows.
+
+    Classes that have a pair among them come first.
+    """
+    codes, sizes = np.unique(labels[held], return_counts=True)
+    order = np.lexsort((np.random.RandomState(seed).random_sample(len(codes)), sizes == 1))
+    return held & np.isin(labels, codes[order[:MOST_CLASSES]])

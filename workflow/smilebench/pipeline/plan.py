@@ -125,7 +125,7 @@ def make_plan(
     sources = _sources(config, targets, supplied)
     if will_run:
         sources = {name: with_known_values(source) for name, source in sources.items()}
-    sources = {name: with_files(source, pipeline) for name, source in sources.items()}
+    sources = {name: with_files(source, pipeline, config.metrics) for name, source in sources.items()}
     methods = _methods(config, targets, supplied)
     inspection = inspect_methods({name: method.settings for name, method in methods.items()}, supplied.search_path)
     config = with_votes(config, [methods[name].name for name in inspection.needing_a_vote])

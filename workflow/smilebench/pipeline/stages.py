@@ -37,7 +37,7 @@ def split(plan: Plan, name: str) -> "Splits":
     from smilebench.datasets import splits as splitting
 
     with about(f"Dataset {plan.sources[name].name}"):
-        splits = splitting.split(Dataset.load(plan.data_file(name)), plan.sources[name].protocol)
+        splits = splitting.split(Dataset.load(plan.data_file(name)), plan.sources[name].protocol, plan.config.metrics)
     splits.save(plan.splits_file(name))
     return splits
 

@@ -1,10 +1,12 @@
 """The keys that stored data, splits and results are found by: hashes of all that decides them, and of nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from smilebench._files import digest, slug
 from smilebench.config.settings import RESULT_SETTINGS, Settings
 from smilebench.config.sources import Source
+from smilebench.metrics import of_maps
 from smilebench.store.code import Code
 
 
@@ -13,10 +15,10 @@ def data_key(source: Source) -> str:
     return digest(source.identity.get("values") or source.identity)
 
 
-def with_files(source: Source, pipeline: Code) -> Source:
+def with_files(source: Source, pipeline: Code, metrics: Sequence[str] = ()) -> Source:
     """The source, with the names of its parsed data and its splits in a run's folder."""
     parsed = digest([data_key(source), pipeline.version])
-    splits = digest([parsed, source.protocol, pipeline.libraries])
+    splits = digest([parsed, source.protocol, pipeline.libraries, of_maps(metrics)])  # those decide its notes
     name = slug(source.name)
     return replace(source, file=f"datasets/{name}-{parsed}.npz", splits_file=f"splits/{name}-{splits}.npz")
 

@@ -13,7 +13,7 @@ LIMITS = {
     "rows": 1_000_000,
     "features": 10_000,  # in the file, and again after one-hot coding
     "categories": 1_000,
-    "classes": 1_000,
+    "classes": 20_000,  # only for retrieval beyond `MOST_CLASSES`
     "values": 20_000_000,
     "coded values": 250_000_000,
     "array values": 250_000_000,  # numbers that are stored as such need no parsing, and little memory

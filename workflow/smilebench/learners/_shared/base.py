@@ -1,5 +1,6 @@
 """What the learners share: input checks, starting points, and work that a grid search need do only once."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
@@ -94,7 +95,9 @@ class Learner(BaseEstimator):
         """Float rows and class codes 0..C-1."""
         self._check_parameters()
         rows, labels = validate_data(self, X, y, dtype=np.float64, order="C")
-        check_classification_targets(labels)
+        with warnings.catch_warnings():  # a metric can be learned from classes of two rows
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            check_classification_targets(labels)
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError(f"{type(self).__name__} needs at least two classes, but y has only one class.")

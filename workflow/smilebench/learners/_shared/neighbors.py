@@ -32,8 +32,11 @@ def tally(codes: np.ndarray, n_classes: int) -> np.ndarray:
 
 
 def vote(codes: np.ndarray) -> np.ndarray:
-    """The commonest class code in each row of (queries, k)."""
-    return tally(codes, codes.max() + 1).argmax(axis=1)
+    """The commonest class code in each row of (queries, k). Its memory does not grow with the number of classes."""
+    ordered, places = np.sort(codes, axis=1), np.arange(codes.shape[1])
+    starts_run = np.diff(ordered, axis=1, prepend=-1) != 0
+    earlier_equals = places - np.maximum.accumulate(places * starts_run, axis=1)
+    return ordered[np.arange(len(codes)), earlier_equals.argmax(axis=1)]
 
 
 def prototype_margins(rows: np.ndarray, prototypes: np.ndarray, prototype_codes: np.ndarray) -> np.ndarray:
