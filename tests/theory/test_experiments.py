@@ -1,8 +1,6 @@
-import ast
 import os
 import pkgutil
 import subprocess
-import symtable
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -132,17 +130,3 @@ def test_an_experiment_measures_without_matplotlib_and_the_pipeline():
     imported = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True).split()
     assert capacity.__name__ in imported
     assert not {"matplotlib", "smilebench.pipeline"} & set(imported)
-
-
-@pytest.mark.parametrize("path", sorted(Path(experiments.__path__[0]).glob("[a-z]*.py")), ids=lambda path: path.stem)
-def test_the_part_that_measures_uses_nothing_that_its_key_leaves_out(path):
-    measuring, start, showing = path.read_text("utf-8").partition("\ndef tables(")
-    assert start
-    symbols = symtable.symtable(start + showing, path.name, "exec").get_symbols()
-    left_out = {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
-    nodes = list(ast.walk(ast.parse(measuring)))
-    for node in nodes:
-        if isinstance(node, ast.ImportFrom) and node.module.endswith(("._axes", "._verdicts")):
-            left_out |= {alias.name for alias in node.names}
-    used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-    assert used & left_out == set()

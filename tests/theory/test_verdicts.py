@@ -7,7 +7,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from configs import config
 from smilebench.learners._shared.smile_equations import loss
+from smilebench.reporting.prose import plain
+from smilebench.theory._summary import summary
 from smilebench.theory._verdicts import Interval, Verdict, combined, interval, peaks, rises
 from smilebench.theory.experiments import optimizers, regularization
 from smilebench.theory.experiments.capacity import prediction, rank_correlation
@@ -154,3 +157,18 @@ def test_a_predictor_is_compared_with_the_bound(ours, bounds, verdict):
     rows = rows.assign(n_prototypes=2, error_gap=rows["gap"], rademacher=ours * rows["gap"])
     table = {"n_prototypes": 2, "regularization": range(4), "log10_gap_bound": bounds * np.arange(4)}
     assert prediction(rows, pd.DataFrame(table).assign(larger_class_share=0.5), "rademacher").verdict == verdict
+
+
+@pytest.mark.parametrize("collapsed_from", [None, 500])
+def test_the_summary_counts_only_the_papers_statements(collapsed_from):
+    rows = [
+        ("paper", "overfitting", Verdict.PARTLY),
+        ("paper", "overfitting", Verdict.BORNE_OUT),
+        ("paper", "bound", Verdict.VACUOUS),
+        ("ours", "capacity", Verdict.BORNE_OUT),
+    ]
+    findings = pd.DataFrame(rows, columns=["source", "experiment", "verdict"])
+    counts, growth = map(plain, summary(findings, config().theory, 1, collapsed_from, {"german": "German"}))
+    assert counts == "Of the paper's 3 statements: 1 “borne out”, 1 “partly”, 1 “vacuous”. Theorem 3: vacuous."
+    assert growth.startswith("That the gap in loss grows with the steps, at λ = 0: partly.")
+    assert growth.endswith("At λ = 1 the fit on German collapses to one class.") == bool(collapsed_from)

@@ -63,12 +63,13 @@ def _summary(analysis: Analysis) -> Prose:
 
 def _standing(analysis: Analysis) -> Iterator[Words]:
     results, has_rivals = analysis.results, not analysis.focus.by_rival.empty
+    placing = Placing(results)
     yield place(results)
     if not results.n_values.any(axis=None):
         yield f"No method has a value of {results.metric_words}."
-    elif results.averages.empty:
+    elif placing.method is None and len(placing.lacking) > 1:
         yield "Every method lacks splits or datasets, so none has an average."
-    elif analysis.focus.method in Placing(results).lacking:
+    elif analysis.focus.method in placing.lacking:
         yield f"{results.focus_label} lacks results, and so has no average."
     is_alone = list(results.method_info) == [analysis.focus.method]
     if not has_rivals and not is_alone:

@@ -127,7 +127,7 @@ def table_caption(results: Results, lead: str, statistic: str) -> str:
     parts = [caption, results.protocol_sentence()]
     if not results.is_users_study:
         return " ".join(parts)
-    if protocol.predicts and not all(given):
+    if protocol.predicts and not all(given) and "stratified" not in caption:
         parts.append(f"Splits are {'' if protocol.stratify else 'not '}stratified.")
     parts.append(f"Preprocessing: {', '.join(protocol.preprocessing) or 'none'}.")
     if folds := tuning_in_words(results):

@@ -2,6 +2,5 @@
 
 The first measures: `run` takes `Inputs` and gives lists of rows, which are stored. The second begins at `tables`, and
 only reads those rows: it makes the tables, by the names of their CSV files; the `FIGURES`, by the names of their
-tables; and the findings. The first part uses nothing from the second, nor from `_axes` and `_verdicts`, so a change
-to those does not run the experiment again.
+tables; and the findings, with their verdicts and words.
 """
