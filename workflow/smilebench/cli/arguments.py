@@ -194,6 +194,8 @@ def _add_verbose(command: argparse.ArgumentParser) -> None:
 
 
 class _KeepExamples(argparse.HelpFormatter):
+    """Wraps a command's description, but not its examples."""
+
     def _fill_text(self, text: str, width: int, indent: str) -> str:
         return text if text.startswith("example") else super()._fill_text(text, width, indent)
 

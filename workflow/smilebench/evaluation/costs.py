@@ -74,7 +74,7 @@ def _numbers_in_arrays(estimator: Any) -> int | None:
 
 
 class _Collector(pickle.Pickler):
-    """Pickle's walk reaches the arrays and tensors inside nested estimators and extension types, such as trees."""
+    """Finds arrays and tensors by pickle's walk, which enters nested estimators and extension types such as trees."""
 
     def __init__(self) -> None:
         super().__init__(io.BytesIO())

@@ -44,7 +44,7 @@ def build(settings: Settings, seed: int) -> Any:
 
 
 def construct(path: str, params: dict[str, Any]) -> Any:
-    """What the factory does not take, such as `step__param`, is set afterwards."""
+    """The estimator at an import path. What its factory does not take, such as `step__param`, is set afterwards."""
     factory = import_factory(path)
     direct = {name: value for name, value in params.items() if takes(factory, name)}
     defaults = {name: parameter.default for name, parameter in inspect.signature(factory).parameters.items()}

@@ -37,7 +37,7 @@ def unpack(packed: bytes) -> Callable[[], Any]:
 
 
 class _Pickler(cloudpickle.Pickler):
-    """cloudpickle sends a notebook's plain function whole, but a cached one by a name that no other process has."""
+    """Sends a notebook's cached function whole. cloudpickle would send a name that no other process has."""
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, _CachedFunction) and not _is_importable(value):

@@ -16,7 +16,7 @@ from smilebench.store.folder import Folder
 
 @contextmanager
 def holding(plan: Plan) -> Iterator[None]:
-    """Every stage runs within this. Data that is damaged is cleared to be made again."""
+    """Hold the output folder while the stages run. Data that is damaged is cleared to be made again."""
     own = plan.folder.absolute()
     with Folder(plan.output).held():
         for left_behind in own.parent.glob("*"):
@@ -33,7 +33,7 @@ def holding(plan: Plan) -> Iterator[None]:
 
 
 def damaged_files(plan: Plan) -> list[Path]:
-    """Each gets a line, and so does each damaged record."""
+    """The plan's damaged files of data and splits. Each gets a line, and so does each damaged record."""
     paths = dict.fromkeys(path for name in plan.sources for path in (plan.data_file(name), plan.splits_file(name)))
     damaged = [path for path in paths if path.exists() and not _is_whole(path)]
     for line in (*plan.damage, *(f"{path} is damaged." for path in damaged)):
@@ -50,7 +50,7 @@ def _is_whole(path: Path) -> bool:
 
 
 def refuse_edited_downloads(plan: Plan) -> None:
-    """A run would go on with its parsed copy, while the user believed that the edit counts."""
+    """Stop at an edited file in data/raw. The run would go on with its parsed copy, and ignore the edit."""
     for source in (source for source in plan.sources.values() if source.kind == "download"):
         for entry in source.built_in.files:
             path = RAW_DATA / source.options["built_in"] / entry.file

@@ -32,7 +32,7 @@ def plain_path(path: Path) -> Path:
 
 
 def make_commands_safe(workflow: Any, executor: Any, variable: str) -> None:
-    """Call this before the first job. `variable` is the one of the environment that names the plan's file."""
+    """Replace or refuse what the jobs' commands would misquote. `variable` names the plan's file to the jobs."""
     is_remote = executor.common_settings.non_local_exec
     starts_no_snakemake = executor.common_settings.dryrun_exec or workflow.execution_settings.use_threads
     if starts_no_snakemake and not is_remote:
