@@ -25,8 +25,10 @@ def test_scores_equal_their_definitions(pairs):
         "balanced_accuracy": np.mean([right[truth == c].mean() for c in set(truth)]),
         "macro_f1": np.mean(f1),
     }
+    if len(set(truth)) == 1:  # a mean over one class would be the accuracy by another name
+        expected |= {"balanced_accuracy": np.nan, "macro_f1": np.nan}
     fit = Fit(0, "ok", predictions=Predictions(list(range(len(pairs))), truth.tolist(), predicted.tolist()))
-    assert {metric: fit.score(metric) for metric in expected} == pytest.approx(expected)
+    assert {metric: fit.score(metric) for metric in expected} == pytest.approx(expected, nan_ok=True)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ import numpy as np
 
 RECALL = r"recall_at_[1-9][0-9]*"
 
+OfClasses = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
+
 _BLOCK = 1 << 21  # distances held at a time
 _USUAL_DEPTH = 16  # one search serves recall at any k up to this
 
@@ -110,15 +112,26 @@ def _nmi(space: Space) -> Any:
 
 
 # In NumPy, since importing scikit-learn would take longer than all of a table's scoring.
-def _balanced_accuracy(labels: np.ndarray, predicted: np.ndarray) -> Any:
-    sizes = np.bincount(labels)
-    return np.mean(np.bincount(labels, labels == predicted)[sizes > 0] / sizes[sizes > 0])
+@np.errstate(invalid="ignore")
+def _recalls(labels: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
+    return np.bincount(labels, labels == predicted, n_classes) / np.bincount(labels, minlength=n_classes)
 
 
-def _macro_f1(labels: np.ndarray, predicted: np.ndarray) -> Any:
-    mentions = np.bincount(np.concatenate([labels, predicted]))
-    right = np.bincount(labels, labels == predicted, len(mentions))
-    return np.mean(2 * right[mentions > 0] / mentions[mentions > 0])
+@np.errstate(invalid="ignore")
+def _f1_scores(labels: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
+    mentions = np.bincount(np.concatenate([labels, predicted]), minlength=n_classes)
+    return 2 * np.bincount(labels, labels == predicted, n_classes) / mentions
+
+
+def _mean_of_known(values: np.ndarray) -> float:
+    return float(np.mean(values[~np.isnan(values)]))
+
+
+def _over_classes(title: str, meaning: str, of_classes: OfClasses) -> "Metric":
+    def of_labels(labels: np.ndarray, predicted: np.ndarray) -> float:
+        return _mean_of_known(of_classes(labels, predicted, max(labels.max(), predicted.max()) + 1))
+
+    return Metric(title, meaning, of_labels, of_classes)
 
 
 @dataclass(frozen=True)
@@ -128,6 +141,7 @@ class Metric:
     title: str  # as it reads inside a sentence
     meaning: str
     of_labels: Callable[[np.ndarray, np.ndarray], Any] | None = None  # the true and the predicted class codes
+    of_classes: OfClasses | None = None  # if `of_labels` is a mean over the classes: their values, NaN where unknown
     of_map: Callable[[Space], np.ndarray] | None = None  # values to average, such as one per query; there may be none
 
     @property
@@ -155,10 +169,8 @@ class _Metrics(dict[str, Metric]):
 
 METRICS = _Metrics(
     accuracy=Metric("accuracy", "The share of test rows that are right", lambda true, said: np.mean(true == said)),
-    balanced_accuracy=Metric(
-        "balanced accuracy", "The mean recall of the classes among the test rows", _balanced_accuracy
-    ),
-    macro_f1=Metric("macro-F1", "The mean F1 score of the classes, true or predicted", _macro_f1),
+    balanced_accuracy=_over_classes("balanced accuracy", "The mean of the classes' recalls", _recalls),
+    macro_f1=_over_classes("macro-F1", "The mean of the classes' F1 scores", _f1_scores),
     recall_at_1=Metric(
         "recall@1",
         "The share of test rows whose nearest test row is of their class",
@@ -194,6 +206,26 @@ def is_retrieval(metric: str) -> bool:
 def of_maps(metrics: Iterable[str]) -> list[str]:
     """The stored metrics that judge the map, and so must be computed as a fit ends."""
     return [name for name in scored(metrics) if METRICS[name].needs_map]
+
+
+def label_scores(name: str, sides: list[tuple[np.ndarray, np.ndarray]]) -> list[float]:
+    """The score of each of a cell's test sides, from its true and its predicted labels.
+
+    Leaving out a class that one side lacks would inflate a mean over the classes, since the rare ones are the hard
+    ones. So it counts there with its value on all the sides together.
+    """
+    of_labels, of_classes = METRICS[name].of_labels, METRICS[name].of_classes
+    assert of_labels
+    if not of_classes:
+        return [float(of_labels(*side)) for side in sides]
+    labels, predicted = map(np.concatenate, zip(*sides, strict=True))
+    n_classes = max(labels.max(), predicted.max()) + 1
+    is_tested = np.bincount(labels, minlength=n_classes) > 0
+    if is_tested.sum() < 2:
+        return [np.nan] * len(sides)
+    overall = np.where(is_tested, of_classes(labels, predicted, n_classes), np.nan)
+    each = (of_classes(*side, n_classes) for side in sides)
+    return [_mean_of_known(np.where(np.isnan(values), overall, values)) for values in each]
 
 
 def map_scores(space: Space, metrics: Iterable[str]) -> dict[str, float]:

@@ -1,6 +1,6 @@
 # What a user's definition may hold.
 data: {sizes: [60, 25]}
-methods: [steps, inner_in_grid, grids, losing_candidate, sparse_map, tuple_value, steps_in_grid, weighted, own_steps]
+methods: [steps, inner_in_grid, grids, losing_candidate, sparse_map, tuple_value, steps_in_grid, weighted, own_steps, inner_search, constant, one_against_rest]
 method_definitions:
   steps:
     estimator: sklearn.pipeline.Pipeline
@@ -23,6 +23,13 @@ method_definitions:
     grid: {estimator__steps: [[[tree, {estimator: sklearn.tree.ExtraTreeClassifier}]]]}
   weighted: {extends: logistic, params: {class_weight: {1: 0.2}}}
   own_steps: {extends: knn5, preprocessing: [minmax]}
+  inner_search:
+    estimator: sklearn.model_selection.GridSearchCV
+    params: {estimator: {estimator: sklearn.svm.SVC}, param_grid: {class_weight: [{1: 0.2}, {2: 0.3}]}, cv: 2}
+  constant: {extends: majority, params: {strategy: constant, constant: 2.0}}
+  one_against_rest:
+    estimator: sklearn.multiclass.OneVsRestClassifier
+    params: {estimator: {estimator: sklearn.svm.SVC, params: {class_weight: {1: 5}}}}
   grids: {extends: svm, grid: [{kernel: [linear], C: [0.01, 1]}, {kernel: [rbf], gamma: [0.1, 30]}]}
   losing_candidate: {estimator: sklearn.svm.NuSVC, grid: {nu: [0.1, 0.3, 0.9]}}
   sparse_map: {estimator: sklearn.ensemble.RandomTreesEmbedding, params: {n_estimators: 5}, neighbors: 3}

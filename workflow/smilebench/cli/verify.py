@@ -40,6 +40,8 @@ def main(options: Namespace) -> int:
         if carry_out(asked, options, None):
             return 1
         again = read_run(Path(folder))
+        if options.splits not in (None, stored.provenance.protocol.n_splits):
+            _forget_pooled_scores(stored, again)
         differences = list(_differences(stored, again))
     faults = differences if tolerance is None else list(_beyond(tolerance, stored, again))
     cut = ["..."] if len(faults) > _DIFFERENCES_SHOWN else []
@@ -85,6 +87,17 @@ def _readable(stored: StoredRun, source: Source, most_splits: int) -> Source:
         options = source.options | {"path": str(stored_file(stored, source.file, f"data of {source.name}"))}
         return replace(source, kind="stored", options=options, protocol=protocol)
     return replace(resolve_source(source.name, make_config([stored.provenance.config])), protocol=protocol)
+
+
+def _forget_pooled_scores(stored: StoredRun, again: StoredRun) -> None:
+    """Where a test side lacks a class, a mean over the classes draws on splits that were not fitted again."""
+    pooled = [name for name in scored(again.provenance.metrics) if METRICS[name].of_classes]
+    n_classes = {source.name: len(source.summary.classes) for source in again.provenance.datasets if source.summary}
+    for cell in again.provenance.cells:
+        sides = [fit.predictions.labels for fit in stored_fits(again, cell.dataset, cell.method) if fit.predictions]
+        if any(len(set(labels)) < n_classes[cell.dataset] for labels in sides):
+            for scores in (stored.scores, again.scores):
+                scores.loc[scores["dataset"] == cell.dataset, pooled] = np.nan
 
 
 def _differences(stored: StoredRun, again: StoredRun) -> Iterator[str]:

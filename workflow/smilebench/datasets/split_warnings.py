@@ -24,10 +24,21 @@ def one_sided_classes(
     if protocol.splitting == "folds" and dataset.groups is None:  # each row is still tested once
         return
     lone = [np.setxor1d(dataset.labels[train], dataset.labels[test]) for train, test in sides]
-    if names := [repr(dataset.classes[code]) for code in np.unique(np.concatenate(lone))]:
-        shown = ", ".join(names[:_CLASSES_NAMED]) + (", ..." if len(names) > _CLASSES_NAMED else "")
+    if names := _named(dataset, np.unique(np.concatenate(lone))):
         units = "distinct rows" if dataset.groups is None else "groups"
-        yield f"These classes have too few {units} to be on both sides of every split: {shown}."
+        yield f"These classes have too few {units} to be on both sides of every split: {names}."
+
+
+def untested_classes(dataset: Dataset, test_sides: list[np.ndarray]) -> Iterator[str]:
+    """A warning of the classes of which nothing is known, since no split tests them."""
+    untested = np.setdiff1d(dataset.labels, dataset.labels[np.concatenate(test_sides)])
+    if len(untested):
+        yield f"No split tests these classes, so no score says how they fare: {_named(dataset, untested)}."
+
+
+def _named(dataset: Dataset, codes: np.ndarray) -> str:
+    names = [repr(dataset.classes[code]) for code in codes[:_CLASSES_NAMED]]
+    return ", ".join(names) + (", ..." if len(codes) > _CLASSES_NAMED else "")
 
 
 def parted_copies(dataset: Dataset, protocol: Protocol, train: np.ndarray, test: np.ndarray) -> Iterator[str]:

@@ -27,7 +27,7 @@ from smilebench.datasets.split_checks import (
     require_separable_classes,
     unseen_test_classes,
 )
-from smilebench.datasets.split_warnings import lost_to_unit_norm, one_sided_classes, parted_copies
+from smilebench.datasets.split_warnings import lost_to_unit_norm, one_sided_classes, parted_copies, untested_classes
 from smilebench.metrics import is_retrieval
 
 _PARTS = ("train", "test", "folds")
@@ -76,6 +76,8 @@ class Task:
     seed: int
     split: int
     is_wide: bool = False  # of the whole dataset, so that every split has the same candidates
+    label_names: tuple[str, ...] = ()  # of the class codes
+    origins: tuple[int, ...] = ()  # for each column, the dataset's that it comes from; -1 for noise and after pca
 
     def seed_for(self, purpose: Purpose, *more: int) -> int:
         return derive_seed(self.seed, self.split, purpose, *more)
@@ -144,7 +146,10 @@ def training_task(dataset: Dataset, protocol: Protocol, split: Split) -> tuple[T
     rows, labels = noisy_training(dataset.features[split.train], dataset.labels[split.train], protocol, split.number)
     X_train = preprocessor.fit_transform(rows)
     task = Task(X_train, labels, split.folds, X_train[:0], protocol.seed, split.number, dataset.is_wide)
-    return task, preprocessor
+    origins = [column if column < dataset.features.shape[1] else -1 for column in preprocessor.raw_columns().tolist()]
+    if any(step.startswith("pca_") for step in protocol.preprocessing):
+        origins = [-1] * X_train.shape[1]
+    return replace(task, label_names=tuple(map(str, dataset.classes)), origins=tuple(origins)), preprocessor
 
 
 def noisy_training(X: np.ndarray, y: np.ndarray, protocol: Protocol, number: int) -> tuple[np.ndarray, np.ndarray]:
@@ -203,6 +208,7 @@ def split(dataset: Dataset, protocol: Protocol, metrics: Sequence[str] = ()) -> 
     rows = with_noise_columns(dataset.features[train], protocol, 0, Purpose.TRAINING_NOISE)
     warnings = [
         *one_sided_classes(dataset, _as_it_applies(protocol, dataset), [(split.train, split.test) for split in each]),
+        *([] if retrieves else untested_classes(dataset, [split.test for split in each])),
         *parted_copies(dataset, protocol, train, each[0].test),
         *lost_to_unit_norm(replace(dataset, features=rows, labels=dataset.labels[train]), protocol),
     ]

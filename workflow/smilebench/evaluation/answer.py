@@ -11,10 +11,10 @@ from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.costs import Stopwatch, model_size
 from smilebench.evaluation.estimators import build
 from smilebench.evaluation.failures import Failure
-from smilebench.evaluation.model import Model, Queries, train_model
+from smilebench.evaluation.model import Model, NoAngles, Queries, train_model
 from smilebench.evaluation.program import Program
 from smilebench.evaluation.tuning import Search
-from smilebench.store.records import NEEDS_MAP, Choice, Costs, Trial
+from smilebench.store.records import NEEDS_ANGLES, NEEDS_MAP, Choice, Costs, Trial
 
 _LONGEST_WARNING = 300
 
@@ -50,14 +50,17 @@ def answer_task(settings: Settings, task: Task, program: Program | None = None) 
     if program:
         labels, seconds = program.predict(task)
         return Answer(labels, Costs(fit_seconds=seconds))
-    trained = tune_and_train(settings, task)
+    try:
+        trained = tune_and_train(settings, task)
+    except NoAngles:
+        return Failure("skipped", NEEDS_ANGLES, "")
     model, k = trained.model, trained.choice.neighbors
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         stopwatch = Stopwatch()
         queries = Queries(model, task.X_test, k)
         predictions = queries.labels(k) if settings.predicts else None
         costs = replace(trained.costs, predict_seconds=stopwatch.lap(), model_size=model_size(model, settings.keeps))
-        mapped = queries.placed if settings.map_metrics and model.has_map else None
+        mapped = queries.placed if settings.map_metrics and model.has_map and not model.lacks_angles else None
     messages = [*trained.warnings, *(str(warning.message) for warning in caught)]
     distinct = dict.fromkeys(" ".join(message.split())[:_LONGEST_WARNING] for message in messages)
     return Answer(predictions, costs, trained.choice, trained.trials, " | ".join(distinct), mapped=mapped)

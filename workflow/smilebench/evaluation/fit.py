@@ -8,13 +8,14 @@ from functools import partial
 
 import numpy as np
 
+from smilebench._errors import SetupError
 from smilebench.config.protocol import Protocol
 from smilebench.config.settings import Settings
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, Split, Task, make_task
 from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.worker import InProcess, Worker
-from smilebench.metrics import Space, map_scores
+from smilebench.metrics import METRICS, Space, map_scores
 from smilebench.store.records import Fit, Predictions, Sizes
 
 Runner = Worker | InProcess
@@ -35,6 +36,7 @@ def fit_split(
     sizes = sizes_of(task, dataset)
     if reason := sizes.beyond(settings.limits):
         return Fit(split.number, "skipped", reason, sizes=sizes), ""
+    _require_a_choice(settings, task, dataset.labels[split.test])
     failure = runner.start()
     started = time.monotonic()
     outcome = failure or runner.call(task, settings.time_limit)
@@ -43,7 +45,7 @@ def fit_split(
     )
     if isinstance(outcome, Failure):
         is_methods_own = outcome.status == "failed" and not outcome.is_transient
-        reason = outcome.reason + (_rare_class(dataset, task) if is_methods_own else "")
+        reason = outcome.reason + (_likely_cause(outcome.reason, task) if is_methods_own else "")
         failed = record(outcome.status, reason, is_transient=outcome.is_transient, loaded=outcome.loaded)
         return failed, "" if outcome.status == "skipped" else f"{reason}\n\n{outcome.traceback}"
     labels, said, seed = dataset.labels[split.test], outcome.predictions, task.seed_for(Purpose.CLUSTERS)
@@ -61,9 +63,23 @@ def fit_split(
     return result, ""
 
 
-def _rare_class(dataset: Dataset, task: Task) -> str:
-    """A likely cause of a failure, by the user's name for the class: the method knows only its code."""
+def _require_a_choice(settings: Settings, task: Task, test_labels: np.ndarray) -> None:
+    """Where no label can be right, tuning by labels would take the first candidate, and call it the best."""
+    by_labels = settings.is_tuned and not METRICS[settings.tuning_metric].needs_map
+    if by_labels and not np.isin(test_labels, task.y_train).any():
+        raise SetupError(
+            f"No class of the test rows is among the training rows, so tuning by {settings.tuning_metric} cannot "
+            "choose. Set `splitting: classes`, or a `tuning_metric` such as map_at_r."
+        )
+
+
+def _likely_cause(reason: str, task: Task) -> str:
+    """Of a failure, in the user's terms: the method knows only codes and a bare array."""
+    if "dataframe" in reason.lower():
+        return " An estimator gets a coded array, whose columns have no names. Choose them with the dataset's `drop`."
+    if "'groups' parameter should not be None" in reason:
+        return " An estimator is not handed the groups. Put its candidates in `grid`, whose folds keep groups whole."
     codes, counts = np.unique(task.y_train, return_counts=True)
     if counts.min() > _RARE:
         return ""
-    return f" The rarest class, {dataset.classes[codes[counts.argmin()]]!r}, has {counts.min()} of the training rows."
+    return f" The rarest class, {task.label_names[codes[counts.argmin()]]!r}, has {counts.min()} of the training rows."

@@ -12,6 +12,14 @@ from smilebench.datasets.dealing import stratified_sample
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
 from smilebench.evaluation.pytorch import in_its_precision, seed_torch
+from smilebench.evaluation.terms import Labels, require_columns_in_place
+from smilebench.store.records import NEEDS_ANGLES
+
+_LEAST_ANGLE = 1e-6  # on average, below which mapped rows lie on one line but for rounding
+
+
+class NoAngles(ValueError):
+    """A map to one line, where the cosine is to compare the rows."""
 
 
 @dataclass(frozen=True)
@@ -22,25 +30,38 @@ class Training:
     y: np.ndarray
     shown: np.ndarray  # row numbers: all, or a sample
     classes: np.ndarray
+    task: Task
 
     @classmethod
     def of(cls, task: Task, sample: int | None, rows: np.ndarray | slice = slice(None)) -> "Training":
         """From these of the task's training rows."""
         X, y, seed = task.X_train[rows], task.y_train[rows], task.seed_for(Purpose.SAMPLE)
         shown = stratified_sample(y, sample, seed) if sample and sample < len(y) else np.arange(len(y))
-        return cls(X, y, shown, np.unique(y[shown]))
+        return cls(X, y, shown, np.unique(y[shown]), task)
 
     def for_estimator(self, precision: type = np.float64) -> tuple[np.ndarray, np.ndarray]:
         """New arrays, because some estimators work in place."""
         X = self.X[self.shown].astype(precision, copy=False)
         return X, np.searchsorted(self.classes, self.y[self.shown])
 
+    def params_in_codes(self, estimator: Any) -> dict[str, Any]:
+        """What must be set on the estimator so that its parameters, which name the user's labels, hold in this fit."""
+        require_columns_in_place(estimator, np.array(self.task.origins))
+        return Labels(self.task.label_names, self.classes.tolist()).coded_params(estimator)
+
 
 def train_model(settings: Settings, task: Task, params: dict[str, Any]) -> "Model":
     """The model of all of the task's training rows, with these parameters."""
     training = Training.of(task, settings.sample)
     estimator = train_estimator(settings, task.seed_for(Purpose.FIT), training, params)
-    return Model(estimator, training, settings.distance, votes=bool(settings.neighbors))
+    return Model(estimator, training, settings)
+
+
+def with_params(settings: Settings, seed: int, params: dict[str, Any], **constants: Any) -> Any:
+    """A new estimator with a candidate's parameters."""
+    estimator = build(settings, seed)
+    estimator.set_params(**constants | arguments(estimator, params, seed))
+    return estimator
 
 
 def train_estimator(settings: Settings, seed: int, training: Training, params: dict[str, Any], **constants: Any) -> Any:
@@ -49,8 +70,8 @@ def train_estimator(settings: Settings, seed: int, training: Training, params: d
     def train(precision: type) -> Any:
         if settings.is_users:
             seed_torch(seed)
-        estimator = build(settings, seed)
-        estimator.set_params(**constants | arguments(estimator, params, seed))
+        estimator = with_params(settings, seed, params, **constants)
+        estimator.set_params(**training.params_in_codes(estimator))
         estimator.fit(*training.for_estimator(precision))
         return estimator
 
@@ -58,15 +79,28 @@ def train_estimator(settings: Settings, seed: int, training: Training, params: d
 
 
 class Model:
-    """A fitted estimator and its training rows. If it `votes` after a map, it maps them at once, as part of the fit."""
+    """A fitted estimator and its training rows. If a vote follows its map, it maps them at once, as part of the fit."""
 
-    def __init__(self, estimator: Any, training: Training, distance: str, votes: bool) -> None:
-        self.estimator, self.training, self.is_cosine = estimator, training, distance == "cosine"
+    def __init__(self, estimator: Any, training: Training, settings: Settings) -> None:
+        self.estimator, self.training, self.is_cosine = estimator, training, settings.distance == "cosine"
         self.has_map = hasattr(estimator, "transform")
         self.n_kept_for_vote = 0  # numbers: the mapped training rows and their labels
-        if votes and self.has_map:
+        if self.has_map and settings.neighbors:
             n_rows, n_columns = self.references.shape
             self.n_kept_for_vote = n_rows * (n_columns if self.is_cosine else n_columns + 1)  # see `place`
+        needs_distances = settings.neighbors or not settings.predicts
+        if needs_distances and self.lacks_angles:
+            raise NoAngles(NEEDS_ANGLES)
+
+    @cached_property
+    def lacks_angles(self) -> bool:
+        """Whether the distance is the cosine, and the map puts the training rows on one line through the origin."""
+        if not (self.has_map and self.is_cosine):
+            return False
+        directions = self.references[:, :-1]
+        line = directions[directions.any(axis=1).argmax()]
+        sines = np.linalg.norm(directions - np.outer(directions @ line, line), axis=1)
+        return bool(sines.mean() < _LEAST_ANGLE)
 
     @cached_property
     def references(self) -> np.ndarray:

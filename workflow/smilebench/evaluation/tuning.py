@@ -15,10 +15,11 @@ import numpy as np
 from smilebench._errors import is_setup_fault, one_line_reason
 from smilebench.config.model import shown
 from smilebench.config.settings import Settings
+from smilebench.config.standard import standard
 from smilebench.datasets.dataset import MOST_CLASSES
 from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
-from smilebench.evaluation.model import Model, Queries, Training, train_estimator, train_model
+from smilebench.evaluation.model import Model, Queries, Training, train_estimator, train_model, with_params
 from smilebench.evaluation.pytorch import seed_torch
 from smilebench.metrics import METRICS, Space
 from smilebench.store.records import Choice, Trial
@@ -115,8 +116,7 @@ class Search:
     def _take_constants(self) -> None:
         for candidate in self.candidates:
             with candidate.losing_on_failure():
-                estimator = build(self._settings, 0)
-                estimator.set_params(**arguments(estimator, candidate.params, 0))
+                estimator = with_params(self._settings, 0, candidate.params)
                 if _has_hook(estimator, "grid_constants"):
                     everything = Training.of(self._task, self._settings.sample)
                     candidate.constants = estimator.grid_constants(*everything.for_estimator())
@@ -136,7 +136,7 @@ class Search:
         for candidate, estimator in zip(standing, fitted, strict=True):
             if not candidate.failure:
                 with candidate.losing_on_failure():
-                    model = Model(estimator, training, self._settings.distance, votes=bool(candidate.ks))
+                    model = Model(estimator, training, self._settings)
                     self._validate(candidate, model, held)
             if candidate.failure:
                 candidate.failure.add_note(f"(In cross-validation, on {len(training.y)} rows.)")
@@ -147,7 +147,7 @@ class Search:
         if self._settings.predicts:
             for k in candidate.ks or (None,):
                 candidate.predicted.setdefault(k, []).append(queries.labels(k))
-        if self._metric.of_map and model.has_map:
+        if self._metric.of_map and model.has_map and not model.lacks_angles:
             space = Space(queries.placed, self._task.y_train[held], self._task.seed_for(Purpose.CLUSTERS))
             candidate.retrieved += np.ravel(self._metric.of_map(space)).tolist()
 
@@ -156,7 +156,9 @@ class Search:
         for candidate in self.candidates:
             too_large = [k for k in candidate.ks[1:] if k > n_rows]
             candidate.ks = [k for k in candidate.ks if k not in too_large]
-            self._remarks += [f"The candidate neighbors = {k} is more than a fold's rows, and lost." for k in too_large]
+            if self._settings.neighbors != standard().neighbors:  # whose list is meant for any size
+                for k in too_large:
+                    self._remarks.append(f"The candidate neighbors = {k} is more than a fold's rows, and lost.")
 
     def _train_each(self, standing: list[Candidate], training: Training, seed: int) -> Iterator[Any]:
         """A fitted estimator for each candidate, or None for one that has just lost."""
@@ -164,8 +166,8 @@ class Search:
             seed_torch(seed)
         template, n_done, hook_failure = build(self._settings, seed), 0, None
         if _has_hook(template, "fit_grid") and standing:
-            grid = [candidate.constants | arguments(template, candidate.params, seed) for candidate in standing]
             try:
+                grid = [self._for_hook(candidate, template, training, seed) for candidate in standing]
                 for estimator in template.fit_grid(*training.for_estimator(), grid):
                     n_done += 1
                     yield estimator
@@ -179,6 +181,10 @@ class Search:
             yield estimator
         if hook_failure and not any(candidate.failure for candidate in standing):
             self._remarks.append(f"fit_grid failed where fit did not: {one_line_reason(hook_failure)}")
+
+    def _for_hook(self, candidate: Candidate, template: Any, training: Training, seed: int) -> dict[str, Any]:
+        coded = training.params_in_codes(with_params(self._settings, seed, candidate.params))
+        return candidate.constants | arguments(template, candidate.params, seed) | coded
 
 
 def _has_hook(estimator: Any, name: str) -> bool:

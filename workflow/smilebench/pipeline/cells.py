@@ -17,7 +17,7 @@ from smilebench.store.code import Code
 from smilebench.store.fingerprint.code_text import input_hash
 from smilebench.store.keys import cell_key
 from smilebench.store.provenance import Provenance
-from smilebench.store.records import NEEDS_MAP, Fit, fit_path, read_fit
+from smilebench.store.records import NEEDS_ANGLES, NEEDS_MAP, Fit, fit_path, read_fit
 from smilebench.store.reuse import library_difference, settings_difference, source_difference, version_difference
 
 _FEWEST_SECONDS = 5
@@ -140,7 +140,7 @@ def _why_again(fit: Fit, settings: Settings, config: Config) -> str:
     """Empty if the stored split stands."""
     if fit.sizes and fit.sizes.beyond(settings.limits):
         return ""
-    if fit.status == "skipped" and fit.reason != NEEDS_MAP:
+    if fit.status == "skipped" and fit.reason not in (NEEDS_MAP, NEEDS_ANGLES):
         return "it is now within its limits"
     if fit.status == "timeout" and fit.time_limit != settings.time_limit:
         return "it timed out under another time_limit"

@@ -19,7 +19,7 @@ from smilebench.store.folder import Folder
 from smilebench.store.provenance import CellInfo, Provenance, hardware
 from smilebench.store.records import Fit, Origin, fit_path, read_fit, write_record
 from smilebench.store.run import StoredRun, named, read_run, stored_fits
-from smilebench.store.scores import row_of, score_table
+from smilebench.store.scores import rows_of, score_table
 
 
 def collect(plan: Plan) -> StoredRun:
@@ -35,9 +35,9 @@ def collect(plan: Plan) -> StoredRun:
         for fit in (fit for fit in records if fit.split in cell.reused):
             write_record(fit_path(plan.output / cell.folder, fit.split, reused=True), fit)
         fits = [fit.under(settings) for fit in records]
-        remarks = list(cautions(settings, sources[cell.dataset], fits))
+        remarks = list(cautions(settings, fits))
         warnings += [f"{cell.method} on {cell.dataset}: {remark}" for remark in remarks]
-        rows += [row_of(cell.dataset, cell.method, _with_remarks(fit, remarks), config.metrics) for fit in fits]
+        rows += rows_of(cell.dataset, cell.method, [_with_remarks(fit, remarks) for fit in fits], config.metrics)
         cells.append(_cell_info(cell, fits, origins))
         if any(fit.sizes and fit.sizes.rows > (settings.sample or fit.sizes.rows) for fit in fits):
             sampled[cell.method].append(plan.sources[cell.dataset].label)
@@ -68,7 +68,7 @@ def collect_sweep(plan: Plan) -> pd.DataFrame:
     metrics, earlier, scored = plan.config.metrics, _earlier_runs(plan), {}
     for cell in plan.sweep.cells:
         fits = [fit.under(plan.methods[cell.method].settings) for fit in _fits(plan, cell, earlier)]
-        scored[cell.folder] = [row_of(cell.dataset, cell.method, fit, metrics) for fit in fits]
+        scored[cell.folder] = rows_of(cell.dataset, cell.method, fits, metrics)
     pairs = [(point, row) for point in plan.sweep.points for row in scored[point.folder]]
     scores = score_table((row | {"dataset": point.dataset, "method": point.method} for point, row in pairs), metrics)
     return scores.join(pd.DataFrame([point.values for point, _ in pairs]))
@@ -92,8 +92,6 @@ def _fits(plan: Plan, cell: Cell, earlier: dict[str, StoredRun]) -> list[Fit]:
 
 
 def _with_remarks(fit: Fit, remarks: list[str]) -> Fit:
-    if fit.status == "failed":
-        return replace(fit, reason=" ".join([fit.reason, *remarks]))
     return replace(fit, warnings=" | ".join(dict.fromkeys(filter(None, [*fit.warnings.split(" | "), *remarks]))))
 
 

@@ -11,12 +11,13 @@ from smilebench._errors import Damaged, SetupError
 from smilebench._files import read_json, write_json
 from smilebench.config.model import adapter
 from smilebench.config.settings import Settings
-from smilebench.metrics import METRICS
+from smilebench.metrics import METRICS, label_scores
 from smilebench.store import migrate
 
 FORMAT_VERSION = 4
 
 NEEDS_MAP = "Unseen classes are judged by a map of the rows, and this method has none."
+NEEDS_ANGLES = "Its map has one column, or puts all rows on one line, so there are no angles for the cosine to compare."
 
 Status = Literal["ok", "failed", "timeout", "skipped"]
 Stored = TypeVar("Stored")
@@ -118,12 +119,8 @@ class Fit:
             raise ValueError("a result needs predictions or scores")
 
     def score(self, metric: str) -> float:
-        """The fourth stage. NaN without a value; a result without predictions has only the scores that came with it."""
-        if self.status != "ok":
-            return np.nan
-        if self.predictions and (of_labels := METRICS[metric].of_labels):
-            return float(of_labels(np.array(self.predictions.labels), np.array(self.predictions.predicted)))
-        return self.scores.get(metric, np.nan)
+        """As if its cell had no other split."""
+        return cell_scores([self], metric)[0]
 
     def under(self, settings: Settings) -> "Fit":
         """As it would have ended under these limits. The record stays, for when they are raised again."""
@@ -133,6 +130,16 @@ class Fit:
         if limit and limit != self.time_limit and self.status == "ok" and self.wall_seconds > limit:
             return Fit(self.split, "timeout", f"Passed the time limit of {limit:g} s.", origin=self.origin)
         return self
+
+
+def cell_scores(fits: list[Fit], metric: str) -> list[float]:
+    """The fourth stage: each split's score, or NaN. A result without predictions has only those that came with it."""
+    scores = {fit.split: fit.scores.get(metric, np.nan) for fit in fits}
+    said = {fit.split: fit.predictions for fit in fits if fit.predictions}
+    if said and METRICS[metric].of_labels:
+        sides = [(np.array(each.labels), np.array(each.predicted)) for each in said.values()]
+        scores.update(zip(said, label_scores(metric, sides), strict=True))
+    return list(scores.values())
 
 
 def fit_path(cell_folder: Path, split: int, reused: bool = False) -> Path:

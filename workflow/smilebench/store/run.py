@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,8 +17,8 @@ from smilebench.metrics import METRICS
 from smilebench.store import migrate
 from smilebench.store.folder import SWEEP, Folder
 from smilebench.store.provenance import CellInfo, Provenance
-from smilebench.store.records import Fit, fit_path, read_fit
-from smilebench.store.scores import fit_of, read_scores, row_of, score_table, write_scores
+from smilebench.store.records import Fit, cell_scores, fit_path, read_fit
+from smilebench.store.scores import fit_of, read_scores, rows_of, score_table, write_scores
 
 Named = TypeVar("Named", Source, Method)
 
@@ -63,10 +64,11 @@ def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:
         raise SetupError(
             f"{metric} is computed as a fit ends, and this run lacks it. Add it to `metrics`, and run again."
         )
-    results = run.scores.loc[run.scores["status"] == "ok", ["dataset", "method", "split"]]
-    wanted = f"predictions to compute {metric} from"
-    fits = (result(run, row.dataset, row.method, row.split, wanted) for row in results.itertuples())
-    return run.scores.assign(**{metric: pd.Series([fit.score(metric) for fit in fits], results.index, float)})
+    values, wanted = pd.Series(np.nan, run.scores.index), f"predictions to compute {metric} from"
+    for _, rows in run.scores[run.scores["status"] == "ok"].groupby(["dataset", "method"]):
+        fits = [result(run, row.dataset, row.method, row.split, wanted) for row in rows.itertuples()]
+        values[rows.index] = cell_scores(fits, metric)
+    return run.scores.assign(**{metric: values})
 
 
 def result(run: StoredRun, dataset: str, method: str, split: int, wanted: str) -> Fit:
@@ -142,12 +144,14 @@ def _scores(folder: Path, provenance: Provenance) -> pd.DataFrame:
     except (Damaged, FileNotFoundError) as damage:
         n_splits = {source.name: source.protocol.n_splits for source in provenance.datasets}
         settings = {method.name: method.settings for method in provenance.methods}
-        paths = [(cell, folder / _record(cell, n)) for cell in provenance.cells for n in range(n_splits[cell.dataset])]
-        if not migrate.has_records(provenance.format_version) or not all(path.is_file() for _, path in paths):
+        paths = [[folder / _record(cell, n) for n in range(n_splits[cell.dataset])] for cell in provenance.cells]
+        if not migrate.has_records(provenance.format_version) or not all(map(Path.is_file, chain(*paths))):
             raise
         warnings.warn(f"{damage} The scores are taken from the cells.", stacklevel=4)
-        fits = ((cell, read_fit(path).under(settings[cell.method])) for cell, path in paths)
-        rows = (row_of(cell.dataset, cell.method, fit, provenance.metrics) for cell, fit in fits)
+        rows = []
+        for cell, files in zip(provenance.cells, paths, strict=True):
+            fits = [read_fit(file).under(settings[cell.method]) for file in files]
+            rows += rows_of(cell.dataset, cell.method, fits, provenance.metrics)
         return score_table(rows, provenance.metrics)
 
 

@@ -11,7 +11,7 @@ from smilebench._errors import Damaged
 from smilebench._files import guard, replacing, unguard
 from smilebench.metrics import METRICS, of_maps, scored
 from smilebench.store.provenance import Provenance
-from smilebench.store.records import Choice, Costs, Fit, Origin, Status
+from smilebench.store.records import Choice, Costs, Fit, Origin, Status, cell_scores
 
 NO_MAP = "Retrieval metrics need a map of the rows, and two test rows of one class."
 
@@ -39,17 +39,25 @@ def score_table(rows: Iterable[dict[str, Any]], metrics: Iterable[str] = ()) -> 
     cells = [[row.get(column, "" if kind is str else None) for column, kind in columns.items()] for row in rows]
     table = pd.DataFrame(cells, columns=list(columns), dtype=object).astype(columns)
     table.loc[(table["status"] == "ok") & table[of_maps(metrics)].isna().any(axis=1), "reason"] = NO_MAP
+    lone_class = table["accuracy"].notna() & table["balanced_accuracy"].isna()
+    table.loc[lone_class, "reason"] = "A mean over the classes needs test rows of two."
     return table
 
 
-def row_of(dataset: str, method: str, fit: Fit, metrics: Iterable[str]) -> dict[str, Any]:
-    """A split's row."""
+def rows_of(dataset: str, method: str, fits: list[Fit], metrics: Iterable[str]) -> list[dict[str, Any]]:
+    """The rows of a cell's splits."""
+    columns = {name: cell_scores(fits, name) for name in scored(metrics)}
+    scores = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    return [_row(dataset, method, fit, own) for fit, own in zip(fits, scores, strict=True)]
+
+
+def _row(dataset: str, method: str, fit: Fit, scores: dict[str, float]) -> dict[str, Any]:
     return {
         "dataset": dataset,
         "method": method,
         "split": fit.split,
         "status": fit.status,
-        **{name: fit.score(name) for name in scored(metrics)},
+        **scores,
         "reason": fit.reason,
         "params": json.dumps(fit.choice.params),
         "neighbors": fit.choice.neighbors,
@@ -116,9 +124,8 @@ def _check(scores: pd.DataFrame, provenance: Provenance) -> None:
         raise ValueError(f"it has the unknown status {min(unknown)!r}")
     results = scores[scores["status"] == "ok"]
     for name in scored(provenance.metrics):
-        values = (
-            results[name].dropna() if METRICS[name].needs_map or not provenance.protocol.predicts else results[name]
-        )
+        is_certain = name == "accuracy" and provenance.protocol.predicts
+        values = results[name] if is_certain else results[name].dropna()
         if not values.between(0, 1).all():
             raise ValueError(f"{name} must lie between 0 and 1")
     n_splits = {source.name: source.protocol.n_splits for source in provenance.datasets}

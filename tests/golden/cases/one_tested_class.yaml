@@ -1,0 +1,3 @@
+data: {sizes: [60, 2]}
+methods: [majority]
+train_fraction: 0.9
