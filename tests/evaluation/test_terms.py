@@ -95,7 +95,7 @@ def test_the_weights_stay_with_their_classes_where_a_fit_lacks_one():
 
 
 def test_a_key_that_is_no_label_stops_the_run():
-    with pytest.raises(smilebench.SetupError, match="class_weight names 0, .* labels are 'ill', 'unsure', 'well'"):
+    with pytest.raises(smilebench.SetupError, match=r"class_weight names 0, .* labels are 'ill', 'unsure', 'well'"):
         evaluated(weighted({0: 20}), (X, WORDS))
 
 
@@ -114,7 +114,7 @@ def picking(columns):
     ],
 )
 def test_places_of_columns_that_have_moved_stop_the_run(columns, table, settings):
-    with pytest.raises(smilebench.SetupError, match="has put others there. Choose columns with the dataset's `drop`"):
+    with pytest.raises(smilebench.SetupError, match=r"has put others there\. Choose columns with the dataset's `drop`"):
         evaluated(picking(columns), (table, NUMBERS), **settings)
 
 
