@@ -187,23 +187,23 @@ methods:
     notes: *stock_notes
   lfda:
     title: LFDA
-    estimator: smilebench.learners._stock_lfda.StockLFDA
-    version: 1
-    neighbors: 1
-    keeps: [components_]
-    limits: *stock_limits
-    notes:
-      - "metric-learn's own engine. It takes its local scales from a column of the sorted distances where it needs a row, so its metric depends on the order of the rows; lfda_corrected does not."
-      - &within_classes "Directions in which no near rows of a class differ, as with constant or one-hot columns, are dropped first."
-  lfda_corrected:
-    title: LFDA (corrected)
     estimator: smilebench.learners._lfda.LFDA
-    version: 1
+    version: 2
     neighbors: 1
     keeps: [components_]
     limits: {rows: 5000, features: 1000}
     notes:
-      - "smilebench's engine, after Sugiyama (2007). Unlike metric-learn's, it scales each row by that row's own 7th neighbour, and does not add 2 to the eigenvalues."
+      - "smilebench's engine, after Sugiyama (2007). Unlike metric-learn's, it scales each row by that row's own k-th neighbour, and does not add 2 to the eigenvalues."
+      - &within_classes "Directions in which no near rows of a class differ, as with constant or one-hot columns, are dropped, unless they separate the classes."
+  lfda_stock:
+    title: LFDA (stock)
+    estimator: smilebench.learners._stock_lfda.StockLFDA
+    version: 2
+    neighbors: 1
+    keeps: [components_]
+    limits: *stock_limits
+    notes:
+      - "metric-learn's own engine. It takes its local scales from a column of the sorted distances where it needs a row, so its metric depends on the order of the rows; that of lfda does not."
       - *within_classes
   mlkr:
     title: MLKR
@@ -211,8 +211,8 @@ methods:
     version: 1
     neighbors: 1
     keeps: [components_]
-    limits: *stock_limits
-    notes: ["A regression method: it takes the class codes for numbers, which with more than two classes imposes an arbitrary order."]
+    limits: {<<: *stock_limits, classes: 2}
+    notes: ["A regression method: it takes the class codes for numbers, and so suits two classes only."]
   mmc: {title: MMC, estimator: metric_learn.MMC_Supervised, version: 1, neighbors: 1, keeps: [components_], limits: *stock_limits}
   lsml: {title: LSML, estimator: metric_learn.LSML_Supervised, version: 1, neighbors: 1, keeps: [components_], limits: *stock_limits}
   rca:

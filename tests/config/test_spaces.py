@@ -18,6 +18,7 @@ from smilebench.config.layers import parse_override
 from smilebench.config.methods import catalogue
 from smilebench.config.standard import standard
 from smilebench.evaluation.checks import check_estimator
+from smilebench.evaluation.estimators import build
 
 C = {"log": [0.001, 1000]}
 
@@ -146,3 +147,25 @@ def test_every_split_tries_the_same_candidates_and_wide_data_fewer(width, n_cand
     assert tried["C"].tolist() == 2 * expected
     assert run.provenance.datasets[0].summary.is_wide == (width > 200)
     assert run.model("data", "mine", "all").best_params_["C"] in expected
+
+
+NOTHING_TO_TUNE = {"covariance", "majority", "knn", "knn1", "knn5", "raw", "unlearned"}  # but perhaps k
+
+
+@pytest.mark.parametrize("name", catalogue()["methods"])
+def test_every_built_in_method_has_the_same_budget_and_starts_from_its_untuned_setting(name):
+    ours, papers = (settings_of(name, protocol=protocol) for protocol in ("standard", "paper"))
+    tried = ours.candidates(is_wide=False)
+    assert len(tried) == (1 if name in NOTHING_TO_TUNE else standard().budget)
+    assert len(ours.candidates(is_wide=True)) == (1 if name in NOTHING_TO_TUNE else standard().wide.budget)
+    defaults = build(papers, 0).get_params()
+    untuned = [defaults | candidate for candidate in papers.candidates(is_wide=False)]
+    assert defaults | tried[0] in untuned
+
+
+def test_smile_learns_many_classes_under_the_standard_protocol():
+    random, y = np.random.default_rng(0), np.arange(440) % 11
+    X = np.column_stack([y + 0.1 * random.normal(size=len(y)), random.normal(size=(len(y), 2))])
+    papers, tuned = (evaluate(["smile"], {"data": (X, y)}, n_splits=1, budget=budget) for budget in (1, None))
+    assert papers.scores["accuracy"].item() < 0.6
+    assert tuned.scores["accuracy"].item() > 0.8

@@ -61,7 +61,7 @@ def break_a_keyword(monkeypatch):
     monkeypatch.setattr("metric_learn._util.check_X_y", lambda X, y: (X, y))
 
 
-@pytest.mark.parametrize("method", ["itml", "lfda"])
+@pytest.mark.parametrize("method", ["itml", "lfda_stock"])
 @pytest.mark.parametrize(("damage", "cause"), [(break_the_import, "ImportError"), (break_a_keyword, "TypeError")])
 def test_a_break_in_metric_learn_names_both_versions_and_spares_the_rest(monkeypatch, method, damage, cause):
     importlib.import_module("smilebench.learners._metric_learn")

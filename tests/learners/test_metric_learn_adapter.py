@@ -83,7 +83,7 @@ def test_the_old_keyword_reaches_a_check_that_knows_only_the_new(monkeypatch):
 def test_a_run_fits_smile_though_metric_learn_cannot_be_imported(workspace):
     workspace.write("shadow/metric_learn/__init__.py", "from sklearn.utils.extmath import a_dropped_name")
     workspace.environment["PYTHONPATH"] = str(workspace.folder / "shadow")
-    workspace.config |= {"methods": ["itml", "lfda", "smile"], "n_splits": 1}
+    workspace.config |= {"methods": ["itml", "lfda_stock", "smile"], "n_splits": 1}
     workspace.run(cores=1)
     itml, lfda, smile = workspace.scores()
     assert [row["status"] for row in (itml, lfda, smile)] == ["failed", "failed", "ok"]

@@ -3,7 +3,7 @@
 protocol: standard
 datasets:
   [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, iris, wine, glass, balance, vehicle, vowel]
-methods: [nca, lmnn, itml, lfda, lfda_corrected, mmc, lsml, rca, scml, mlkr, covariance]
+methods: [nca, lmnn, itml, lfda, lfda_stock, mmc, lsml, rca, scml, mlkr, covariance]
 controls: [majority, knn]
 focus: lmnn
 output_dir: results/metric_learn

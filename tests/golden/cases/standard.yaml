@@ -2,6 +2,6 @@
 data: {sizes: [35, 30, 25], columns: 4}
 protocol: standard
 methods: all
-without: [itml_stock, lmnn_stock, lfda, adapter]  # which have cases of their own
+without: [itml_stock, lmnn_stock, lfda_stock, adapter]  # which have cases of their own
 budget: 3
 metrics: [accuracy, map_at_r]

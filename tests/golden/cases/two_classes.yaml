@@ -1,5 +1,5 @@
 # Every built-in method, as the paper's table runs it.
 data: {sizes: [70, 50], columns: 4}
 methods: all
-without: [itml_stock, lmnn_stock, lfda, adapter]  # which have cases of their own
+without: [itml_stock, lmnn_stock, lfda_stock, adapter]  # which have cases of their own
 metrics: [accuracy, macro_f1, map_at_r]
