@@ -1,6 +1,7 @@
 # Both ways of adding a baseline: smilebench run --configfile examples/baselines.yaml
 datasets: [sklearn_wdbc]
-methods: [smile, fisher, centroid]
+methods: [knn, fisher, centroid]
+focus: fisher
 controls: [nearest_centroid]
 output_dir: results/example
 

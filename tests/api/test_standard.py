@@ -1,5 +1,6 @@
 """The standard protocol, as a user meets it through each entry."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -74,6 +75,7 @@ def test_evaluate_compare_and_the_workflow_give_the_same_scores(inside):
 def test_noise_that_was_appended_to_itself_scores_as_noise(capsys):
     twice = {"twice": {"path": CASES / "twice.csv", "label": "y"}}
     run = smilebench.evaluate(["knn1"], twice)
+    assert run.provenance.datasets[0].summary.warnings == []
     assert run.table().iloc[0, 0] == pytest.approx(0.5, abs=0.08)
     assert "200 of the rows repeat an earlier one" in capsys.readouterr().err
     assert any("200 of the rows repeat" in note for note in run.provenance.datasets[0].summary.notes)
@@ -101,3 +103,9 @@ def test_train_rows_can_be_swept_and_the_model_of_all_rows_ignores_it():
     at_30 = run.sweep[pd.to_numeric(run.sweep["train_rows"]) == 30]
     assert list(at_30["accuracy"]) == list(run.scores["accuracy"])
     assert run.model("iris", "knn1", "all").score(*IRIS["iris"]) == 1
+
+
+def test_a_sweep_takes_its_parameter_out_of_the_space_and_tunes_the_rest():
+    svm = {"extends": "svm", "grid": {"C": {"log": [0.1, 10]}, "gamma": {"log": [0.1, 10]}}}
+    run = smilebench.evaluate({"mine": svm}, IRIS, n_splits=1, budget=2, sweep={"mine.C": [1, 5]})
+    assert {tuple(json.loads(params)) for params in run.sweep["params"]} == {("gamma",)}

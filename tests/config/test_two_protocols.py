@@ -142,4 +142,5 @@ def test_the_theory_keeps_the_papers_protocol_beside_a_standard_table(inside):
     assert (
         beside.sources["german"].protocol == resolve_source("german", config(**keys)).protocol != Protocol(cv_folds=4)
     )
+    assert beside.theory.named_keys() == alone.theory.named_keys()
     assert beside.methods["smile"].settings.is_tuned

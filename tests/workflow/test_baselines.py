@@ -11,7 +11,7 @@ from smilebench.evaluation.worker import LOG_LIMIT
 def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):
     shutil.copytree(PROJECT / "examples", workspace.folder / "examples")
     workspace.config = yaml.safe_load(workspace.read("examples/baselines.yaml")) | {"n_splits": 2}
-    workspace.config["methods"].remove("smile")
+    workspace.config["methods"].remove("knn")
     workspace.run(cores=1)
 
     def accuracies(method):

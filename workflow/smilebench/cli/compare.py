@@ -32,19 +32,19 @@ _KEYS = (
 
 def main(options: Namespace) -> int:
     """Run the workflow on the file, and print its tables and each method's gain."""
-    files = [*own_config(), *([preset_file(options.preset)] if options.preset else [])]
+    preset = [preset_file(options.preset)] if options.preset else []
+    files = [*own_config(), *preset]
     layer, overrides = _layer(options), list(map(parse_override, options.config))
     config = make_config([*map(read_layer, files), layer, *overrides])
     dataset = read_file(resolve_source(config.datasets[0], config))  # here, so that a refusal comes at once and alone
 
-    users = [*(read_layer(file) for file in files if not file.samefile(DEFAULTS)), layer, *overrides]
-    chosen = {key for key, value in merge(users).items() if value is not None}
+    own = [read_layer(file) for file in own_config() if not file.samefile(DEFAULTS)]
     if dataset.is_wide:
-        layer |= _for_wide_data(config, chosen)
+        layer |= _for_wide_data(config, _keys_set_by([*own, *map(read_layer, preset), layer, *overrides]))
     if options.metric:
         layer["metrics"] = list(dict.fromkeys([options.metric, *config.metrics]))
     config = make_config([*map(read_layer, files), layer, *overrides])
-    if config.focus not in config.columns and not any("focus" in override for override in overrides):
+    if config.focus not in config.columns and "focus" not in _keys_set_by([*own, *overrides]):
         layer["focus"] = config.methods[0]
     if options.time_limit is not None:  # last, since a whole definition in --config would replace it
         limits = {name: {"time_limit": options.time_limit} for name in config.columns}
@@ -54,6 +54,10 @@ def main(options: Namespace) -> int:
     if not status and Folder(asked.plan.output).has_stamp("tables", asked.plan.stamp):
         print(f"\n{gains_in_words(read_run(asked.plan.output))}".rstrip())
     return status
+
+
+def _keys_set_by(layers: list[Layer]) -> set[str]:
+    return {key for key, value in merge(layers).items() if value is not None}
 
 
 def _for_wide_data(config: Config, chosen: set[str]) -> Layer:

@@ -328,7 +328,7 @@ class Config(Protocol):
         contrasts = _PAPER_HAS
         if self.protocol_name == "standard":
             contrasts = {key: f"the standard protocol has {shown(theirs[key])}" for key in _PAPER_HAS}
-            contrasts["neighbors"] = "the standard protocol tunes k from its own list"
+            contrasts["neighbors"] = "the standard protocol tunes k from its list, unless a method sets its own"
             contrasts["train_rows"] = "the standard protocol trains on all rows of the training side"
             usual, wide = standard().budget, standard().wide.budget
             contrasts["budget"] = f"the standard protocol has {usual}, or {wide} on wide data"

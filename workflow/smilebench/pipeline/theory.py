@@ -55,7 +55,8 @@ class TheoryPlan:
     def named_keys(self) -> dict[str, str]:
         """As provenance.json has them."""
         keys = {f"{part.name} on {part.dataset}": part.key for part in self.experiments}
-        return keys | {f"diagnostics of {part.name} on {part.dataset}": part.key for part in self.diagnostics}
+        keys |= {f"diagnostics of {part.name} on {part.dataset}": part.key for part in self.diagnostics}
+        return {name.replace(_OWN, ""): key for name, key in keys.items()}
 
 
 def theory_datasets(config: Config) -> list[str]:
