@@ -29,7 +29,7 @@ controls: null
 
 # The first leads the table and the statistics; see `smilebench list metrics`.
 #   paper     [accuracy, balanced_accuracy]
-#   standard  [accuracy, balanced_accuracy]
+#   standard  [accuracy, balanced_accuracy, roc_auc]
 metrics: null  # for unseen classes, [map_at_r, r_precision, recall_at_1]
 
 # These are alike in both protocols, and a change is a departure too.

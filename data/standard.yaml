@@ -8,7 +8,7 @@ settings:
   stratify: true
   group_copies: true
   preprocessing: [standardize, unit_scale]
-  metrics: [accuracy, balanced_accuracy]
+  metrics: [accuracy, balanced_accuracy, roc_auc]
   controls: [majority, knn, logistic, svm, forest]
 under_cosine:
   preprocessing: [center, unit_scale]

@@ -293,7 +293,7 @@ properties:
     type: array
   metrics:
     anyOf:
-    - items: {minLength: 1, pattern: '^(accuracy|balanced_accuracy|macro_f1|recall_at_1|r_precision|map_at_r|nmi|recall_at_[1-9][0-9]*)$',
+    - items: {minLength: 1, pattern: '^(accuracy|balanced_accuracy|macro_f1|roc_auc|average_precision|recall_at_1|r_precision|map_at_r|nmi|recall_at_[1-9][0-9]*)$',
         type: string}
       minItems: 1
       type: array
@@ -367,7 +367,7 @@ properties:
     - {type: 'null'}
   tuning_metric:
     anyOf:
-    - {minLength: 1, pattern: '^(accuracy|balanced_accuracy|macro_f1|recall_at_1|r_precision|map_at_r|nmi|recall_at_[1-9][0-9]*)$',
+    - {minLength: 1, pattern: '^(accuracy|balanced_accuracy|macro_f1|roc_auc|average_precision|recall_at_1|r_precision|map_at_r|nmi|recall_at_[1-9][0-9]*)$',
       type: string}
     - {type: 'null'}
 type: object

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -44,6 +44,32 @@ class Space:
             nearest = search.nearest(block, min(max(depth, n_relevant[block].max()), len(labels) - 1))
             values[:, first : first + size] = _of_hits(labels[nearest] == labels[block, None], n_relevant[block])
         return values
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Held-out rows, with a method's score for each class. The higher it is, the more the row is of that class."""
+
+    scores: np.ndarray  # (rows, classes)
+    labels: np.ndarray
+    label_names: Sequence[str]
+
+    def judged_classes(self) -> list[int]:
+        """Those that have rows, if two do. Of a dataset with two, only the positive: the label 1, or else the later."""
+        present = np.unique(self.labels).tolist()
+        if len(present) < 2:
+            return []
+        if len(self.label_names) > 2:
+            return present
+        return [0 if self.label_names[0] in ("1", "1.0") else 1]
+
+    def each_class(self, judge: Callable[[np.ndarray, np.ndarray], float]) -> np.ndarray:
+        """`judge` takes the ascending scores of a class's own rows, and those of the rest."""
+        values = []
+        for code in self.judged_classes():
+            scores, is_own = self.scores[:, code], self.labels == code
+            values.append(judge(np.sort(scores[is_own]), np.sort(scores[~is_own])))
+        return np.array(values)
 
 
 class _Search:
@@ -111,6 +137,19 @@ def _nmi(space: Space) -> Any:
     return min(normalized_mutual_info_score(space.labels, clusters), 1.0)
 
 
+# In NumPy, since tuning asks for every class at every k and fold, and scikit-learn's checks take longer than this.
+def _roc_auc(own: np.ndarray, rest: np.ndarray) -> float:
+    """The share of pairs in which the class's own row scores higher. A tie counts half."""
+    n_below, n_not_above = np.searchsorted(rest, own, "left"), np.searchsorted(rest, own, "right")
+    return float(np.mean(n_below + n_not_above) / (2 * len(rest)))
+
+
+def _average_precision(own: np.ndarray, rest: np.ndarray) -> float:
+    """The mean, over the class's own rows, of the precision among the rows that score at least as high."""
+    n_own, n_rest = len(own) - np.searchsorted(own, own), len(rest) - np.searchsorted(rest, own)
+    return float(np.mean(n_own / (n_own + n_rest)))
+
+
 # In NumPy, since importing scikit-learn would take longer than all of a table's scoring.
 @np.errstate(invalid="ignore")
 def _recalls(labels: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
@@ -136,13 +175,28 @@ def _over_classes(title: str, meaning: str, of_classes: OfClasses) -> "Metric":
 
 @dataclass(frozen=True)
 class Metric:
-    """A score's names, and its function: of the predicted labels, or of the mapped rows."""
+    """A score's names, and its function: of the predicted labels, of the scores for the classes, or of the map."""
 
     title: str  # as it reads inside a sentence
     meaning: str
     of_labels: Callable[[np.ndarray, np.ndarray], Any] | None = None  # the true and the predicted class codes
     of_classes: OfClasses | None = None  # if `of_labels` is a mean over the classes: their values, NaN where unknown
     of_map: Callable[[Space], np.ndarray] | None = None  # values to average, such as one per query; there may be none
+    of_ranking: Callable[[Ranking], np.ndarray] | None = None  # likewise, one per class
+
+    @property
+    def is_scored_at_fit(self) -> bool:
+        """Whether it must be computed as a fit ends, since the stored predictions do not give it."""
+        return self.of_labels is None
+
+    @property
+    def needs(self) -> str:
+        """The usual reason why a result has no value."""
+        if self.of_map:
+            return "Retrieval metrics need a map of the rows, and two test rows of one class."
+        if self.of_ranking:
+            return "ROC AUC and average precision need scores for the classes, and this method gives only labels."
+        return "A mean over the classes needs test rows of two."
 
     @property
     def needs_map(self) -> bool:
@@ -171,6 +225,16 @@ METRICS = _Metrics(
     accuracy=Metric("accuracy", "The share of test rows that are right", lambda true, said: np.mean(true == said)),
     balanced_accuracy=_over_classes("balanced accuracy", "The mean of the classes' recalls", _recalls),
     macro_f1=_over_classes("macro-F1", "The mean of the classes' F1 scores", _f1_scores),
+    roc_auc=Metric(
+        "ROC AUC",
+        "The area under the ROC curve; with more than two classes, the mean of each against the rest",
+        of_ranking=lambda ranking: ranking.each_class(_roc_auc),
+    ),
+    average_precision=Metric(
+        "average precision",
+        "The area under the precision-recall curve of the positive class; with more than two, the mean of all",
+        of_ranking=lambda ranking: ranking.each_class(_average_precision),
+    ),
     recall_at_1=Metric(
         "recall@1",
         "The share of test rows whose nearest test row is of their class",
@@ -204,8 +268,13 @@ def is_retrieval(metric: str) -> bool:
 
 
 def of_maps(metrics: Iterable[str]) -> list[str]:
-    """The stored metrics that judge the map, and so must be computed as a fit ends."""
+    """The stored metrics that judge the map."""
     return [name for name in scored(metrics) if METRICS[name].needs_map]
+
+
+def scored_at_fit(metrics: Iterable[str]) -> list[str]:
+    """The stored metrics that must be computed as a fit ends."""
+    return [name for name in scored(metrics) if METRICS[name].is_scored_at_fit]
 
 
 def label_scores(name: str, sides: list[tuple[np.ndarray, np.ndarray]]) -> list[float]:
@@ -226,6 +295,11 @@ def label_scores(name: str, sides: list[tuple[np.ndarray, np.ndarray]]) -> list[
     overall = np.where(is_tested, of_classes(labels, predicted, n_classes), np.nan)
     each = (of_classes(*side, n_classes) for side in sides)
     return [_mean_of_known(np.where(np.isnan(values), overall, values)) for values in each]
+
+
+def ranking_scores(ranking: Ranking, metrics: Iterable[str]) -> dict[str, float]:
+    """The scores of a ranking, which must have rows of two classes."""
+    return {name: float(np.mean(of_ranking(ranking))) for name in metrics if (of_ranking := METRICS[name].of_ranking)}
 
 
 def map_scores(space: Space, metrics: Iterable[str]) -> dict[str, float]:

@@ -103,14 +103,10 @@ class SplitModel(ClassifierMixin, BaseEstimator):
     @available_if(lambda self: self.settings.neighbors or hasattr(self.estimator_, "predict_proba"))
     def predict_proba(self, X: Any) -> np.ndarray:
         """For each of `classes_`, its share of the k votes, or the classifier's own probability."""
-        rows, training = self._preprocessed(rows_like(self.dataset, X)), self._model.training
-        shares = np.zeros((len(rows), len(self.classes_)))
-        if k := self.choice.neighbors:
-            for votes in training.y[Queries(self._model, rows, k).nearest].T:
-                shares[np.arange(len(rows)), votes] += 1
-            return shares / k
-        shares[:, training.classes] = self.estimator_.predict_proba(rows)
-        return shares
+        k = self.choice.neighbors
+        scores = Queries(self._model, self._preprocessed(rows_like(self.dataset, X)), k).class_scores(k)
+        assert scores is not None
+        return scores / k if k else scores
 
     @available_if(lambda self: self._model.has_map or hasattr(self.estimator_, "kneighbors"))
     def kneighbors(self, X: Any, n_neighbors: int | None = None, return_distance: bool = True) -> Any:
@@ -250,7 +246,7 @@ def _difference(model: SplitModel, rows: Split, fit: Fit) -> str:
     if model.settings.predicts:
         metric, now = "accuracy", np.mean(model._predict_coded(X) == labels)
     else:
-        metric, seed = fit.map_metrics[0], derive_seed(model.protocol.seed, model.split, Purpose.CLUSTERS)
+        metric, seed = next(iter(fit.scores)), derive_seed(model.protocol.seed, model.split, Purpose.CLUSTERS)
         now = map_scores(Space(model._model.place(model._preprocessed(X)), labels, seed), [metric])[metric]
     stored = fit.score(metric)
     return "" if np.isclose(now, stored) else f"has the test {metric} {now:.4f}, and the stored one had {stored:.4f}"

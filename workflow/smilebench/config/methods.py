@@ -13,7 +13,7 @@ from smilebench.config.model import Config, shown
 from smilebench.config.settings import RESULT_SETTINGS, SPACE_KEYS, Settings
 from smilebench.config.spaces import Grid, values_in_words
 from smilebench.config.standard import standard
-from smilebench.metrics import of_maps
+from smilebench.metrics import scored_at_fit
 
 Definition = dict[str, Any]  # an entry of `method_definitions` or of the catalogue, as it is written
 
@@ -94,7 +94,7 @@ def resolve_method(name: str, config: Config) -> Method:
         settings=replace(
             settings,
             tuning_metric=config.tuning_metric if settings.is_tuned else settings.tuning_metric,
-            map_metrics=[] if settings.rule else of_maps(config.metrics),
+            metrics_at_fit=[] if settings.rule else scored_at_fit(config.metrics),
         ),
         splits_per_job=definition.get("splits_per_job"),
         latex_title=definition.get("latex_title"),

@@ -41,7 +41,7 @@ class Settings:
     sources: list[str] = field(default_factory=list)
     sample: int | None = None
     tuning_metric: str = "accuracy"  # the config's, if there is anything to tune
-    map_metrics: list[str] = field(default_factory=list)  # those to compute from the mapped test rows
+    metrics_at_fit: list[str] = field(default_factory=list)  # those to compute from its map or its class scores
     distance: str = "euclidean"  # the protocol's, like `predicts`
     predicts: bool = True
     # With `grid`, these make the Space. The plan reads no data, so it holds those for wide data too.

@@ -62,7 +62,6 @@ class Summary:
     notes: list[str]
     warnings: list[str]
     class_values: list[Any] = field(default_factory=list)  # from Python, classes need not be text
-    has_text: bool = False
     is_wide: bool = False  # which of a method's two spaces was searched
     fingerprint: str = ""  # equal for datasets with the same rows
 

@@ -90,8 +90,8 @@ class Dataset:
         sizes = dict(zip(map(str, self.classes), counts, strict=True))
         n_rows, n_columns = self.features.shape
         remarks = [*self.notes, *self.decisions], list(self.warnings)
-        has_text, rows_hash = bool(self.text_columns), fingerprint(self.features, self.labels, self.text_columns)
-        return Summary(n_rows, n_columns, sizes, *remarks, list(self.class_values), has_text, self.is_wide, rows_hash)
+        rows_hash = fingerprint(self.features, self.labels, self.text_columns)
+        return Summary(n_rows, n_columns, sizes, *remarks, list(self.class_values), self.is_wide, rows_hash)
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in _ARRAYS if getattr(self, name) is not None}

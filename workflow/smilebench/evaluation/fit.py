@@ -13,13 +13,15 @@ from smilebench.config.protocol import Protocol
 from smilebench.config.settings import Settings
 from smilebench.datasets.dataset import Dataset
 from smilebench.datasets.splits import Purpose, Split, Task, make_task
+from smilebench.evaluation.answer import Answer
 from smilebench.evaluation.failures import Failure
 from smilebench.evaluation.worker import InProcess, Worker
-from smilebench.metrics import METRICS, Space, map_scores
+from smilebench.metrics import METRICS, Ranking, Space, map_scores, ranking_scores
 from smilebench.store.records import Fit, Predictions, Sizes
 
 Runner = Worker | InProcess
 
+_LACKS_A_CLASS = "ROC AUC and average precision need test rows of every class, and this split lacks one."
 _RARE = 5  # training rows
 
 
@@ -48,12 +50,13 @@ def fit_split(
         reason = outcome.reason + (_likely_cause(outcome.reason, task) if is_methods_own else "")
         failed = record(outcome.status, reason, is_transient=outcome.is_transient, loaded=outcome.loaded)
         return failed, "" if outcome.status == "skipped" else f"{reason}\n\n{outcome.traceback}"
-    labels, said, seed = dataset.labels[split.test], outcome.predictions, task.seed_for(Purpose.CLUSTERS)
+    labels, said = dataset.labels[split.test], outcome.predictions
+    scores, unscored = _scores_at_fit(outcome, settings.metrics_at_fit, task, labels)
     result = record(
         "ok",
         predictions=None if said is None else Predictions(split.test.tolist(), labels.tolist(), said.tolist()),
-        scores={} if outcome.mapped is None else map_scores(Space(outcome.mapped, labels, seed), settings.map_metrics),
-        map_metrics=settings.map_metrics,
+        scores=scores,
+        unscored=unscored,
         choice=outcome.choice,
         trials=outcome.trials,
         costs=outcome.costs,
@@ -61,6 +64,22 @@ def fit_split(
         loaded=outcome.loaded,
     )
     return result, ""
+
+
+def _scores_at_fit(
+    answer: Answer, metrics: list[str], task: Task, labels: np.ndarray
+) -> tuple[dict[str, float], dict[str, str]]:
+    """Each metric's value, or else the reason why it has none."""
+    scores: dict[str, float] = {}
+    reasons = {name: METRICS[name].needs for name in metrics} | answer.unscored
+    if answer.mapped is not None:
+        scores |= map_scores(Space(answer.mapped, labels, task.seed_for(Purpose.CLUSTERS)), metrics)
+    if answer.class_scores is not None:
+        if len(np.unique(labels)) == len(task.label_names):
+            scores |= ranking_scores(Ranking(answer.class_scores, labels, task.label_names), metrics)
+        else:
+            reasons |= {name: _LACKS_A_CLASS for name in metrics if METRICS[name].of_ranking}
+    return scores, {name: reason for name, reason in reasons.items() if name not in scores}
 
 
 def _require_a_choice(settings: Settings, task: Task, test_labels: np.ndarray) -> None:

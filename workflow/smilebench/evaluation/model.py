@@ -15,6 +15,7 @@ from smilebench.evaluation.pytorch import in_its_precision, seed_torch
 from smilebench.evaluation.terms import Labels, require_columns_in_place
 from smilebench.store.records import NEEDS_ANGLES
 
+_GIVING_SCORES = ("predict_proba", "decision_function")  # in the order of preference
 _LEAST_ANGLE = 1e-6  # on average, below which mapped rows lie on one line but for rounding
 
 
@@ -168,6 +169,41 @@ class Queries:
         from smilebench.learners._shared.neighbors import vote
 
         return vote(training.y[self.nearest[:, :k]])
+
+    def class_scores(self, k: int | None) -> np.ndarray | None:
+        """(rows, the dataset's classes): their votes among the k nearest or, without a k, the classifier's own scores.
+
+        A class that the training rows lack has 0 throughout. None if the classifier gives only labels.
+        """
+        model, training = self._model, self._model.training
+        n_classes = len(training.task.label_names)
+        if k:
+            from smilebench.learners._shared.neighbors import tally
+
+            return tally(training.y[self.nearest[:, :k]], n_classes)
+        method = next((name for name in _GIVING_SCORES if hasattr(model.estimator, name)), None)
+        if method is None:
+            return None
+        own = np.asarray(model.ask(method, self._X), dtype=np.float64)
+        if method == "decision_function":
+            own = _decisions_by_class(own, model.estimator, len(training.classes))
+        if own.shape != (len(self._X), len(training.classes)):
+            raise ValueError(f"{method} returned the shape {own.shape} for {len(training.classes)} classes.")
+        if np.isnan(own).any():
+            raise ValueError(f"{method} returned NaN.")
+        scores = np.zeros((len(own), n_classes))
+        scores[:, training.classes] = own
+        return scores
+
+
+def _decisions_by_class(decisions: np.ndarray, estimator: Any, n_classes: int) -> np.ndarray:
+    """For two classes scikit-learn gives one value, which is for the second."""
+    if n_classes == 2 and decisions.shape[1:] in ((), (1,)):
+        return np.column_stack([-decisions, decisions])
+    shapes = [value for name, value in estimator.get_params().items() if name.endswith("decision_function_shape")]
+    if "ovo" in shapes:  # three classes have three pairs, so the shape would not show it
+        raise ValueError("decision_function_shape is 'ovo', which scores pairs of classes. Set it to 'ovr'.")
+    return decisions
 
 
 def _degeneracy(X: np.ndarray) -> str:

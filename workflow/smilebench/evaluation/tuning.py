@@ -21,7 +21,7 @@ from smilebench.datasets.splits import Purpose, Task
 from smilebench.evaluation.estimators import arguments, build
 from smilebench.evaluation.model import Model, Queries, Training, train_estimator, train_model, with_params
 from smilebench.evaluation.pytorch import seed_torch
-from smilebench.metrics import METRICS, Space
+from smilebench.metrics import METRICS, Ranking, Space
 from smilebench.store.records import Choice, Trial
 
 
@@ -34,7 +34,8 @@ class Candidate:
     ks: list[int]  # those that every fold so far had enough rows for; empty for a classifier
     constants: dict[str, Any] = field(default_factory=dict)
     predicted: dict[int | None, list[np.ndarray]] = field(default_factory=dict)  # by k, an array for each fold
-    retrieved: list[float] = field(default_factory=list)  # the tuning metric of each query, if it judges the map
+    # By k, a tuning metric that labels do not give: of each query if it judges the map, and else of each fold
+    judged: dict[int | None, list[float]] = field(default_factory=dict)
     failure: Exception | None = None
 
     @contextmanager
@@ -59,12 +60,9 @@ class Search:
         self._take_constants()
         for fold in np.unique(task.folds).tolist():
             self._hold_out(fold)
-        if (
-            settings.predicts
-            and self._metric.needs_map
-            and not any(candidate.retrieved for candidate in self.candidates)
-        ):
-            self._remarks.append(f"Tuned by accuracy: {settings.tuning_metric} needs a map, and two rows of a class.")
+        self._is_judged = any(any(candidate.judged.values()) for candidate in self.candidates)
+        if settings.predicts and self._metric.is_scored_at_fit and not self._is_judged:
+            self._remarks.append(f"Tuned by accuracy, since the folds give no {self._metric.title} for this method.")
         choices = [(candidate, k) for candidate in self._standing() for k in candidate.ks or (None,)]
         # Ties go to the earlier candidate, then the smaller k.
         self._best_first = sorted(choices, key=lambda choice: self._merit(*choice), reverse=True)
@@ -101,14 +99,15 @@ class Search:
         return None if has_lost or not self._held_labels else self._merit(candidate, k)[0]
 
     def _merit(self, candidate: Candidate, k: int | None) -> tuple[float, ...]:
-        """Over the held-out rows of all folds together. A map scores alike at every k, so accuracy comes second."""
+        """The tuning metric, over all folds. If labels do not give it, accuracy breaks its ties or stands in."""
         if not self._held_labels:
             return ()
+        judged = float(np.mean(candidate.judged.get(k) or 0))
         if not self._settings.predicts:
-            return (float(np.mean(candidate.retrieved or 0)),)
+            return (judged,)
         scorer: Any = self._metric.of_labels or METRICS["accuracy"].of_labels
         of_labels = float(scorer(np.concatenate(self._held_labels), np.concatenate(candidate.predicted[k])))
-        return (float(np.mean(candidate.retrieved)), of_labels) if candidate.retrieved else (of_labels,)
+        return (judged, of_labels) if self._is_judged else (of_labels,)
 
     def _standing(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if not candidate.failure]
@@ -143,13 +142,19 @@ class Search:
         self._held_labels.append(task.y_train[held])
 
     def _validate(self, candidate: Candidate, model: Model, held: np.ndarray) -> None:
-        queries = Queries(model, self._task.X_train[held], max(candidate.ks, default=None))
-        if self._settings.predicts:
-            for k in candidate.ks or (None,):
+        task, metric, labels = self._task, self._metric, self._task.y_train[held]
+        queries = Queries(model, task.X_train[held], max(candidate.ks, default=None))
+        of_map: list[float] = []  # the same at every k
+        if metric.of_map and model.has_map and not model.lacks_angles:
+            of_map = np.ravel(metric.of_map(Space(queries.placed, labels, task.seed_for(Purpose.CLUSTERS)))).tolist()
+        for k in candidate.ks or (None,):
+            judged = candidate.judged.setdefault(k, [])
+            judged += of_map
+            if self._settings.predicts:
                 candidate.predicted.setdefault(k, []).append(queries.labels(k))
-        if self._metric.of_map and model.has_map and not model.lacks_angles:
-            space = Space(queries.placed, self._task.y_train[held], self._task.seed_for(Purpose.CLUSTERS))
-            candidate.retrieved += np.ravel(self._metric.of_map(space)).tolist()
+            if metric.of_ranking and (scores := queries.class_scores(k)) is not None:
+                by_class = metric.of_ranking(Ranking(scores, labels, task.label_names))
+                judged += [float(by_class.mean())] if len(by_class) else []
 
     def _drop_large_ks(self, n_rows: int) -> None:
         """The smallest k stays in any case, to fail with its own message."""

@@ -160,8 +160,8 @@ def _is_retried(fit: Fit, settings: Settings, config: Config) -> bool:
 
 def _lacking_metric(fit: Fit, settings: Settings, config: Config) -> str | None:
     for name in config.metrics:
-        if METRICS[name].needs_map:
-            if name in settings.map_metrics and name not in fit.map_metrics:
+        if METRICS[name].is_scored_at_fit:
+            if name in settings.metrics_at_fit and name not in (*fit.scores, *fit.unscored):
                 return name
         elif not fit.predictions and name not in fit.scores:
             return name

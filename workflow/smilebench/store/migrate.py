@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from smilebench._files import read_json, slug
-from smilebench.metrics import ALWAYS_SCORED, RETRIEVAL, of_maps
+from smilebench.metrics import ALWAYS_SCORED, METRICS, RETRIEVAL, of_maps
 
 Fields = dict[str, Any]
 
@@ -27,14 +27,18 @@ def provenance(old: Fields, version: int, folder: Path) -> Fields:
         old = _with_origins(old, folder)
     if "manifest" in old:
         old = _without_code_hashes(old)
-    config = {"protocol": "paper"} | old["config"]  # up to format 3 there was no other
-    return old | {"methods": _with_moved_classes(old["methods"]), "config": _with_moved_classes(config)}
+    config = {"protocol": "paper", "metrics": ALWAYS_SCORED} | old["config"]  # before there was a choice of them
+    methods = [method | {"settings": _with_metrics_at_fit(method["settings"])} for method in old["methods"]]
+    return old | {"methods": _with_moved_classes(methods), "config": _with_moved_classes(config)}
 
 
 def fit(old: Fields, version: int) -> Fields:
     """The fields of a split's record."""
     if version < 3:
         old = old | {"map_metrics": RETRIEVAL if old.get("retrieval") else []}
+    if "map_metrics" in old:
+        lacking = [name for name in old["map_metrics"] if name not in old.get("scores", {})]
+        old = {"unscored": {name: METRICS[name].needs for name in lacking}} | old
     if "is_passing" in old:
         old = old | {"is_transient": old["is_passing"]}
     return old | {key: _with_moved_classes(old[key]) for key in ("choice", "trials") if key in old}
@@ -113,14 +117,11 @@ def _without_code_hashes(old: Fields) -> Fields:
         methods.append(method | {"version": method["source"], "settings": settings})
     # These told what had not been reused, which is no footnote of any cell.
     notes = [note for note in old["notes"] if not re.search("fitted anew|have no valid result there", note)]
-    datasets = [_with_has_text(dataset) for dataset in old["datasets"]]
-    return old | {"stamp": old["manifest"], "pipeline": "", "methods": methods, "notes": notes, "datasets": datasets}
+    return old | {"stamp": old["manifest"], "pipeline": "", "methods": methods, "notes": notes}
 
 
-def _with_has_text(dataset: Fields) -> Fields:
-    """Format 3 wrote null for a dataset that it had taken from format 2."""
-    summary = dataset.get("summary")
-    return dataset | {"summary": summary and summary | {"has_text": bool(summary.get("has_text"))}}
+def _with_metrics_at_fit(settings: Fields) -> Fields:
+    return {"metrics_at_fit" if name == "map_metrics" else name: value for name, value in settings.items()}
 
 
 def _with_moved_classes(value: Any) -> Any:

@@ -101,7 +101,7 @@ class Fit:
     reason: str = ""  # why the status is not ok
     predictions: Predictions | None = None
     scores: dict[str, float] = field(default_factory=dict)  # those that the predictions do not give
-    map_metrics: list[str] = field(default_factory=list)  # those by which its map, if it has one, was scored
+    unscored: dict[str, str] = field(default_factory=dict)  # those that were asked for and have no value, and why
     choice: Choice = field(default_factory=Choice)
     trials: list[Trial] = field(default_factory=list)
     costs: Costs = field(default_factory=Costs)

@@ -60,7 +60,7 @@ def scores_with(run: StoredRun, metric: str) -> pd.DataFrame:
     run.provenance.protocol.require_scorable(metric)
     if metric in run.scores:
         return run.scores
-    if METRICS[metric].needs_map:
+    if METRICS[metric].is_scored_at_fit:
         raise SetupError(
             f"{metric} is computed as a fit ends, and this run lacks it. Add it to `metrics`, and run again."
         )

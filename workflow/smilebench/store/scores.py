@@ -9,11 +9,9 @@ import pandas as pd
 
 from smilebench._errors import Damaged
 from smilebench._files import guard, replacing, unguard
-from smilebench.metrics import METRICS, of_maps, scored
+from smilebench.metrics import METRICS, scored, scored_at_fit
 from smilebench.store.provenance import Provenance
 from smilebench.store.records import Choice, Costs, Fit, Origin, Status, cell_scores
-
-NO_MAP = "Retrieval metrics need a map of the rows, and two test rows of one class."
 
 _BEFORE_METRICS: dict[str, type] = {"dataset": str, "method": str, "split": int, "status": str}
 _AFTER_METRICS: dict[str, type] = {
@@ -37,11 +35,7 @@ def score_table(rows: Iterable[dict[str, Any]], metrics: Iterable[str] = ()) -> 
     """Rows as a table with all columns; what a row lacks is empty."""
     columns = column_types(metrics)
     cells = [[row.get(column, "" if kind is str else None) for column, kind in columns.items()] for row in rows]
-    table = pd.DataFrame(cells, columns=list(columns), dtype=object).astype(columns)
-    table.loc[(table["status"] == "ok") & table[of_maps(metrics)].isna().any(axis=1), "reason"] = NO_MAP
-    lone_class = table["accuracy"].notna() & table["balanced_accuracy"].isna()
-    table.loc[lone_class, "reason"] = "A mean over the classes needs test rows of two."
-    return table
+    return pd.DataFrame(cells, columns=list(columns), dtype=object).astype(columns)
 
 
 def rows_of(dataset: str, method: str, fits: list[Fit], metrics: Iterable[str]) -> list[dict[str, Any]]:
@@ -58,12 +52,20 @@ def _row(dataset: str, method: str, fit: Fit, scores: dict[str, float]) -> dict[
         "split": fit.split,
         "status": fit.status,
         **scores,
-        "reason": fit.reason,
+        "reason": _why_unscored(fit, scores) if fit.status == "ok" else fit.reason,
         "params": json.dumps(fit.choice.params),
         "neighbors": fit.choice.neighbors,
         **vars(fit.costs),
         "warnings": fit.warnings,
     }
+
+
+def _why_unscored(fit: Fit, scores: dict[str, float]) -> str:
+    """For unseen classes no metric of labels has a value, which needs no word."""
+    lacking = [name for name, value in scores.items() if pd.isna(value)]
+    if "accuracy" in lacking:
+        lacking = [name for name in lacking if METRICS[name].is_scored_at_fit]
+    return " ".join(dict.fromkeys(fit.unscored.get(name, METRICS[name].needs) for name in lacking))
 
 
 def fit_of(row: Any, origin: Origin) -> Fit:
@@ -79,7 +81,7 @@ def fit_of(row: Any, origin: Origin) -> Fit:
         row.status,
         "" if row.status == "ok" else row.reason,
         scores={name: getattr(row, name) for name in metrics if pd.notna(getattr(row, name))},
-        map_metrics=of_maps(metrics),
+        unscored={name: row.reason for name in scored_at_fit(metrics) if pd.isna(getattr(row, name))},
         choice=Choice(json.loads(row.params or "{}"), known(row.neighbors, int)),
         costs=Costs(*seconds, known(row.model_size, int)),  # type: ignore[call-arg]
         warnings=row.warnings,
