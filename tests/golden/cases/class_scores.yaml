@@ -9,7 +9,7 @@ train_fraction: 0.7
 method_definitions:
   knn: {extends: knn1, neighbors: [1, 5, 9]}
   svm: {extends: svm, grid: {C: [0.1, 10]}}
-  pairs: {extends: svm, params: {decision_function_shape: ovo}}
+  pairs: {estimator: sklearn.svm.SVC, params: {decision_function_shape: ovo}}
   only_labels:
     estimator: sklearn.ensemble.VotingClassifier
     params: {estimators: [{tuple: [svm, {estimator: sklearn.svm.SVC}]}]}
