@@ -87,10 +87,10 @@ publish: table $(PRESETS) theory
 # Fails if the snapshot is not of this code and config. The output folder is one that holds no stored results.
 check-published: .venv/installed
 	$(BIN)/smilebench plan --check --config reuse=$(PUBLISHED) output_dir=build/$@
+	$(BIN)/python tools/check_theory.py $(PUBLISHED)/theory
 	for name in $(PRESETS); do \
 		$(BIN)/smilebench plan --check --preset $$name --config reuse=$(PUBLISHED)/$$name output_dir=build/$@ || exit 1; \
 	done
-	$(BIN)/python tools/check_theory.py $(PUBLISHED)/theory
 
 # After any edit to the package. See docs/development.md.
 hashes: .venv/installed

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from golden import theory
 from golden.case import HERE, Key, Result, all_cases
 
 RECORDS = HERE / "records"
@@ -83,6 +84,8 @@ def main():
     for case in all_cases():
         if methods := record(case):
             print(f"Recorded {case.name}: {', '.join(methods)}")
+    if theory.record():
+        print("Recorded the theory")
     for path in without_a_case():
         path.unlink()
         print(f"Removed {path.relative_to(RECORDS)}")
