@@ -2,16 +2,19 @@
 
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 
 import smilebench
 from reporting.synthetic import dataset, ladder, make_run, markdown_rows, method, page_of, said, table_files
+from smilebench.metrics import METRICS
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.reproduction import reproduce
@@ -111,3 +114,52 @@ def test_a_cell_with_a_failed_split_is_not_set_against_the_paper():
     cells = {"heart": {"nca": [70, 71, 72], "smile": [99, 98, "singular"]}}
     run = make_run(cells, [method(name, published=name) for name in cells["heart"]], [dataset("heart", published=True)])
     assert list(reproduce(Results(run)).cells["verdict"]) == ["beyond noise", "no result"]
+
+
+def with_roc_auc(run, lacking):
+    """The run, led by a metric of which the rows that match this query have no value."""
+    scores = run.scores.assign(roc_auc=run.scores["accuracy"])
+    scores.loc[scores.eval(lacking), ["roc_auc", "reason"]] = math.nan, "It has no value."
+    run.provenance.config["metrics"] = ["roc_auc", "accuracy"]
+    return replace(run, scores=scores)
+
+
+def test_a_split_that_no_method_can_be_scored_on_leaves_the_cells_comparable(tmp_path):
+    run = with_roc_auc(make_run({"d": {"a": [10, 60, 62], "smile": [10, 70, 73]}}), "split == 0")
+    assert list(run.table("roc_auc").loc["d"]) == pytest.approx([0.61, 0.715])
+    rows = markdown_rows(table_files(run, tmp_path)["table1.md"])
+    assert rows["d"] == ["61.0±1.4 (2 of 3) [a]", "**71.5±2.1** (2 of 3) [a]"]
+    assert list(Analysis(run).focus.by_dataset.loc[0, ["n_splits", "difference"]]) == pytest.approx([2, 10.5])
+    assert "0 NA It has no value." in page_of(run, tmp_path)
+
+
+def test_a_method_without_a_value_in_some_or_all_splits_is_compared_with_nothing(tmp_path):
+    run = make_run(ladder(2, labels=80, gaps=90, smile=70))
+    run = with_roc_auc(run, "method == 'labels' or (method == 'gaps' and split == 0)")
+    assert run.table("roc_auc").notna().all().to_dict() == {"labels": False, "gaps": False, "smile": True}
+    page = page_of(run, tmp_path)
+    assert "smile averages 71.0% ROC AUC." in page
+    assert "There is no ROC AUC for labels: that needs scores for the classes" in page
+    assert "None: every split has a result." in page
+    assert not re.search(r"\bnan\b", page)
+
+
+class OnlyLabels(ClassifierMixin, BaseEstimator):
+    def fit(self, X, y):
+        self.classes_ = np.unique(y)
+        return self
+
+    def predict(self, X):
+        return self.classes_[(X[:, 0] > 0).astype(int)]
+
+
+@pytest.mark.parametrize("metric", ["roc_auc", "average_precision"])
+def test_a_ranking_metric_leads_a_real_run_beside_a_method_that_gives_only_labels(tmp_path, metric):
+    methods = {"labels": OnlyLabels(), "scores": LogisticRegression()}
+    run = smilebench.evaluate(methods, ["sklearn_wdbc"], metrics=[metric], n_splits=2, focus="scores")
+    text = table_files(run, tmp_path)["table1.md"]
+    lacking, best = markdown_rows(text)["Average"]
+    assert (lacking, best) == ("NA", f"**{100 * run.scores[metric].mean():.1f}**")
+    assert set(run.scores["status"]) == {"ok"}
+    assert re.search(rf"- \[\w\] {re.escape(run.scores.at[0, 'reason'])}\n", text)
+    assert f"scores averages {best.strip('*')}% {METRICS[metric].title}." in page_of(run, tmp_path)

@@ -71,7 +71,7 @@ def remedies(results: Results, statuses: Collection[str]) -> list[Prose]:
     if "timeout" in statuses:
         advice.append(prose("A longer time_limit in the method's definition also fits it again."))
     if "skipped" in statuses:
-        advice.append(prose("To fit a skipped split, raise limits in the method's definition."))
+        advice.append(prose("To fit a split that a limit skipped, raise limits in the method's definition."))
     return advice
 
 
