@@ -159,3 +159,14 @@ def test_a_workbook_is_refused_by_its_unpacked_size(path, monkeypatch):
     monkeypatch.setitem(LIMITS, "bytes", path.stat().st_size)
     with pytest.raises(SetupError, match="unpacked bytes exceed"):
         read_user_file(path, "kind")
+
+
+def test_hidden_rows_are_read_and_that_is_said(path):
+    book = workbook(data=TABLE)
+    book.save(path)
+    shown = read_user_file(path, "kind")
+    book["data"].row_dimensions[2].hidden = True
+    book.save(path)
+    filtered = read_user_file(path, "kind")
+    assert filtered.labels.tolist() == shown.labels.tolist()
+    assert set(filtered.decisions) - set(shown.decisions) == {"The sheet's hidden rows and columns are read too."}

@@ -152,7 +152,8 @@ class SweepPlanner:
         protocol = replace(source.protocol, **changes)
         if protocol == source.protocol:
             return name
-        self._sources[_named(name, changes)] = with_files(replace(source, protocol=protocol), self._pipeline)
+        variant = replace(source, protocol=protocol)
+        self._sources[_named(name, changes)] = with_files(variant, self._pipeline, self._config.metrics)
         return _named(name, changes)
 
     def _add_variants(self, name: str, values: dict[str, list[Any]]) -> None:

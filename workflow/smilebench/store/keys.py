@@ -1,6 +1,5 @@
 """The keys that stored data, splits and results are found by: hashes of all that decides them, and of nothing else."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from smilebench._files import digest, slug
@@ -15,7 +14,7 @@ def data_key(source: Source) -> str:
     return digest(source.identity.get("values") or source.identity)
 
 
-def with_files(source: Source, pipeline: Code, metrics: Sequence[str] = ()) -> Source:
+def with_files(source: Source, pipeline: Code, metrics: list[str]) -> Source:
     """The source, with the names of its parsed data and its splits in a run's folder."""
     parsed = digest([data_key(source), pipeline.version])
     splits = digest([parsed, source.protocol, pipeline.libraries, of_maps(metrics)])  # those decide its notes

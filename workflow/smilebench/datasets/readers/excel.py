@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from smilebench._errors import SetupError
 from smilebench.datasets.readers.fields import UNSAVED_FORMULA
@@ -14,9 +14,19 @@ from smilebench.datasets.readers.reading import Reading, listed, quoted
 from smilebench.datasets.readers.rows import HEAD_ROWS, find_header, header_of, nonblank, table_of
 from smilebench.datasets.readers.table import RawTable, Row, field_of, look_up
 
-Sheets = dict[str, tuple[bool, Callable[[], Iterator[Row]]]]  # by name: whether it is visible, and its rows
+
+class _Sheet(NamedTuple):
+    """A sheet that is yet to be read."""
+
+    is_visible: bool
+    rows: Callable[[], Iterator[Row]]
+    hides_some: Callable[[], bool]  # rows or columns, as a filter does
+
+
+Sheets = dict[str, _Sheet]
 
 _MERGED_RANGE = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_HIDDEN = re.compile(rb'<(?:\w+:)?(?:row|col) [^>]*hidden="(?:1|true)"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ />]")
 _NONZERO_RESULT = re.compile(rb'<c r="([A-Z]+)\d+"[^>]*><f[^<]*(?:</f>)?<v>(?!0?<)')
 _RECALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
@@ -29,7 +39,9 @@ def read_excel(path: Path, reading: Reading) -> RawTable:
     sheets = _xlsx_sheets(data) if data.startswith(b"PK") else _xls_sheets(data)
     name = _chosen(sheets, reading)
     reading.notes.append(f"The sheet is {quoted(name)}.")
-    rows = nonblank(sheets[name][1]())
+    if sheets[name].hides_some():
+        reading.decisions.append("The sheet's hidden rows and columns are read too.")
+    rows = nonblank(sheets[name].rows())
     width = max((len(row.fields) for row in rows), default=0)
     rows = [Row(row.line, [*row.fields, *[""] * (width - len(row.fields))]) for row in rows]
     return table_of(rows, header_of(rows, "row", reading), "row", reading)
@@ -39,7 +51,7 @@ def _chosen(sheets: Sheets, reading: Reading) -> str:
     """The sheet that is asked for, or else the one visible sheet that has the label's column."""
     if reading.sheet:
         return list(sheets)[look_up(reading.sheet, list(sheets), "`sheet`", "sheet")[0]]
-    heads = {name: nonblank(islice(rows(), HEAD_ROWS)) for name, (visible, rows) in sheets.items() if visible}
+    heads = {name: nonblank(islice(sheet.rows(), HEAD_ROWS)) for name, sheet in sheets.items() if sheet.is_visible}
     labelled = [name for name, head in heads.items() if find_header(head, reading) is not None]
     candidates = labelled or [name for name, head in heads.items() if head] or list(sheets)[:1]
     if len(candidates) > 1:
@@ -98,8 +110,11 @@ def _xlsx_sheets(data: bytes) -> Sheets:
         grid = ([value(field, formula, calculated) for field, formula in zip(*pair, strict=True)] for pair in pairs)
         return _unmerged(grid, [(top, bottom, left - 1) for left, top, _, bottom in ranges])
 
-    sheets = results.wb.worksheets
-    return {sheet.title: (sheet.sheet_state == "visible", partial(rows, sheet.title)) for sheet in sheets}
+    def hides_some(name: str) -> bool:
+        return bool(_HIDDEN.search(results.archive.read(members[name])))
+
+    visible = {sheet.title: sheet.sheet_state == "visible" for sheet in results.wb.worksheets}
+    return {name: _Sheet(visible[name], partial(rows, name), partial(hides_some, name)) for name in visible}
 
 
 def _xls_sheets(data: bytes) -> Sheets:
@@ -118,4 +133,10 @@ def _xls_sheets(data: bytes) -> Sheets:
         grid = (list(map(value, row)) for row in sheet.get_rows())
         return _unmerged(grid, [(top + 1, bottom, left) for top, bottom, left, _ in sheet.merged_cells])
 
-    return {sheet.name: (sheet.visibility == 0, partial(rows, sheet)) for sheet in book.sheets()}
+    def hides_some(sheet: Any) -> bool:
+        return any(each.hidden for each in [*sheet.rowinfo_map.values(), *sheet.colinfo_map.values()])
+
+    return {
+        sheet.name: _Sheet(sheet.visibility == 0, partial(rows, sheet), partial(hides_some, sheet))
+        for sheet in book.sheets()
+    }
