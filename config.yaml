@@ -42,6 +42,7 @@ train_rows: null  # the most training rows of a split, as a stratified sample
 tuning_metric: null  # what cross-validation maximises; null is accuracy or, for unseen classes, the leading metric
 
 focus: smile  # the method that the statistics compare with the rest
+averages: {}  # more rows below Average, each of some datasets, as in {Small: [heart, liver]}
 latex: {caption: null, label: "tab:table1", footnotes: true, marks: false}  # table1.tex; see docs/report.md
 notice: null  # a line for the top of the page
 reuse: null  # an earlier run, or a list of them, whose matching splits are taken instead of fitted, such as published

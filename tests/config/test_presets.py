@@ -1,16 +1,18 @@
 import pytest
 
 from configs import config
+from smilebench._errors import SetupError
 from smilebench._files import PRESETS, PUBLISHED, read_yaml
 from smilebench.config.layers import read_layer
 from smilebench.config.methods import resolve_method
 from smilebench.config.model import make_config
 from smilebench.config.sources import resolve_source
 from smilebench.config.standard import standard
+from smilebench.pipeline.plan import make_plan
 from smilebench.store.provenance import Provenance
 from smilebench.store.reuse import settings_difference, source_difference
 
-MOST_CLASSES = {"multiclass": 26, "metric_learn": 11}  # Letter's and Vowel's
+MOST_CLASSES = {"multiclass": 26, "metric_learn": 11, "embeddings": 152}  # Letter's, Vowel's and Google News'
 
 
 @pytest.mark.parametrize("preset", MOST_CLASSES)
@@ -22,6 +24,21 @@ def test_every_k_is_tuned_and_no_limit_skips_a_cell(preset):
         assert settings.neighbors in ([], standard().neighbors)
         assert settings.limits.get("rows", rows) >= rows
         assert settings.limits.get("classes", 1000) >= MOST_CLASSES[preset] or name == "mlkr"  # a regression
+
+
+@pytest.mark.parametrize("preset", ["embeddings", "unseen_classes"])
+def test_the_wide_presets_take_the_standard_spaces_and_average_the_six_new_datasets_apart(inside, preset):
+    layer = read_layer(PRESETS / f"{preset}.yaml")
+    plan = make_plan(make_config([layer]))
+    assert (plan.config.protocol_name, plan.config.method_definitions) == ("standard", {})
+    (apart,) = plan.config.averages.values()
+    assert set(plan.config.datasets) - set(apart) == {"banking77", "clinc150", "isolet", "orl", "coil20"}
+    for name in plan.config.methods:
+        settings = plan.methods[name].settings
+        assert (len(settings.candidates(is_wide=True)), settings.tuning_metric) == (4, "map_at_r")
+        assert settings.limits["features"] >= 1024  # ORL's
+    with pytest.raises(SetupError, match="Unknown dataset 'usp'"):
+        make_plan(make_config([layer, {"averages": {"Mine": ["usp"]}}]))
 
 
 @pytest.mark.parametrize(("run", "layer"), [("fair", PRESETS / "fair.yaml"), ("multiclass", None), ("", None)])

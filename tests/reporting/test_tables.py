@@ -8,7 +8,17 @@ from dataclasses import replace
 
 import pytest
 
-from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, markdown_rows, method, paper_run
+from reporting.synthetic import (
+    AWKWARD,
+    awkward_run,
+    dataset,
+    html_of,
+    make_run,
+    markdown_rows,
+    method,
+    paper_run,
+    table_files,
+)
 from smilebench._files import PACKAGE, unguard
 from smilebench.reporting.tables.latex import escape_latex
 from smilebench.reporting.tables.plain_formats import escape_markdown
@@ -31,6 +41,22 @@ def test_the_papers_cells_give_the_papers_table(tmp_path):
     assert rows["Average"][::9] == ["76.6", "**81.3**"]
     assert rows["# of best"] == ["0", "0", "0", "2", "0", "0", "0", "2", "1", "8"]
     assert len(markdown_rows(formats(tmp_path, "controls")[0])["Dataset"]) == 6
+
+
+def test_some_datasets_are_also_averaged_apart(tmp_path):
+    cells = {
+        "old": {"a": [90], "b": [10], "c": [50]},
+        "new": {"a": [20], "b": [40], "c": [50]},
+        "newer": {"a": [30], "b": [50], "c": ["It broke."]},
+    }
+    run = make_run(cells)
+    run.provenance.config["averages"] = {"Held out": ["new", "newer", "left_out"], "Absent": ["left_out"]}
+    markdown = table_files(run, tmp_path)["table1.md"]
+    rows = {heading.partition(" [")[0]: entries for heading, entries in markdown_rows(markdown).items()}
+    assert (rows["Average"][:2], rows["Held out"]) == (["**46.7**", "33.3"], ["25.0", "**45.0**", "NA"])
+    assert "Absent" not in rows
+    assert "The average of new and newer." in markdown
+    assert "Held out" in html_of(run)
 
 
 def test_markdown_columns_line_up(tmp_path):

@@ -1,22 +1,16 @@
-# Retrieval by cosine distance on five wide datasets, among classes that training has seen.
+# Retrieval by cosine distance on eleven wide datasets, among classes that training has seen.
 # It needs the extra `embeddings`; see docs/embeddings.md.
-protocol: paper
-datasets: [banking77, clinc150, isolet, orl, coil20]
+protocol: standard
+datasets: [banking77, clinc150, isolet, orl, coil20, hwu64, trec50, tweet89, googlenews_t, usps, plant_texture]
 methods: [adapter, kissme, lda, gmml, nca, lmnn, smile_softmax]
-controls: [unlearned]
-n_splits: 3
-train_fraction: 0.5
-cv_folds: 2  # ORL trains on five rows of a class, and a held-out fold needs two
-stratify: true
-preprocessing: [center, unit_scale]
+controls: [raw, unlearned]
 distance: cosine
-neighbors: 1
 metrics: [map_at_r, r_precision, recall_at_1, nmi]
 tuning_metric: map_at_r
 focus: adapter
-method_definitions:
-  # Stopping early is what regularises these three, so their iterations are tuned. The samples save time.
-  nca: {extends: nca, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: &wide {features: 1024}, notes: [&cap It stops after at most 30 iterations.]}
-  lmnn: {extends: lmnn, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: *wide, notes: [*cap]}
-  smile_softmax: {extends: smile_softmax, params: {n_prototypes: 2}, grid: {max_iter: [1, 3, 10, 30]}, sample: 3000, limits: *wide, notes: [*cap, It has two prototypes to a class.]}
+averages:  # no method or search space was designed on these
+  New six: [hwu64, trec50, tweet89, googlenews_t, usps, plant_texture]
+# These two save time.
+n_splits: 3
+train_rows: 1500
 output_dir: results/embeddings

@@ -253,6 +253,12 @@ $defs:
 $schema: https://json-schema.org/draft/2020-12/schema
 additionalProperties: false
 properties:
+  averages:
+    additionalProperties:
+      items: {minLength: 1, type: string}
+      minItems: 1
+      type: array
+    type: object
   budget:
     anyOf:
     - {minimum: 1, type: integer}

@@ -128,7 +128,9 @@ def _report(commands: argparse._SubParsersAction) -> None:
     report.add_argument("--focus", metavar="NAME", help="the method that the statistics compare with the rest")
     report.add_argument("--methods", metavar="A,B", type=_names, help="the columns of Table 1")
     report.add_argument("--metric", metavar="NAME", help="what leads the tables and the statistics")
-    _add_config(report, "datasets, methods, controls, focus, metrics, latex, or a definition's titles and notes")
+    _add_config(
+        report, "datasets, methods, controls, focus, metrics, averages, latex, or a definition's titles and notes"
+    )
 
 
 def _verify(commands: argparse._SubParsersAction) -> None:

@@ -18,7 +18,7 @@ from smilebench.store.run import named
 Entry = TypeVar("Entry", Source, Method)
 
 _PARTS = ("datasets", "methods", "controls")
-_LOOKS = ("metrics", "latex", "notice")
+_LOOKS = ("metrics", "averages", "latex", "notice")
 _FOR_DISPLAY = (*_PARTS, *_LOOKS, "focus", "method_definitions", "dataset_definitions")
 
 

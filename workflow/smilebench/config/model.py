@@ -267,6 +267,7 @@ class Config(Protocol):
     tuning_metric: Annotated[str, checked_as(Maybe[kinds.MetricName])]  # null follows `splitting`
     metrics: Annotated[Some[kinds.MetricName], _Once]
     focus: Text
+    averages: ByName[Annotated[Some[Text], _Once]]
     latex: Latex
     notice: Maybe[kinds.AnyText]
     reuse: Annotated[list[str], checked_as(Maybe[List[Text]]), AfterValidator(lambda folders: folders or [])]

@@ -174,6 +174,9 @@ def make_plan(
 def _sources(config: Config, targets: Targets, supplied: Supplied) -> dict[str, Source]:
     given = {source.name: source for source in supplied.sources}
     sources = {name: given.get(name) or resolve_source(name, config) for name in config.datasets}
+    averaged = {name for names in config.averages.values() for name in names}
+    for name in sorted(averaged - sources.keys() - config.dataset_definitions.keys()):
+        resolve_source(name, config)  # the run may leave it out, but a misspelt name is refused
     names = theory_datasets(config) if targets.theory else []
     return with_the_theorys(sources, {name: resolve_source(name, config.for_theory()) for name in names})
 

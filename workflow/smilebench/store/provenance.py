@@ -73,6 +73,11 @@ class Provenance:
         return self.config.get("protocol", "paper")
 
     @property
+    def averages(self) -> dict[str, list[str]]:
+        """Datasets that the tables also average apart, by the heading of their row."""
+        return self.config.get("averages", {})
+
+    @property
     def latex(self) -> Latex:
         return Latex(**self.config.get("latex", {}))
 

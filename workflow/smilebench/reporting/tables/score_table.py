@@ -8,8 +8,19 @@ import pandas as pd
 
 from smilebench.metrics import METRICS
 from smilebench.reporting.costs import TIMED_ELSEWHERE, Costs
-from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Cell, Results, best_in_row, leaders
-from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, mean_and_std, points, seconds, sentence, shorten
+from smilebench.reporting.results import AVERAGE_ROW, BEST_ROW, Cell, Results, best_in_row, comparable_averages, leaders
+from smilebench.reporting.text import (
+    DATASET_HEADING,
+    NA,
+    Table,
+    Text,
+    mean_and_std,
+    one_line,
+    points,
+    seconds,
+    sentence,
+    shorten,
+)
 from smilebench.store.provenance import CellInfo
 
 STATUS_WORDS = {"failed": "Failed", "timeout": "Timed out", "skipped": "Skipped"}
@@ -41,6 +52,7 @@ def score_table(results: Results, methods: list[str]) -> Table:
     n_best = best_in_row(counted).sum()
     footer = [
         [Text(AVERAGE_ROW, counted_once), *(replace(averages[name], bold=name in highest) for name in methods)],
+        *_partial_averages(results, methods),
         [Text(BEST_ROW, counted_once), *(Text(str(n_best[name]) if counted[name].count() else NA) for name in methods)],
     ]
     lead = "Controls. " if set(methods) == set(results.controls) else ""
@@ -106,6 +118,24 @@ def average_entries(results: Results) -> dict[str, Text]:
         else:
             averages[method] = Text(NA, [_NO_AVERAGE] if results.n_values[method].any() else [], detail)
     return averages
+
+
+def _partial_averages(results: Results, methods: list[str]) -> list[list[Text]]:
+    """A row for each entry of the config's `averages`, unless the run has none of its datasets."""
+    rows = []
+    for heading, names in results.provenance.averages.items():
+        present = [name for name in results.scored_datasets if name in names]
+        if not present:
+            continue
+        groups = [results.groups[name] for name in present]
+        means = results.leading.mean.loc[present].groupby(groups).agg(lambda column: column.mean(skipna=False))
+        averages = comparable_averages(means)
+        highest = leaders(averages.filter(methods))
+        entries = [
+            Text(points(averages[name]), bold=name in highest) if name in averages else Text(NA) for name in methods
+        ]
+        rows.append([Text(one_line(heading), [f"The average of {results.name_datasets(present)}."]), *entries])
+    return rows
 
 
 def _reuse_note(cell: CellInfo, n_splits: int) -> str:
