@@ -18,6 +18,7 @@ from smilebench.config.model import make_config
 from smilebench.config.protocol import Protocol
 from smilebench.config.settings import RESULT_SETTINGS, Settings
 from smilebench.config.values import estimators_in
+from smilebench.evaluation import costs
 from smilebench.evaluation.worker import InProcess
 from smilebench.metrics import scored
 from smilebench.pipeline import fitting, stages
@@ -111,7 +112,8 @@ class Case:
     def run(self, methods):
         """Each method's results. Even a program is called from this process, where coverage is measured."""
         without_workers = mock.patch.object(fitting, "Worker", lambda prepare, log: InProcess(prepare))
-        with tempfile.TemporaryDirectory() as folder, chdir(folder), without_workers:
+        untimed = mock.patch.object(costs, "_seconds_below", return_value=0)  # listing processes outlasts most fits
+        with tempfile.TemporaryDirectory() as folder, chdir(folder), without_workers, untimed:
             plan = self.plan(methods)
             with holding(plan):
                 stages.read(plan, "data")

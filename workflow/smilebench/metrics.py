@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -166,11 +166,8 @@ def _mean_of_known(values: np.ndarray) -> float:
     return float(np.mean(values[~np.isnan(values)]))
 
 
-def _over_classes(title: str, meaning: str, of_classes: OfClasses) -> "Metric":
-    def of_labels(labels: np.ndarray, predicted: np.ndarray) -> float:
-        return _mean_of_known(of_classes(labels, predicted, max(labels.max(), predicted.max()) + 1))
-
-    return Metric(title, meaning, of_labels, of_classes)
+def _mean_over(of_classes: OfClasses, labels: np.ndarray, predicted: np.ndarray) -> float:
+    return _mean_of_known(of_classes(labels, predicted, max(labels.max(), predicted.max()) + 1))
 
 
 @dataclass(frozen=True)
@@ -223,8 +220,10 @@ class _Metrics(dict[str, Metric]):
 
 METRICS = _Metrics(
     accuracy=Metric("accuracy", "The share of test rows that are right", lambda true, said: np.mean(true == said)),
-    balanced_accuracy=_over_classes("balanced accuracy", "The mean of the classes' recalls", _recalls),
-    macro_f1=_over_classes("macro-F1", "The mean of the classes' F1 scores", _f1_scores),
+    balanced_accuracy=Metric(
+        "balanced accuracy", "The mean of the classes' recalls", partial(_mean_over, _recalls), _recalls
+    ),
+    macro_f1=Metric("macro-F1", "The mean of the classes' F1 scores", partial(_mean_over, _f1_scores), _f1_scores),
     roc_auc=Metric(
         "ROC AUC",
         "The area under the ROC curve; with more than two classes, the mean of each against the rest",

@@ -25,7 +25,7 @@ method_definitions:
   own_steps: {extends: knn5, preprocessing: [minmax]}
   inner_search:
     estimator: sklearn.model_selection.GridSearchCV
-    params: {estimator: {estimator: sklearn.svm.SVC}, param_grid: {class_weight: [{1: 0.2}, {2: 0.3}]}, cv: 2}
+    params: {estimator: {estimator: sklearn.svm.SVC}, param_grid: {class_weight: [{1: 0.2}, {2: 0.3}], C: [1]}, cv: 2}
   constant: {extends: majority, params: {strategy: constant, constant: 2.0}}
   one_against_rest:
     estimator: sklearn.multiclass.OneVsRestClassifier
