@@ -1,4 +1,5 @@
 protocol: paper
+metrics: [accuracy, balanced_accuracy]
 n_splits: 10
 train_fraction: 0.6
 cv_folds: 10
@@ -14,7 +15,6 @@ methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
 controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
 neighbors: null
 tuning_metric: accuracy
-metrics: [accuracy, balanced_accuracy]
 focus: smile
 latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
 notice: null

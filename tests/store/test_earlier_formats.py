@@ -1,6 +1,6 @@
 """Runs that releases 2 and 3 made of the project in tests/release1, which open whole under the settings they had.
 
-Their `lfda` and `lfda_corrected` mean other things today, and their data has a column of identifiers as a feature.
+Their `lfda` and `lfda_corrected` mean other things today.
 """
 
 import json
@@ -17,8 +17,6 @@ from smilebench.store import migrate
 from stages import due
 
 TESTS = Path(__file__).parents[1]
-pytestmark = pytest.mark.filterwarnings("ignore:LFDA dropped")
-
 METHODS = ["shrinking", "lfda", "lfda_corrected", "centroid"]
 
 # Every estimator of ours that a run of formats 1 to 3 can name: by its module, and by its public name if it has one
@@ -68,7 +66,7 @@ def test_it_is_saved_again_and_reported(old):
     again = smilebench.load("again")
     assert again.scores.equals(smilebench.load("old").scores)
     assert again.provenance == smilebench.load("old").provenance
-    assert "**84.4±16.2**" in old.read("again/table1.md")
+    assert "**85.4±5.9**" in old.read("again/table1.md")
 
 
 def test_its_results_name_no_version_and_are_not_reused(old):
@@ -84,6 +82,17 @@ def test_a_class_that_has_moved_is_found(old, monkeypatch):
         smilebench.load("old").model("plants", "lfda_corrected")
     monkeypatch.setitem(migrate.MOVED, "smilebench.gone.LFDA", migrate.MOVED.get(path, path))
     assert type(smilebench.load("old").model("plants", "lfda_corrected").estimator_).__name__ == "LFDA"
+
+
+def test_the_keys_of_its_class_weights_are_still_class_codes(old):
+    provenance = json.loads(old.read("old/provenance.json"))
+    weighted = {"estimator": "sklearn.svm.SVC", "params": {"class_weight": {"1": 20}}, "neighbors": [], "keeps": None}
+    provenance["methods"][1]["settings"] |= weighted
+    old.write("old/provenance.json", json.dumps(provenance))
+    for file in Path("old").glob("cells/plants/lfda-*/split-0.json"):
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"choice": {}}))
+    with pytest.warns(UserWarning, match="otherwise than the stored one"):
+        assert smilebench.load("old").model("plants", "lfda").class_weight_.tolist() == [1, 20, 1]
 
 
 def test_every_class_that_a_release_could_name_is_there_or_listed_as_moved():

@@ -33,7 +33,7 @@ def without_protocol(table):
 
 
 def test_the_project_gives_the_same_numbers_and_files(project):
-    project.smilebench("run", "--cores", "2")
+    project.smilebench("run", "--cores", "2", "--config", "protocol=paper")  # the upgrade step
     new = project.folder / "results"
     assert [name for name in (FIXTURE / "files.txt").read_text().split() if not (new / name).is_file()] == []
     for name in ("table1.md", "table1.csv", "table1.tex", "controls.md"):

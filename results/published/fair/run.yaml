@@ -1,4 +1,5 @@
 protocol: paper
+metrics: [accuracy, balanced_accuracy]
 datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, ringnorm, twonorm]
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
 controls: [majority, nearest_centroid, knn, logistic, svm]
@@ -10,7 +11,6 @@ stratify: false
 preprocessing: [standardize, unit_norm]
 neighbors: [1, 3, 5, 7, 11, 15, 21, 31, 45, 63, 91, 127]
 tuning_metric: accuracy
-metrics: [accuracy, balanced_accuracy]
 focus: smile
 latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
 notice: null

@@ -1,4 +1,5 @@
 protocol: paper
+metrics: [accuracy, balanced_accuracy]
 datasets: [iris, wine, glass, libras, balance, vehicle, vowel, segment, optdigits, satimage, pendigits, letter]
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile, smile_multiclass, smile_softmax]
 controls: [majority, knn, logistic, svm]
@@ -10,7 +11,6 @@ stratify: true
 preprocessing: [standardize, unit_scale]
 neighbors: [1, 3, 5, 7, 11]
 tuning_metric: accuracy
-metrics: [accuracy, balanced_accuracy]
 focus: smile_softmax
 latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
 notice: null

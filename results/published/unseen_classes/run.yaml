@@ -1,4 +1,5 @@
 protocol: paper
+metrics: [map_at_r, r_precision, recall_at_1, nmi]
 n_splits: 3
 train_fraction: 0.5
 cv_folds: 2
@@ -14,7 +15,6 @@ methods: [adapter, kissme, lda, gmml, nca, lmnn, smile_softmax]
 controls: [unlearned]
 neighbors: null
 tuning_metric: map_at_r
-metrics: [map_at_r, r_precision, recall_at_1, nmi]
 focus: adapter
 latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
 notice: null

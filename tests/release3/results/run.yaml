@@ -28,7 +28,10 @@ method_definitions:
     title: Shrinking
   centroid: {rule: baselines/centroid.smk}
 dataset_definitions:
-  plants: {path: plants.csv, label: species}
+  plants:
+    path: plants.csv
+    label: species
+    drop: [id, soil, light]
 theory:
   smile: {}
   record_every: 50

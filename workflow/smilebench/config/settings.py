@@ -51,6 +51,7 @@ class Settings:
     wide_first_candidates: list[Params] = field(default_factory=list)
     wide_budget: int = 0
     preprocessing: list[str] | None = None  # in place of the dataset's steps
+    in_users_terms: bool = True  # False in a stored run whose parameters name class codes and coded columns
 
     def protocol_on(self, shared: Protocol) -> Protocol:
         """A dataset's protocol, as this method meets it."""

@@ -45,8 +45,10 @@ class Training:
         X = self.X[self.shown].astype(precision, copy=False)
         return X, np.searchsorted(self.classes, self.y[self.shown])
 
-    def params_in_codes(self, estimator: Any) -> dict[str, Any]:
+    def params_in_codes(self, estimator: Any, settings: Settings) -> dict[str, Any]:
         """What must be set on the estimator so that its parameters, which name the user's labels, hold in this fit."""
+        if not settings.in_users_terms:
+            return {}
         require_columns_in_place(estimator, np.array(self.task.origins))
         return Labels(self.task.label_names, self.classes.tolist()).coded_params(estimator)
 
@@ -72,7 +74,7 @@ def train_estimator(settings: Settings, seed: int, training: Training, params: d
         if settings.is_users:
             seed_torch(seed)
         estimator = with_params(settings, seed, params, **constants)
-        estimator.set_params(**training.params_in_codes(estimator))
+        estimator.set_params(**training.params_in_codes(estimator, settings))
         estimator.fit(*training.for_estimator(precision))
         return estimator
 

@@ -188,7 +188,7 @@ class Search:
             self._remarks.append(f"fit_grid failed where fit did not: {one_line_reason(hook_failure)}")
 
     def _for_hook(self, candidate: Candidate, template: Any, training: Training, seed: int) -> dict[str, Any]:
-        coded = training.params_in_codes(with_params(self._settings, seed, candidate.params))
+        coded = training.params_in_codes(with_params(self._settings, seed, candidate.params), self._settings)
         return candidate.constants | arguments(template, candidate.params, seed) | coded
 
 

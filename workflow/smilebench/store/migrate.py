@@ -114,6 +114,7 @@ def _without_code_hashes(old: Fields) -> Fields:
     methods = []
     for method in old["methods"]:
         settings = {"map_metrics": [] if method["settings"]["rule"] else map_metrics} | method["settings"]
+        settings |= {"in_users_terms": False}  # the keys of a class_weight were class codes
         methods.append(method | {"version": method["source"], "settings": settings})
     # These told what had not been reused, which is no footnote of any cell.
     notes = [note for note in old["notes"] if not re.search("fitted anew|have no valid result there", note)]
