@@ -28,7 +28,8 @@ def run(lines_run):
     @functools.cache
     def keys_and_results(case, *methods):
         with lines_run.collect():
-            return case.keys(), case.run(methods)
+            results = case.run(methods)
+        return case.keys(), results
 
     return keys_and_results
 
