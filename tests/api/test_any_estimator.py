@@ -8,13 +8,12 @@ import pandas as pd
 import pytest
 import sklearn
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import smilebench
 from numerics import blobs
@@ -84,20 +83,19 @@ def test_a_frozen_map_is_used_as_it_was_fitted(learner):
     assert list(run.tuning("blobs", "frozen")["score"]) == list(mapped.tuning("blobs", "frozen")["score"])
 
 
-@pytest.mark.filterwarnings("ignore:.*coded array")
 @pytest.mark.parametrize("cores", [1, 2])
 def test_frames_as_scikit_learns_output_reach_a_pipeline_and_change_nothing_else(cores):
     table = pd.DataFrame(np.where(np.eye(80, 4), np.nan, X)).assign(soil=["sand", "clay", "loam", "peat"] * 20)
     settings = {"n_splits": 2, "preprocessing": ["standardize", "minmax", "pca_3", "unit_scale"]}
 
-    def scores(column, **more):
-        picking = make_column_transformer(("passthrough", [column]))
+    def scores(pick, **more):
+        picking = FunctionTransformer(pick)
         methods = {"mine": make_pipeline(StandardScaler(), picking, LogisticRegression()), "lda": "lda"}
         return smilebench.evaluate(methods, {"table": (table, Y)}, **settings, **more).scores[WITHOUT_TIMES]
 
-    usual = scores(1)
+    usual = scores(lambda array: array[:, [1]])
     with sklearn.config_context(transform_output="pandas"):
-        assert scores("x1", cores=cores).equals(usual)
+        assert scores(lambda frame: frame[["x1"]], cores=cores).equals(usual)
     assert set(usual["status"]) == {"ok"}
 
 

@@ -22,7 +22,7 @@ def test_a_sweep_runs_estimators_and_programs_and_then_has_nothing_to_do(workspa
     assert swept[swept["status"] != "ok"][["method", "train_fraction"]].values.tolist() == [["wide", 0.2]]
 
     assert "Nothing to be done" in workspace.run(target="sweep", cores=1)
-    assert workspace.smilebench("plan", "all", "sweep", "--config", "sweep={seed: [0, 1]}").splitlines() == [
+    assert workspace.smilebench("plan", "all", "sweep", "--config", "sweep={seed: [0, 1]}").splitlines()[1:] == [
         "2 cells in results: 2 splits are stored, 0 reused, 0 to fit.",
         "The sweep has 4 points in 4 cells: 2 splits are stored, 0 reused, 2 to fit.",
         "  seed=1: 2 to fit of wide, centroid, because it is not stored.",

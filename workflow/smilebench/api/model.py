@@ -125,7 +125,7 @@ class SplitModel(ClassifierMixin, BaseEstimator):
             distances = np.linalg.norm(queries.placed[:, None] - model.references[nearest], axis=2)
             distances = distances**2 / 2 if model.is_cosine else distances
         else:
-            distances, among_shown = self.estimator_.kneighbors(rows, n_neighbors=k)
+            distances, among_shown = self._model.ask("kneighbors", rows, n_neighbors=k)
             nearest = model.training.shown[among_shown]
         return (distances, self._train[nearest]) if return_distance else self._train[nearest]
 
