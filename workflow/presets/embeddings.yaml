@@ -11,6 +11,6 @@ focus: adapter
 averages:  # no method or search space was designed on these
   New six: [hwu64, trec50, tweet89, googlenews_t, usps, plant_texture]
 # These two save time.
-n_splits: 3
-train_rows: 1500
+n_splits: 2
+train_rows: 2000
 output_dir: results/embeddings
