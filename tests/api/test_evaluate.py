@@ -172,7 +172,7 @@ def test_a_module_that_was_edited_after_its_import_runs_as_it_is_now(inside):
 def test_our_own_code_runs_in_a_new_process_once_its_files_are_newer_than_the_import(monkeypatch):
     expected = smilebench.evaluate(["nearest_centroid"], {"iris": (X, Y)}, n_splits=1).table()
     monkeypatch.setattr(smilebench, "_IMPORTED_AT", 0)
-    monkeypatch.setattr("smilebench.pipeline.fitting.solve", None)
+    monkeypatch.setattr("smilebench.pipeline.fitting.answer_task", None)
     monkeypatch.setattr("smilebench.datasets.splits.make_split", None)
     assert smilebench.evaluate(["nearest_centroid"], {"iris": (X, Y)}, n_splits=1).table().equals(expected)
 

@@ -24,7 +24,7 @@ from smilebench.evaluation.checks import check_estimator
 from smilebench.evaluation.estimators import build
 from smilebench.evaluation.model import train_model
 
-TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("a", "b")), cv_folds=4)
+TASK, _ = task_of(Dataset(*blobs(200, 6, spread=2.5), ("0", "1")), cv_folds=4)
 SEED = TASK.seed_for(Purpose.FIT)
 STEPS = "[[pca, {estimator: sklearn.decomposition.PCA}], [svm, {estimator: sklearn.svm.SVC}]]"
 
