@@ -35,7 +35,9 @@ class Terminal(io.StringIO):
 
 def test_progress_of_evaluate_into_a_file_is_one_line_for_a_short_run(inside, capsys):
     smilebench.evaluate(["majority"], ["sklearn_wdbc"], n_splits=2)
-    assert re.fullmatch(r"1 of 1 cells \(2 of 2 splits\) done, [\w :,]+\n", capsys.readouterr().err)
+    assert re.fullmatch(
+        r"smilebench: Protocol: .*\n1 of 1 cells \(2 of 2 splits\) done, [\w :,]+\n", capsys.readouterr().err
+    )
 
 
 def test_an_hour_of_progress_into_a_file_is_a_few_lines(inside, monkeypatch):

@@ -127,7 +127,7 @@ def test_n_components_varies_the_methods_that_have_it_and_plan_says_so(project, 
     project.config |= {"methods": ["gmml", "nca"], "sweep": {"n_components": [1, None], "noise_features": [0, 2]}}
     project.save_config()
     assert main(["plan", "sweep"]) == 0
-    assert capsys.readouterr().out.splitlines()[:4] == [
+    assert capsys.readouterr().out.splitlines()[1:5] == [
         "The sweep has 12 points in 10 cells: 0 splits are stored, 0 reused, 20 to fit.",
         "  n_components=1, noise_features=0: 4 to fit of gmml, nca, because it is not stored.",
         "  noise_features=0: 2 to fit of nearest_centroid, because it is not stored.",
