@@ -63,7 +63,7 @@ def test_a_sweep_is_part_of_the_run_and_goes_with_it(inside):
 
 
 @pytest.mark.filterwarnings("ignore:Reuse of .* other libraries")
-@pytest.mark.filterwarnings("error:Reuse of .* (anew|code)")
+@pytest.mark.filterwarnings("error:Not reused")
 @pytest.mark.parametrize(("preset", "dataset", "number"), [(None, "heart", 0), ("fair", "liver", 1)])
 def test_published_baselines_are_taken_from_whichever_run_matches(inside, monkeypatch, preset, dataset, number):
     monkeypatch.setattr("smilebench.datasets.download.fetch", lambda *_: pytest.fail("It needs no data."))
@@ -112,6 +112,8 @@ print(*smilebench.load("study").scores["status"], main(["run"]))
 def test_the_python_api_needs_no_posix_and_the_workflow_says_that_it_does(workspace):
     workspace.write("system/sitecustomize.py", NOT_POSIX if os.name == "posix" else "")
     workspace.environment["PYTHONPATH"] = os.pathsep.join([str(workspace.folder / "system"), str(PROJECT / "workflow")])
+    # Without fcntl a lock is a file that exists, which those of the shared cache always do.
+    workspace.environment["NUMBA_CACHE_DIR"] = str(workspace.folder / "kernels")
     printed = workspace.call([sys.executable, "-c", STUDY])
     assert "2 of 2 cells (2 of 2 splits) done, 1 with failures" in printed
     assert "ok timeout 1" in printed
