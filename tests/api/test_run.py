@@ -97,18 +97,25 @@ def test_a_report_replaces_neither_a_users_file_nor_another_runs_tables(run, tmp
         run.report(tmp_path / "other")
 
 
-@pytest.mark.parametrize("holds_the_run", [True, False])
-def test_times_in_a_folder_without_a_list_of_names_are_the_users(run, tmp_path, holds_the_run):
-    if holds_the_run:
-        run.save(tmp_path)
-    run.report(tmp_path)
-    shutil.rmtree(tmp_path / ".smilebench")
-    for path in tmp_path.glob("times.*"):
-        path.unlink()
-    (tmp_path / "times.csv").write_text("mine")
-    with pytest.raises(SetupError, match=r"has times\.csv, which smilebench did not write"):
+def with_the_users_times(run, folder):
+    """A report that has lost its list of our files."""
+    run.report(folder)
+    shutil.rmtree(folder / ".smilebench")
+    (folder / "times.csv").write_text("mine")
+
+
+def test_tables_alone_without_our_list_are_the_users(run, tmp_path):
+    with_the_users_times(run, tmp_path)
+    with pytest.raises(SetupError, match=r"times\.csv, .*which smilebench did not write"):
         run.report(tmp_path)
     assert (tmp_path / "times.csv").read_text() == "mine"
+
+
+def test_a_runs_tables_without_our_list_are_moved_aside(run, tmp_path):
+    run.save(tmp_path)
+    with_the_users_times(run, tmp_path)
+    run.report(tmp_path)
+    assert (tmp_path / "times.edited.csv").read_text() == "mine"
 
 
 def test_a_built_in_dataset_has_its_publishers_values():

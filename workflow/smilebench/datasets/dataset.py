@@ -33,6 +33,8 @@ class ColumnType:
 
 @dataclass(frozen=True)
 class Dataset:
+    """The rows and labels of one dataset, and what reading decided about them."""
+
     features: np.ndarray  # (rows, columns) float64; NaN is a missing value; a text column holds integer codes
     labels: np.ndarray  # (rows,) indices into `classes`
     classes: tuple[str, ...]  # their names
