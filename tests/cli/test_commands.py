@@ -35,9 +35,11 @@ def test_the_demo_prints_at_most_90_plain_lines_and_ends_with_the_table_and_the_
 def test_with_nothing_to_do_the_table_is_printed_and_verbose_adds_snakemakes_talk(finished):
     scores = (finished.folder / "results/scores.csv").stat().st_mtime_ns
     quiet, verbose = finished.smilebench("run"), finished.smilebench("run", "--verbose")
-    assert quiet.lstrip().startswith(finished.read("results/table1.md"))
-    assert finished.printed.endswith(quiet)
-    assert verbose.endswith(quiet)
+    protocol, _, summary = quiet.partition("\n")
+    assert protocol.startswith("smilebench: Protocol: paper.")
+    assert summary.lstrip().startswith(finished.read("results/table1.md"))
+    assert finished.printed.endswith(summary)
+    assert verbose.endswith(summary)
     assert "Nothing to be done" in verbose
     assert "Nothing to be done" in finished.run(target="all")
     assert (finished.folder / "results/scores.csv").stat().st_mtime_ns == scores
@@ -79,10 +81,14 @@ def test_a_terminal_gets_one_bar_and_a_run_in_another_directory_ends_with_its_ta
 
 
 def test_plan_says_what_would_be_fitted_and_why_and_writes_nothing(finished, inside, capsys):
-    assert printed(capsys, "plan", "--check") == "2 cells in results: 4 splits are stored, 0 reused, 0 to fit.\n"
+    protocol = "Protocol: paper. 2 random 60/40 splits; 2 folds to tune; [standardize, unit_norm].\n"
+    assert (
+        printed(capsys, "plan", "--check")
+        == f"{protocol}2 cells in results: 4 splits are stored, 0 reused, 0 to fit.\n"
+    )
     shutil.rmtree(next(finished.folder.glob("results/cells/three/majority-*")))
     before = set(finished.folder.rglob("*"))
-    assert printed(capsys, "plan", "--check", "--cores", "2", "--config", "n_splits=3", status=1).splitlines() == [
+    assert printed(capsys, "plan", "--check", "--cores", "2", "--config", "n_splits=3", status=1).splitlines()[1:] == [
         "2 cells in results: 2 splits are stored, 0 reused, 4 to fit.",
         "  majority: 3 to fit on three, because it is not stored.",
         "  nearest_centroid: 1 to fit on three, because it is not stored.",
@@ -91,7 +97,7 @@ def test_plan_says_what_would_be_fitted_and_why_and_writes_nothing(finished, ins
     for target in ("theory", "results/theory/theory.html"):
         assert "Of the theory's 17 experiments, 17 are to run." in printed(capsys, "plan", target)
     assert "17 are to run" in printed(capsys, "plan", "theory", "--check", status=1)
-    assert printed(capsys, "plan", "data", "--check") == "Of the 1 datasets, 0 are to be read.\n"
+    assert printed(capsys, "plan", "data", "--check") == f"{protocol}Of the 1 datasets, 0 are to be read.\n"
     assert set(finished.folder.rglob("*")) == before
 
 

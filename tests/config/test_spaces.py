@@ -129,7 +129,8 @@ def test_a_fixed_parameter_leaves_the_space_and_a_grid_replaces_it():
     assert not any("max_features" in each for is_wide in (False, True) for each in fixed.candidates(is_wide))
     assert forest(grid={"max_depth": [2, 3]}).candidates(is_wide=True) == [{"max_depth": 2}, {"max_depth": 3}]
     all_fixed = {"extends": "logistic", "params": {"C": 3}}
-    assert settings_of(all_fixed, protocol="standard") == settings_of(all_fixed, protocol="paper")
+    standards, papers = (settings_of(all_fixed, protocol=name, metrics=["accuracy"]) for name in ("standard", "paper"))
+    assert standards == papers
 
 
 def test_every_built_in_space_has_its_estimators_parameters():

@@ -95,7 +95,10 @@ def test_a_class_of_one_row_trains_and_the_others_keep_their_shares():
     splits = split(Dataset(np.arange(100.0)[:, None], labels, ("a", "b", "lone")), TOGETHER)
     assert {tuple(np.bincount(labels[rows.train])) for rows in splits.each} == {(42, 17, 1)}
     assert labels[splits.each[0].train[:20]].any()  # the rows are not in the file's order
-    assert splits.warnings == ["These classes have too few distinct rows to be on both sides of every split: 'lone'."]
+    assert splits.warnings == [
+        "These classes have too few distinct rows to be on both sides of every split: 'lone'.",
+        "No split tests these classes, so no score says how they fare: 'lone'.",
+    ]
 
 
 @pytest.mark.parametrize("fields", [{}, {"groups": np.arange(200) // 2}, {"is_test": np.arange(200) % 5 < 2}])

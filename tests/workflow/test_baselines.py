@@ -12,6 +12,9 @@ def test_both_examples_run_and_an_edit_to_the_program_refits_it(workspace):
     shutil.copytree(PROJECT / "examples", workspace.folder / "examples")
     workspace.config = yaml.safe_load(workspace.read("examples/baselines.yaml")) | {"n_splits": 2}
     workspace.config["methods"].remove("knn")
+    workspace.config["method_definitions"]["nearest_centroid"] = {
+        "estimator": "sklearn.neighbors.NearestCentroid"
+    }  # untuned
     workspace.run(cores=1)
 
     def accuracies(method):
