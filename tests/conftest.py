@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import socket
@@ -13,6 +14,8 @@ import warm
 from workflows import Workspace
 
 _CHEAP = {"methods": ["majority", "nearest_centroid"], "focus": "majority"}
+
+gc.set_threshold(100_000)  # as in the command: the libraries and the tests make many lasting objects
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")

@@ -1,7 +1,8 @@
 """Read the layers of a config, and merge them. Nothing is lost in either without a word."""
 
+import copy
+import functools
 from collections.abc import Iterable, Sequence
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -51,12 +52,18 @@ def read_layer(path: Path) -> Layer:
         content = path.read_bytes()
         if path.suffix == ".json":  # which is YAML too, but for its tabs
             content = content.replace(b"\t", b" ")
-        layer = yaml.load(content, _Loader) or {}
+        layer = copy.deepcopy(_parsed(content)) or {}
     except (SetupError, yaml.YAMLError) as error:
         raise SetupError(f"{path}: {error}") from error
     if not isinstance(layer, dict):
         raise SetupError(f"{path} must hold lines of the form `key: value`.")
     return layer
+
+
+@functools.lru_cache(maxsize=8)
+def _parsed(content: bytes) -> Any:
+    """Every config starts from the packaged one, and this loader is slow."""
+    return yaml.load(content, _Loader)
 
 
 def parse_override(entry: str) -> Layer:
@@ -77,7 +84,7 @@ def merge(layers: Iterable[Layer]) -> Layer:
 
     Mappings are merged and lists replaced. A whole definition replaces the earlier one; a part adjusts it.
     """
-    return reduce(_overlay, layers, {})
+    return functools.reduce(_overlay, layers, {})
 
 
 def _overlay(earlier: Any, later: Any, place: tuple[str, ...] = ()) -> Any:

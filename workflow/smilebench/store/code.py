@@ -2,6 +2,7 @@
 
 import functools
 import importlib.metadata
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -28,25 +29,23 @@ class Code:
     files: dict[str, FileHash] = field(default_factory=dict)  # by path
 
     def is_unchanged(self) -> bool:
-        return all(hashes.has_code_of(Path(file)) for file, hashes in self.files.items())
+        """Whether its files still hold the code that the plan found."""
+        try:
+            return all(_holds(file, hashes, os.stat(file).st_mtime_ns) for file, hashes in self.files.items())
+        except FileNotFoundError:
+            return False
 
 
 def pipeline_code() -> Code:
     """All between a dataset and a score: the package, but for the theory and the methods' own files."""
     shared = [path for path in package_files() if not (path.is_relative_to(_LEARNERS) or path.is_relative_to(_THEORY))]
-    scoring = [f"smilebench.evaluation.{path.stem}" for path in shared if path.parent.name == "evaluation"]
-    direct = follow_imports(scoring, ends=_subpackages_but("evaluation")).ends
-    for_voting = _files_behind(module for module in direct if module.startswith("smilebench.learners"))
-    return _declared(versions.PIPELINE_VERSION, {*shared, *for_voting})
+    return _declared(versions.PIPELINE_VERSION, {*shared, *_learners_files_of("evaluation")})
 
 
 def theory_code() -> Code:
     """The experiments on the bound, with the learners' code that they use."""
     own = [path for path in package_files() if path.is_relative_to(_THEORY)]
-    modules = [".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in own]
-    direct = follow_imports(modules, ends=_subpackages_but("theory")).ends
-    learners = _files_behind(module for module in direct if module.startswith("smilebench.learners"))
-    return _declared(versions.THEORY_VERSION, {*own, *learners})
+    return _declared(versions.THEORY_VERSION, {*own, *_learners_files_of("theory")})
 
 
 def method_code(
@@ -79,6 +78,12 @@ def library_versions(modules: Iterable[str] = ()) -> dict[str, str]:
     return {name: _version(name) for name in sorted(names - {"smilebench"})}
 
 
+@functools.cache
+def _holds(file: str, hashes: FileHash, changed_at: int) -> bool:
+    """This is asked after every split, so a file is read again only once it has been touched."""
+    return hashes.has_code_of(Path(file))
+
+
 def _declared(number: int, paths: set[Path]) -> Code:
     files = {str(path): hash_now(path) for path in sorted(paths)}
     edits = edits_among(files)
@@ -104,8 +109,13 @@ def _versions_of_learners(paths: set[Path]) -> dict[str, int]:
     return {path: number for path, number in estimator_versions().items() if module_of(path) in modules}
 
 
-def _subpackages_but(name: str) -> tuple[str, ...]:
-    return tuple(f"smilebench.{part.stem}." for part in PACKAGE.iterdir() if part.stem != name)
+@functools.cache
+def _learners_files_of(subpackage: str) -> set[Path]:
+    """The files of learners/ that a subpackage uses, such as the search for neighbours."""
+    paths = (path.relative_to(PACKAGE.parent) for path in (PACKAGE / subpackage).rglob("*.py"))
+    others = tuple(f"smilebench.{part.stem}." for part in PACKAGE.iterdir() if part.stem != subpackage)
+    direct = follow_imports([".".join(path.with_suffix("").parts) for path in paths], ends=others).ends
+    return _files_behind(module for module in direct if module.startswith("smilebench.learners"))
 
 
 def _files_behind(modules: Iterable[str]) -> set[Path]:
