@@ -158,7 +158,9 @@ def kernel_rates() -> Iterator[Row]:
     yield against_product(
         "ITML, projections",
         4 * d**2 * len(signs) * sweeps,
-        lambda: project(Constraints(differences, signs, bounds, np.eye(d)), 1.0, sweeps, 0.0),
+        lambda: project(
+            Constraints(differences, signs, bounds, np.eye(d), np.arange(len(signs))[None]), 1.0, sweeps, 0.0
+        ),
     )
 
 

@@ -6,7 +6,7 @@ methods:
   nca:
     title: NCA
     estimator: smilebench.learners.NCA
-    version: 1
+    version: 2
     neighbors: 1
     keeps: [components_]
     limits: {rows: 50000, features: 1000}
@@ -16,7 +16,7 @@ methods:
   lmnn:
     title: LMNN
     estimator: smilebench.learners.LMNN
-    version: 1
+    version: 2
     grid: {regularization: [0.1, 0.3, 0.5, 0.7, 0.9]}
     neighbors: 1
     keeps: [components_]
@@ -38,7 +38,7 @@ methods:
   r2lml:
     title: R2LML
     estimator: smilebench.learners.R2LML
-    version: 1
+    version: 2
     neighbors: 5
     keeps: [maps_, weights_, X_fit_, codes_]
     limits: {rows: 50000, features: 200, classes: 200}
@@ -76,7 +76,7 @@ methods:
   dmpl:
     title: DMPL
     estimator: smilebench.learners.DMPL
-    version: 1
+    version: 2
     grid: {mu: [0.1, 0.3, 0.5, 0.7, 0.9]}
     keeps: [components_, prototypes_, prototype_codes_]
     limits: {features: 1000, classes: 200}
@@ -85,7 +85,7 @@ methods:
   snc:
     title: SNC
     estimator: smilebench.learners.SNC
-    version: 1
+    version: 2
     grid: {ratio: [0.01, 0.02, 0.04, 0.08, 0.16]}
     keeps: [prototypes_, prototype_codes_]
     limits: {rows: 50000, features: 1000, classes: 1000}
@@ -95,7 +95,7 @@ methods:
   smile:
     title: SMILE
     estimator: smilebench.learners.SMILE
-    version: 1
+    version: 2
     keeps: [components_, prototypes_]
     limits: {features: 500, classes: 100}
     published: true
@@ -132,7 +132,7 @@ methods:
   smile_softmax:
     title: SMILE (softmax)
     estimator: smilebench.learners.SoftmaxSMILE
-    version: 1
+    version: 2
     grid: {n_prototypes: [2, 8, 16]}
     keeps: [components_, prototypes_, prototype_codes_]
     limits: {features: 500, classes: 200}
@@ -140,7 +140,7 @@ methods:
   smile_multiclass:
     title: SMILE (multi-class settings)
     estimator: smilebench.learners.SMILE
-    version: 1
+    version: 2
     params: {regularization: 0.01, learning_rate: 0.05}
     keeps: [components_, prototypes_]
     limits: {features: 500, classes: 100}

@@ -57,7 +57,8 @@ methods:
     first_candidates:
       - {n_neighbors: 3, regularization: 0.5}
       - {n_neighbors: 3, regularization: 0.5, tol: 1}  # one step
-    grid: &lmnn_grid {n_neighbors: [1, 4, 8, 20], regularization: {uniform: [0.1, 1]}}
+    # This tolerance validates as well as the default, in a quarter of the iterations.
+    grid: {n_neighbors: [1, 4, 8, 20], regularization: {uniform: [0.1, 1]}, tol: [0.001]}
     wide_grid: {n_neighbors: {integers: [1, 20]}, max_iter: [3, 10, 30]}  # stopping early regularises
     wide_first_candidates:
       - {n_neighbors: 10, max_iter: 3}
@@ -67,6 +68,7 @@ methods:
     sample: 5000
     limits: *sampled_and_wide
   itml_fast: &itml
+    params: {selection: random}  # the same optimum in a fraction of the sweeps
     first_candidates: &itml_first [{gamma: 1}, {gamma: 0.00001}]
     grid: {gamma: {log: [0.001, 20]}, n_constraints: [1000]}  # its default draws only 80 pairs for two classes
     sample: 5000
@@ -181,7 +183,7 @@ methods:
     first_candidates:
       - {n_neighbors: 3, regularization: 0.5}
       - {n_neighbors: 3, regularization: 0.5, max_iter: 3}
-    grid: *lmnn_grid
+    grid: {n_neighbors: [1, 4, 8, 20], regularization: {uniform: [0.1, 1]}}
   itml_stock:  # too slow for more pairs
     first_candidates: *itml_first
     grid: {gamma: {log: [0.001, 20]}}

@@ -13,10 +13,10 @@ KERNELS = {
     "RFM": [],
     "SMILE": ["smile"],
     "RVML": ["rvml"],
-    "DMLMJ": ["neighbors"],
+    "DMLMJ": ["dmlmj", "neighbors"],
     "DMPL": ["dmpl", "neighbors"],
     "SNC": ["neighbors", "snc"],
-    "R2LML": ["neighbors", "r2lml"],
+    "R2LML": ["neighbors", "r2lml", "r2lml_search"],
 }
 PROGRAM = f"""
 import importlib, json, sys

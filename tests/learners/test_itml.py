@@ -3,6 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
 from numerics import blobs, relative_error
@@ -15,7 +16,8 @@ PERCENTILES = np.array([0, 1, 5, 50, 95, 100])
 @pytest.mark.parametrize(("d", "gamma", "max_iter"), [(1, 1.0, 3), (5, 0.25, 1000), (8, np.inf, 7), (19, 4.0, 1000)])
 def test_the_kernel_equals_its_twin(d, gamma, max_iter):
     differences, signs = np.random.default_rng(0).normal(size=(30, d)), np.repeat([1.0, -1.0], 15)
-    constraints = Constraints(differences, signs, np.where(signs > 0, 0.8, 1.2) * d, np.eye(d) + 0.1)
+    orders = np.array([np.arange(30), np.arange(30)[::-1]])
+    constraints = Constraints(differences, signs, np.where(signs > 0, 0.8, 1.2) * d, np.eye(d) + 0.1, orders)
     arguments = constraints, gamma, max_iter, 1e-3
     (fast, *fast_ending), (plain, *plain_ending) = project(*arguments), _itml.project_plainly(*arguments)
     assert relative_error(fast, plain) < 1e-10
@@ -24,7 +26,9 @@ def test_the_kernel_equals_its_twin(d, gamma, max_iter):
 
 def test_hard_bounds_on_perpendicular_pairs_are_met_exactly_and_a_kept_bound_changes_nothing():
     signs, bounds = np.array([1.0, -1.0, 1.0]), np.array([1.0, 12.0, 5.0])
-    metric, _, converged = project(Constraints(2 * np.eye(3), signs, bounds, np.eye(3)), np.inf, 10, 1e-3)
+    metric, _, converged = project(
+        Constraints(2 * np.eye(3), signs, bounds, np.eye(3), np.arange(3)[None]), np.inf, 10, 1e-3
+    )
     np.testing.assert_allclose(metric, np.diag([0.25, 3, 1]), atol=1e-12)
     assert converged
 
@@ -100,3 +104,11 @@ def test_a_bad_parameter_is_named(parameters, message):
 def test_rows_that_are_all_alike_are_refused():
     with pytest.raises(ValueError, match="needs rows that differ"):
         ITML().fit(np.ones((10, 2)), np.arange(10) % 2)
+
+
+def test_a_random_order_reaches_the_same_optimum_in_fewer_sweeps():
+    X, y = blobs(200, 5, 3)
+    model = ITML(n_constraints=300, tol=1e-7, max_iter=100_000, random_state=0)
+    cyclic, random = (clone(model).set_params(selection=order).fit(X, y) for order in ("cyclic", "random"))
+    assert relative_error(random.components_, cyclic.components_) < 1e-5
+    assert random.n_iter_ < cyclic.n_iter_ / 5

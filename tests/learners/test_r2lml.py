@@ -39,7 +39,7 @@ def test_step_one_equals_plain_numpy(classes, d, regularization):
     L, g = random.uniform(size=(d, d)), random.uniform(size=len(X))
     model = R2LML(n_steps=30, learning_rate=1e-4, regularization=regularization)
     ours = model._update_maps(X, y, L[None], g[None])[0]
-    np.testing.assert_allclose(ours, plain_step_one(X, y, L, g, 30, 1e-4, regularization), atol=1e-9)
+    np.testing.assert_allclose(ours, plain_step_one(X, y, L, g, 30, 1e-4, regularization), atol=1e-9 * regularization)
 
 
 def test_neighbours_equal_plain_numpy_and_the_earlier_row_wins_a_tie():

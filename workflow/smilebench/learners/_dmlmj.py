@@ -7,10 +7,12 @@ from scipy.linalg import eigh
 
 from smilebench.learners._shared.base import Count, LinearMap, Seed, shuffled_classes
 from smilebench.learners._shared.neighbors import nearest_others, nearest_rows, vote
+from smilebench.learners.kernels.dmlmj import search_by_prefix
 
 _HOLDOUT_SHARE = 0.3
 _SMALL_DETERMINANT = 1e-10
 _SHRINKAGE = 0.001
+_ROWS_AT_ONCE = 256
 
 
 @dataclass(eq=False, repr=False)
@@ -72,9 +74,11 @@ class DMLMJ(LinearMap):
         Z = X @ self._directions(X[~held], codes[~held]).T
         k = min(self.n_neighbors, int((~held).sum()))
         correct = np.zeros(X.shape[1], dtype=int)
-        for last in range(X.shape[1] if held.any() else 0):
-            nearest = nearest_rows(Z[held, : last + 1], Z[~held, : last + 1], k)
-            correct[last] = np.count_nonzero(vote(codes[~held][nearest]) == codes[held])
+        queries, labels = Z[held], codes[held]
+        for first in range(0, len(queries), _ROWS_AT_ONCE):
+            batch = slice(first, first + _ROWS_AT_ONCE)
+            said = vote(codes[~held][search_by_prefix(queries[batch], Z[~held], k)]).reshape(-1, X.shape[1])
+            correct += (said == labels[batch, None]).sum(axis=0)
         return correct
 
     def _directions(self, X: np.ndarray, codes: np.ndarray) -> np.ndarray:

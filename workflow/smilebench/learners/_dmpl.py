@@ -9,6 +9,7 @@ from sklearn.base import ClassifierMixin
 from smilebench.learners._shared.base import Count, LinearMap, Seed, Share, codes_of
 from smilebench.learners._shared.centres import class_centres
 from smilebench.learners._shared.neighbors import nearest_rows, prototype_margins
+from smilebench.learners._shared.span import Span
 from smilebench.learners.kernels.dmpl import descend
 
 
@@ -77,13 +78,15 @@ class DMPL(ClassifierMixin, LinearMap):
         nearest = nearest_rows(self._check_rows(X) @ self.components_.T, self.prototypes_ @ self.components_.T, 1)
         return self.classes_[self.prototype_codes_[nearest[:, 0]]]
 
-    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> list[np.ndarray]:
-        return class_centres(X, codes, self.n_prototypes, self.random_state)
+    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple[list[np.ndarray], Span]:
+        return class_centres(X, codes, self.n_prototypes, self.random_state), Span(X, np.eye(X.shape[1]))
 
-    def _finish(self, X: np.ndarray, codes: np.ndarray, centres: list[np.ndarray]) -> None:
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple[list[np.ndarray], Span]) -> None:
+        centres, span = prepared
         self.prototype_codes_ = codes_of(centres)
-        start = np.vstack(centres)
-        M, self.prototypes_, curve = descend(X, codes, start, self.prototype_codes_, float(self.mu), int(self.max_iter))
-        values, vectors = np.linalg.eigh(M)
+        rows, start = span.reduce(X), span.reduce(np.vstack(centres))
+        M, Z, curve = descend(rows, codes, start, self.prototype_codes_, float(self.mu), int(self.max_iter))
+        self.prototypes_ = span.restore(Z)
+        values, vectors = np.linalg.eigh(span.restore_map(M))
         self.components_ = (vectors * np.sqrt(np.maximum(values, 0))).T
         self.objective_curve_, self.n_iter_ = curve, len(curve) - 1

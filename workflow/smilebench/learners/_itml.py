@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,7 @@ from smilebench.learners.kernels.itml import Constraints, project
 _DRAWS = 10  # rounds of drawing, to make up for pairs that came twice
 _PERCENTILES = np.array([5, 95])
 _SMALLEST_BOUND = 1e-9
+_ORDERS = 16  # random ones, which the sweeps take in turn
 _BLOCK = 2**20  # distances held at once
 _BIN_SHIFT = 42  # leaves a float's exponent and ten more bits, so that a bin is at most 0.1% wide
 
@@ -44,10 +45,13 @@ class ITML(LinearMap):
     prior : {"identity", "covariance"} or array of shape (n_features, n_features), default="identity"
         The metric to start from and stay near, which must be positive definite.
         "covariance" is the inverse covariance of the paired rows.
+    selection : {"cyclic", "random"}, default="cyclic"
+        The order of the pairs in a sweep. "cyclic" is metric-learn's. "random" is our extension: it heads for the
+        same optimum, and with many pairs needs far fewer sweeps.
     n_components : int, default=None
         Keep this many principal components of the mapped training rows; None keeps the whole metric.
     random_state : int, RandomState instance or None, default=None
-        Seeds the pairs, on which the result depends strongly.
+        Seeds the pairs, on which the result depends strongly, and their order.
 
     Attributes
     ----------
@@ -74,6 +78,7 @@ class ITML(LinearMap):
     tol: NonNegative = 1e-3
     n_constraints: Count | None = None
     prior: Prior = "identity"
+    selection: Literal["cyclic", "random"] = "cyclic"
     n_components: Count | None = None
     random_state: Seed = None
 
@@ -94,7 +99,13 @@ class ITML(LinearMap):
         bounds = distance_percentiles(rows, _PERCENTILES)
         bounds[bounds == 0] = _SMALLEST_BOUND
         pair_bounds = np.where(signs > 0, bounds[0], bounds[1])
-        return Constraints(differences[apart], signs[apart], pair_bounds[apart], self._prior_metric(rows)), bounds
+        prior, orders = self._prior_metric(rows), self._orders(apart.sum(), random)
+        return Constraints(differences[apart], signs[apart], pair_bounds[apart], prior, orders), bounds
+
+    def _orders(self, n_pairs: int, random: np.random.RandomState) -> np.ndarray:
+        if self.selection == "cyclic":
+            return np.arange(n_pairs)[None]
+        return np.array([random.permutation(n_pairs) for _ in range(_ORDERS)])
 
     def _prior_metric(self, rows: np.ndarray) -> np.ndarray:
         size = rows.shape[1]
@@ -135,12 +146,13 @@ def project_plainly(constraints: Constraints, gamma: float, max_iter: int, tol: 
 
     Returns the metric, the number of sweeps, and whether they converged.
     """
-    differences, signs, bounds, prior = constraints
+    differences, signs, bounds, prior, orders = constraints
     metric, inverse_bounds, duals = prior.copy(), 1 / bounds, np.zeros(len(signs))
     damping = 1 / (1 + 1 / gamma)
     for sweep in range(max_iter):
         previous = duals.copy()
-        for pair, (difference, sign) in enumerate(zip(differences, signs, strict=True)):
+        for pair in orders[sweep % len(orders)]:
+            difference, sign = differences[pair], signs[pair]
             image = metric @ difference
             distance = difference @ image
             step = min(duals[pair], sign * damping * (1 / distance - inverse_bounds[pair]))

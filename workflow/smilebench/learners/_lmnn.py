@@ -2,13 +2,15 @@
 
 import warnings
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize
 from sklearn.exceptions import ConvergenceWarning
 
 from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Seed, Share, initial_map
+from smilebench.learners._shared.lbfgs import minimize
 from smilebench.learners._shared.neighbors import nearest_others
+from smilebench.learners._shared.span import Span
 from smilebench.learners.kernels.lmnn import Push
 
 
@@ -60,28 +62,31 @@ class LMNN(LinearMap):
     tol: NonNegative = 1e-6
     random_state: Seed = None
 
-    _late_parameters = ("regularization", "max_iter", "n_components", "tol")
+    _late_parameters = ("regularization", "max_iter", "tol")
 
-    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> "Objective":
-        return Objective(X, codes, self.n_neighbors)
+    def _prepare(self, X: np.ndarray, codes: np.ndarray) -> tuple["Objective", Span]:
+        span = Span(X, initial_map(X, codes, self._output_size(self.n_components), self.random_state))
+        return Objective(X, codes, self.n_neighbors, span), span
 
-    def _finish(self, X: np.ndarray, codes: np.ndarray, objective: "Objective") -> None:
-        start = initial_map(X, codes, self._output_size(self.n_components), self.random_state)
-        objective.start_at(start)
-        options = {"maxiter": self.max_iter, "ftol": self.tol}
-        result = minimize(objective, start.ravel(), (self.regularization,), "L-BFGS-B", True, options=options)
-        if result.nit >= self.max_iter:
+    def _finish(self, X: np.ndarray, codes: np.ndarray, prepared: tuple["Objective", Span]) -> None:
+        objective, span = prepared
+        objective.start_at(span.start)
+        with_weight = partial(objective, regularization=self.regularization)
+        result = minimize(with_weight, span.start.ravel(), self.max_iter, self.tol)
+        if result.n_iter >= self.max_iter:
             warnings.warn(f"LMNN had not converged at max_iter={self.max_iter}.", ConvergenceWarning, stacklevel=3)
-        self.components_, self.objective_, self.n_iter_ = result.x.reshape(start.shape), result.fun, result.nit
+        self.components_ = span.restore_map(result.point.reshape(span.start.shape))
+        self.objective_, self.n_iter_ = result.value, result.n_iter
 
 
 class Objective:
     """reg Σ_ij D_ij + (1 - reg) Σ_ijl max(0, 1 + D_ij - D_il), over targets j and other-class rows l."""
 
-    def __init__(self, X: np.ndarray, codes: np.ndarray, n_neighbors: int) -> None:
+    def __init__(self, X: np.ndarray, codes: np.ndarray, n_neighbors: int, span: Span | None = None) -> None:
         order = np.argsort(codes, kind="stable")
         X, codes = X[order], codes[order]
         targets = choose_targets(X, codes, n_neighbors)
+        X = span.reduce(X) if span else X  # only now, since its rounding would decide between equally near targets
         self._target_scatter = np.zeros((X.shape[1], X.shape[1]))
         for column in targets.T:
             differences = X - X[column]

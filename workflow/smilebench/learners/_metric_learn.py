@@ -54,7 +54,7 @@ class ITML(StockITML):
     def fit_grid(self, X: np.ndarray, y: np.ndarray, candidates: Sequence[Mapping[str, Any]]) -> Iterator[Any]:
         """Yield a fitted model for each mapping of parameters. It is compiled, unless the engines would differ."""
         engine, own = CompiledITML(), self.get_params()
-        names = engine.get_params()
+        names = engine.get_params().keys() & own.keys()
         grid = [{name: candidate.get(name, own[name]) for name in names} for candidate in candidates]
         # Only metric-learn has a random prior, and it learns nothing at an infinite gamma other than `np.inf` itself.
         if any(str(params["prior"]) == "random" or params["gamma"] == np.inf for params in grid):

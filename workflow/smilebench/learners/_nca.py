@@ -3,15 +3,18 @@
 from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.utils import gen_batches
 
 from smilebench.learners._shared.base import Count, LinearMap, NonNegative, Positive, PositiveShare, Seed, initial_map
 from smilebench.learners._shared.centred import class_whitening
+from smilebench.learners._shared.lbfgs import minimize
+from smilebench.learners._shared.span import Span
 from smilebench.learners.kernels.nca import Objective
+from smilebench.learners.kernels.tiles import precision_for
 
 _WIDE = 150  # columns, from which BLAS is faster than the kernel
+_MANY_ROWS = 500  # above which wide rows are held in float32
 _ROWS_AT_ONCE = 256
 
 
@@ -73,10 +76,11 @@ class NCA(LinearMap):
 
     def _descend(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, int]:
         start = self.init_scale * initial_map(X, codes, self._output_size(self.n_components), self.random_state)
-        objective = (WideObjective if X.shape[1] >= _WIDE else Objective)(X, codes)
-        options = {"maxiter": self.max_iter}
-        result = minimize(objective, start.ravel(), (), "L-BFGS-B", True, tol=self.tol, options=options)
-        return result.x.reshape(start.shape), result.nit
+        span = Span(X, start)
+        objective = (WideObjective if span.start.shape[1] >= _WIDE else Objective)(span.reduce(X), codes)
+        tolerances = () if self.tol is None else (self.tol, self.tol)
+        result = minimize(objective, span.start.ravel(), self.max_iter, *tolerances)
+        return span.restore_map(result.point.reshape(span.start.shape)), result.n_iter
 
 
 class WideObjective:
@@ -84,24 +88,25 @@ class WideObjective:
 
     def __init__(self, X: np.ndarray, codes: np.ndarray) -> None:
         order = np.argsort(codes, kind="stable")  # so that a block's own classes lie in a few columns
-        self._X, self._codes = X[order] - X.mean(axis=0), codes[order]
+        centred, self._codes = X[order] - X.mean(axis=0), codes[order]
+        self._X = centred.astype(precision_for(centred, is_large=len(X) > _MANY_ROWS))
 
     def __call__(self, flat_map: np.ndarray) -> tuple[float, np.ndarray]:
         X, codes, L = self._X, self._codes, flat_map.reshape(-1, self._X.shape[1])
-        Z = X @ L.T
+        Z = X @ L.T.astype(X.dtype)
         others = np.column_stack([2 * Z, -np.einsum("ij,ij->i", Z, Z)])
-        right, received, sums = 0.0, np.zeros(len(X)), np.empty_like(X)
+        right, received, sums = 0.0, np.zeros(len(X), X.dtype), np.empty_like(X)
         for block in gen_batches(len(X), _ROWS_AT_ONCE):
             tile = np.insert(Z[block], len(L), 1, axis=1) @ others.T  # -D_ij, up to a constant per i
             np.fill_diagonal(tile[:, block], -np.inf)
             tile -= tile.max(axis=1, keepdims=True)
-            np.exp(np.maximum(tile, -200, out=tile), out=tile)  # subnormal numbers would slow all that follows
+            np.exp(np.maximum(tile, -50, out=tile), out=tile)  # subnormal numbers would slow all that follows
             totals = tile.sum(axis=1, keepdims=True)
             near = slice(*np.searchsorted(codes, [codes[block.start], codes[block.stop - 1] + 1]))
             own = tile[:, near] * (codes[block, None] == codes[near]) / totals
             tile *= -own.sum(axis=1, keepdims=True) / totals
             tile[:, near] += own  # now w_ij = p_ij ([same class] - p_i)
-            right, received, sums[block] = right + own.sum(), received + tile.sum(axis=0), tile @ X
+            right, received, sums[block] = right + own.sum(dtype=float), received + tile.sum(axis=0), tile @ X
         cross = X.T @ (sums - received[:, None] / 2 * X)
         return -right, -2 * (L @ (cross + cross.T)).ravel()
 

@@ -10,7 +10,8 @@ from sklearn.utils import check_random_state
 
 from smilebench.learners._shared.base import Count, Learner, NonNegative, Positive, Seed, shuffled_classes
 from smilebench.learners._shared.neighbors import nearest_rows, tally
-from smilebench.learners.kernels.r2lml import descend, search
+from smilebench.learners.kernels.r2lml import descend
+from smilebench.learners.kernels.r2lml_search import search
 
 _WEIGHT_PASSES = 500
 _WEIGHT_TOLERANCE = 1e-3
@@ -22,7 +23,8 @@ class R2LML(ClassifierMixin, Learner):
     """k-NN under a mix of local metrics, with a weight on each metric for every training row.
 
     Huang, Li, Georgiopoulos and Anagnostopoulos, ECML/PKDD 2013. The defaults are those of the authors' demo.
-    There is no single linear map, and so no `transform`.
+    There is no single linear map, and so no `transform`. Above 20 features the proximal step takes its singular
+    vectors from up to n_features / 4 steps earlier, which is our extension.
 
     Parameters
     ----------

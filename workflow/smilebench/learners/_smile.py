@@ -25,7 +25,8 @@ from smilebench.learners._shared.base import (
 )
 from smilebench.learners._shared.centres import class_centres
 from smilebench.learners._shared.smile_equations import class_signs, predicted_codes, squared_distances
-from smilebench.learners.kernels.smile import descend
+from smilebench.learners._shared.span import Span
+from smilebench.learners.kernels.smile import Course, descend
 
 _NO_GRADIENT = 1e-6  # a typical row's largest k_ij, below which weight decay swamps the loss
 
@@ -36,7 +37,8 @@ class SMILE(ClassifierMixin, LinearMap):
 
     Dong, Yang, Zhu, Wang and Xue, "Generalization Bound of Gradient Descent for Non-Convex Metric Learning",
     NeurIPS 2020. A class scores Σ exp(-|L x - r|²) over its prototypes r. Where the authors' code and their
-    text differ, the defaults follow the code. They presume rows of about unit length.
+    text differ, the defaults follow the code. They presume rows of about unit length. A fit whose step takes
+    over a million multiply-adds runs in float32.
 
     Parameters
     ----------
@@ -111,18 +113,7 @@ class SMILE(ClassifierMixin, LinearMap):
         L, R = self._start(rows, codes)
         _warn_of_scale(rows, L / self.init_scale, R / self.init_scale)  # a narrow start may be meant
         every = int(record_every or self.max_iter + 1)
-        kept, errors, objectives, maps, prototypes = descend(
-            rows,
-            class_signs(codes, len(R)),
-            L,
-            R,
-            regularization=self.regularization,
-            rate=self.learning_rate,
-            steps=int(self.max_iter),
-            every=every,
-            alternate=self.update == "alternating",
-            early_stopping=self.early_stopping,
-        )
+        kept, errors, objectives, maps, prototypes = self._descend(rows, codes, L, R, every)
         if not np.isfinite(objectives).all():
             raise ValueError(f"SMILE diverged at learning_rate={self.learning_rate}; lower it, or scale X.")
         self.components_, self.prototypes_ = maps[-1].copy(), prototypes[-1].copy()
@@ -152,6 +143,32 @@ class SMILE(ClassifierMixin, LinearMap):
             stage = copy.copy(self)
             stage.components_, stage.prototypes_ = L, prototypes
             yield stage
+
+    def _descend(self, X: np.ndarray, codes: np.ndarray, L: np.ndarray, R: np.ndarray, every: int) -> Course:
+        """In the span of the rows and the prototypes. Outside it the map only decays."""
+        span = Span(np.vstack([X, *R]) if R.shape[2] == X.shape[1] else X, L)
+        course = descend(
+            span.reduce(X),
+            class_signs(codes, len(R)),
+            span.start,
+            span.reduce(R),
+            regularization=self.regularization,
+            rate=self.learning_rate,
+            steps=int(self.max_iter),
+            every=every,
+            alternate=self.update == "alternating",
+            early_stopping=self.early_stopping,
+        )
+        if not span.n_outside:
+            return course
+        decays = (1 - self.learning_rate * self.regularization) ** np.arange(self.max_iter + 1.0)
+        recorded = zip(course.maps, [*decays[::every], decays[course.kept]], strict=True)
+        penalties = self.regularization / 2 * span.n_outside * (self.init_scale * decays[1:]) ** 2
+        return course._replace(
+            objectives=course.objectives + penalties,
+            maps=np.array([span.restore_map(inside, decay) for inside, decay in recorded]),
+            prototypes=span.restore(course.prototypes),
+        )
 
     def _start(self, X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         L = self.init_scale * np.eye(self._output_size(self.n_components), X.shape[1])

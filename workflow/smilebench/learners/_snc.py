@@ -19,7 +19,8 @@ class SNC(ClassifierMixin, Learner):
     """1-NN on a sample of the rows, moved to maximise the likelihood of a stochastic nearest neighbour.
 
     Kusner, Tyree, Weinberger and Agrawal, ICML 2014, with a scalar scale. The paper leaves the candidate
-    scales, the rounding and the iteration cap open; they are our choices.
+    scales, the rounding and the iteration cap open; they are our choices. Above 100,000 pairs of a row and a
+    prototype, the likelihood is worked out in float32.
 
     Parameters
     ----------

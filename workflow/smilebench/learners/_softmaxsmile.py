@@ -5,7 +5,6 @@ from typing import Annotated
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 from sklearn.base import ClassifierMixin
@@ -15,6 +14,8 @@ from sklearn.utils.class_weight import compute_class_weight
 from smilebench.learners._shared.base import Count, LinearMap, NonNegative, PositiveShare, Seed, codes_of
 from smilebench.learners._shared.centred import class_whitening
 from smilebench.learners._shared.centres import class_centres
+from smilebench.learners._shared.lbfgs import minimize
+from smilebench.learners._shared.span import Span
 from smilebench.learners.kernels.softmaxsmile import Objective
 
 _ROWS_AT_ONCE = 1024  # in predicting
@@ -108,13 +109,22 @@ class SoftmaxSMILE(ClassifierMixin, LinearMap):
         L = np.eye(self._output_size(self.n_components), X.shape[1])
         groups = class_centres(rows @ L.T, codes, self.n_prototypes, self.random_state)
         self.prototype_codes_ = codes_of(groups)
-        objective = Objective(rows, codes, self._row_weights(codes), self.prototype_codes_, float(self.regularization))
-        start = np.concatenate([L.ravel(), np.vstack(groups).ravel()])
-        result = minimize(objective, start, method="L-BFGS-B", jac=True, options={"maxiter": self.max_iter})
-        L, R = objective.unpack(result.x)
+        span, weight = Span(rows, L), float(self.regularization)
+        objective = Objective(span.reduce(rows), codes, self._row_weights(codes), self.prototype_codes_, weight)
+
+        def with_outside(flat: np.ndarray) -> tuple[float, np.ndarray]:
+            """The last variable is the norm of the map outside the span, which only the penalty moves."""
+            value, gradient = objective(flat[:-1])
+            return value + weight * flat[-1] ** 2, np.append(gradient, 2 * weight * flat[-1])
+
+        outside = np.sqrt(span.n_outside)
+        start = np.concatenate([span.start.ravel(), span.reduce(np.vstack(groups)).ravel(), [outside]])
+        result = minimize(with_outside, start, self.max_iter)
+        L, R = objective.unpack(result.point[:-1])
+        L, R = span.restore_map(L, decay=result.point[-1] / max(outside, 1)), span.restore(R)
         self.components_ = L / scale
         self.prototypes_ = R + self.components_ @ centre
-        self.n_iter_ = result.nit
+        self.n_iter_ = result.n_iter
 
     def _row_weights(self, codes: np.ndarray) -> np.ndarray:
         by_class = compute_class_weight(self.class_weight, classes=self.classes_, y=self.classes_[codes])

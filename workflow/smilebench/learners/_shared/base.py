@@ -1,5 +1,6 @@
 """What the learners share: input checks, starting points, and work that a grid search need do only once."""
 
+import functools
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -69,6 +70,12 @@ class Learner(BaseEstimator):
                 prepared_for, prepared = early, model._prepare(rows, codes)
             model._finish(rows, codes, prepared)
             yield model
+
+    @classmethod
+    @functools.cache
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn reads the signature anew for every copy, which takes longer than a small fit."""
+        return super()._get_param_names()
 
     def _early_parameters(self, candidate: Mapping[str, Any]) -> list[tuple[str, str]]:
         """Equal for candidates that can share `_prepare`."""

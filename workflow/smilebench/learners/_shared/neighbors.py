@@ -25,14 +25,14 @@ def nearest_others(rows: np.ndarray, k: int) -> np.ndarray:
 
 def tally(codes: np.ndarray, n_classes: int) -> np.ndarray:
     """Each class's votes (queries, n_classes), from the neighbours' class codes (queries, k)."""
-    votes = np.zeros((len(codes), n_classes), dtype=np.int32)
-    for column in codes.T:
-        votes[np.arange(len(codes)), column] += 1
-    return votes
+    places = codes + n_classes * np.arange(len(codes))[:, None]
+    return np.bincount(places.ravel(), minlength=len(codes) * n_classes).reshape(len(codes), n_classes)
 
 
 def vote(codes: np.ndarray) -> np.ndarray:
     """The commonest class code in each row of (queries, k). Its memory does not grow with the number of classes."""
+    if (n_classes := codes.max(initial=0) + 1) <= 4 * codes.shape[1]:
+        return tally(codes, n_classes).argmax(axis=1)
     ordered, places = np.sort(codes, axis=1), np.arange(codes.shape[1])
     starts_run = np.diff(ordered, axis=1, prepend=-1) != 0
     earlier_equals = places - np.maximum.accumulate(places * starts_run, axis=1)

@@ -1,4 +1,4 @@
-"""How kernels are compiled: one signature each, taken from the annotations, and cached on disk.
+"""How kernels are compiled: for the signature that their annotations give, and cached on disk.
 
 No other file uses Numba beyond its documented interface, and `test_compile.py` checks each such use.
 """
@@ -30,8 +30,17 @@ OutVector = Annotated[np.ndarray, types.float64[::1]]
 OutMatrix = Annotated[np.ndarray, types.float64[:, ::1]]
 OutBlocks = Annotated[np.ndarray, types.float64[:, :, ::1]]
 OutIndices = Annotated[np.ndarray, types.int64[:, ::1]]
+OutIndexVector = Annotated[np.ndarray, types.int64[::1]]
 OutBits = Annotated[np.ndarray, types.uint32[:, ::1]]
+Singles = Annotated[np.ndarray, types.float32[:, ::1]]
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
+
+
+def _numba_type(hint: Any) -> Any:
+    """Of a scalar, one of the arrays above, or a named tuple of those."""
+    if hasattr(hint, "_fields"):
+        return types.NamedTuple([_numba_type(each) for each in hint.__annotations__.values()], hint)
+    return _SCALARS.get(hint) or get_args(hint)[1]
 
 
 def _hash_of(files: Iterable[Path]) -> str:
@@ -39,7 +48,7 @@ def _hash_of(files: Iterable[Path]) -> str:
 
 
 # Numba's cache notices edits to a kernel's own file only. These files are compiled into the others.
-_SHARED_FILES = ("compile.py", "neighbors.py", "simd.py", "tiles.py")
+_SHARED_FILES = ("compile.py", "jacobi.py", "neighbors.py", "r2lml_hinge.py", "simd.py", "tiles.py")
 _SHARED_HASH = _hash_of(Path(__file__).with_name(name) for name in _SHARED_FILES)
 
 # Nothing calls a kernel from C, and an entry point for that would hold a second copy of it to compile.
@@ -90,8 +99,6 @@ class kernel:
     def _compiled(self) -> Any:
         function = self._function
         function.__qualname__ = f"{function.__name__}_{_SHARED_HASH}"  # names the cache files
-        annotations = [parameter.annotation for parameter in inspect.signature(function).parameters.values()]
-        signature = tuple(_SCALARS.get(hint) or get_args(hint)[1] for hint in annotations)
         compiled = numba.njit(function, error_model="numpy", nogil=True, **_WITHOUT_C_ENTRY)
         try:
             compiled.enable_caching()
@@ -101,22 +108,37 @@ class kernel:
                 "Set NUMBA_CACHE_DIR to a writable folder.",
                 stacklevel=2,
             )
-            compiled.compile(signature)
+            for signature in self._signatures():
+                compiled.compile(signature)
         else:
             load_compiler(compiled)  # most of the time that loading takes, so nobody should wait for it
-            _load_or_compile(compiled, signature)
+            _load_or_compile(compiled, self._signatures())
         compiled.disable_compile()
         return compiled
 
+    def _signatures(self) -> list[tuple]:
+        annotations = [parameter.annotation for parameter in inspect.signature(self._function).parameters.values()]
+        return [tuple(map(_numba_type, annotations))]
 
-def _load_or_compile(dispatcher: Any, signature: tuple) -> None:
+
+class kernel_in_either_precision(kernel):
+    """A kernel that also takes all its matrices and blocks as float32. Its vectors stay float64."""
+
+    def _signatures(self) -> list[tuple]:
+        (doubles,) = super()._signatures()
+        singles = tuple(kind.copy(dtype=types.float32) if getattr(kind, "ndim", 0) > 1 else kind for kind in doubles)
+        return [doubles, singles]
+
+
+def _load_or_compile(dispatcher: Any, signatures: list[tuple]) -> None:
     """Processes take turns, so that one compiles and the others load. Without locks the work is merely repeated."""
     cache = _Cache(dispatcher)
     with ExitStack() as held:
         with suppress(OSError):  # a drive without locks. A soft lock would outlive a job that is killed.
             held.enter_context(FileLock(cache.lock_file, fallback_to_soft=False))
         cache.discard_if_damaged()
-        dispatcher.compile(signature)
+        for signature in signatures:
+            dispatcher.compile(signature)
         if dispatcher.stats.cache_misses:
             cache.mark_as_intact()
 

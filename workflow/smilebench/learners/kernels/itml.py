@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compile import Matrix, OutMatrix, kernel
+from .compile import IndexMatrix, Matrix, OutMatrix, kernel
 from .simd import LANES, entry, fma, lane_sum, load, repeat, store
 from .tiles import aligned, pad_last_axis, padded
 
@@ -18,22 +18,30 @@ class Constraints(NamedTuple):
     signs: np.ndarray  # (pairs,): 1 within a class, -1 across classes
     bounds: np.ndarray  # (pairs,): upper within a class, lower across classes
     prior: np.ndarray  # (n_features, n_features)
+    orders: np.ndarray  # (orders, pairs): the sweeps take them in turn
 
 
 def project(constraints: Constraints, gamma: float, max_iter: int, tol: float) -> tuple[np.ndarray, int, bool]:
     """The metric, the number of sweeps, and whether they converged."""
-    differences, signs, bounds, prior = constraints
+    differences, signs, bounds, prior, orders = constraints
     size = len(prior)
     metric = aligned((padded(size, _ROWS), padded(size)))
     metric[:size, :size] = prior
     pairs, image = np.array([signs, 1 / bounds, np.zeros(len(signs))]), aligned((1, padded(size)))
-    sweeps, converged = _sweep(metric, pad_last_axis(differences), pairs, image, gamma, max_iter, tol)
+    sweeps, converged = _sweep(metric, pad_last_axis(differences), orders, pairs, image, gamma, max_iter, tol)
     return metric[:size, :size], sweeps, converged
 
 
 @kernel
 def _sweep(
-    metric: OutMatrix, differences: Matrix, pairs: OutMatrix, image: OutMatrix, gamma: float, max_iter: int, tol: float
+    metric: OutMatrix,
+    differences: Matrix,
+    orders: IndexMatrix,
+    pairs: OutMatrix,
+    image: OutMatrix,
+    gamma: float,
+    max_iter: int,
+    tol: float,
 ) -> tuple[int, bool]:
     """Update the metric in place. `pairs` has a column for each pair, and `image` is room for metric @ difference."""
     signs, inverse_bounds, duals = pairs[0], pairs[1], pairs[2]
@@ -42,7 +50,7 @@ def _sweep(
     previous_norm = 0.0
     for sweep in range(max_iter):
         change = squares = 0.0
-        for pair in range(len(differences)):
+        for pair in orders[sweep % len(orders)]:
             products = repeat(0.0)
             for column in range(0, width, LANES):
                 a = b = c = d = repeat(0.0)

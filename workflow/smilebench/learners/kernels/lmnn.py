@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compile import IndexMatrix, Indices, Matrix, OutIndices, OutMatrix, OutVector, Vector, kernel, subroutine
+from .compile import IndexMatrix, Indices, Matrix, OutIndices, OutMatrix, OutVector, Singles, Vector, kernel, subroutine
 from .simd import LANES, bits, entry, fma, lane_sum, load, lowest_bit, maximum, repeat, store, where
 from .tiles import aligned, pad_last_axis, padded
 
-_PANEL = 6 * LANES  # rows that meet another at once: six accumulators still fit the registers of AVX2
+_SINGLES = 2 * LANES  # to a vector
+_PANEL = 3 * _SINGLES  # rows that meet two others at once: six accumulators still fit the registers of AVX2
 _BUDGET_SHARE = 0.01  # of all pairs; to test that many costs about a third of a full pass
 _LARGEST_BUDGET = 2**20  # which holds the entries to 50 MB
 _WIDENING = 1.1  # the step by which the slack follows the budget
-_ROUNDING = 1 + 1e-9  # so that a full pass, whose distances come from products, decides no tie
+_ROUNDING = float(np.finfo(np.float32).eps)
 
 
 class WorkingSet(NamedTuple):
@@ -48,12 +49,13 @@ class NearPairs:
     """
 
     def __init__(self, X: np.ndarray, class_ends: np.ndarray) -> None:
-        self._class_ends = class_ends
+        sizes = np.diff(class_ends, prepend=0)
+        self._starts, self._ends = np.repeat([class_ends - sizes, class_ends], sizes, axis=1)  # of each row's class
         self._diameter = 4 * np.einsum("ij,ij->i", X, X).max()
         all_pairs = class_ends[:-1] @ np.diff(class_ends)
         self._budget = min(int(_BUDGET_SHARE * all_pairs), _LARGEST_BUDGET)
         self._entries = np.empty((2 * self._budget + 2 * len(X), 3), dtype=np.int64)
-        self._panel = aligned((X.shape[1] + 2, _PANEL))
+        self._panel = aligned((X.shape[1] + 2, _PANEL), np.float32)
         self.forget()
 
     def forget(self) -> None:
@@ -67,7 +69,7 @@ class NearPairs:
             yield self._working_set.entries
             return
         self._working_set = None
-        wide_radii = radii * (self._slack * _ROUNDING)
+        wide_radii = radii * self._slack
         found = batches = 0
         for entries in self.full_pass(Z, len(L), wide_radii):
             found += int(np.bitwise_count(entries[:, 2]).sum())
@@ -81,11 +83,15 @@ class NearPairs:
             self._slack *= _WIDENING
 
     def full_pass(self, Z: np.ndarray, n_components: int, radii: np.ndarray) -> Iterator[np.ndarray]:
-        """Batches of entries, each of which overwrites the last. Z may have further columns of zeros."""
-        norms, panel = np.einsum("ij,ij->i", Z, Z), self._panel[: n_components + 2]
-        first = self._class_ends[0]
+        """Batches of entries, each of which overwrites the last. Z may have further columns of zeros.
+
+        The pass is in float32, and errs towards nearness. So it may name too many pairs, but never too few.
+        """
+        rows, panel = np.empty((len(Z), n_components + 2), np.float32), self._panel[: n_components + 2]
+        _round_rows(Z, np.einsum("ij,ij->i", Z, Z), radii, rows)
+        first = self._ends[0]
         while first < len(Z):
-            first, count = _scan(Z, norms, radii, self._class_ends, first, panel, self._entries)
+            first, count = _scan(rows, self._starts, self._ends, first, panel, self._entries)
             yield self._entries[:count]
 
 
@@ -177,51 +183,65 @@ def _pull_targets(Z: Matrix, targets: IndexMatrix, active: Matrix, forces: OutMa
 
 
 @kernel
+def _round_rows(Z: Matrix, norms: Vector, radii: Vector, rows: Singles) -> None:
+    """Fill each row with z, |z|² and its radius, in units that keep float32 from overflowing.
+
+    The last two give way by more than the rounding errors of a distance can add up to.
+    """
+    size, longest = rows.shape[1] - 2, max(norms.max(), 1.0)
+    unit, margin = 1 / np.sqrt(longest), 2 * (size + 4) * _ROUNDING
+    for row in range(len(Z)):
+        for column in range(size):
+            rows[row, column] = Z[row, column] * unit
+        rows[row, size] = norms[row] / longest * (1 - margin)
+        rows[row, size + 1] = radii[row] / longest * (1 + margin) + 1e-30
+
+
+@kernel
 def _scan(
-    Z: Matrix, norms: Vector, radii: Vector, class_ends: Indices, first: int, panel: OutMatrix, entries: OutIndices
+    rows: Singles, starts: Indices, ends: Indices, first: int, panel: Singles, entries: OutIndices
 ) -> tuple[int, int]:
     """Pair the rows from `first` on with the classes before theirs, for as long as `entries` is sure to have room.
 
     Returns the row to go on from, and the number of entries.
     """
     size, count = len(panel) - 2, 0
-    for code in range(1, len(class_ends)):
-        earlier, end = class_ends[code - 1], class_ends[code]
-        while first < end:
-            if count + earlier > len(entries):
-                return first, count
-            lanes = min(_PANEL, end - first)
-            for lane in range(lanes):
-                row = first + lane
-                for column in range(size):
-                    panel[column, lane] = -2 * Z[row, column]
-                panel[size, lane] = norms[row]
-                panel[size + 1, lane] = radii[row]
-            filled = (1 << lanes) - 1
-            for row in range(earlier):
-                mask = _near_lanes(Z, row, norms[row], radii[row], panel) & filled
+    while first < len(rows):
+        lanes = min(_PANEL, len(rows) - first)
+        earlier = starts[first + lanes - 1]
+        if count + earlier > len(entries):
+            break
+        for lane in range(lanes):
+            for column in range(size):
+                panel[column, lane] = -2 * rows[first + lane, column]
+            panel[size, lane], panel[size + 1, lane] = rows[first + lane, size], rows[first + lane, size + 1]
+        for upper in range(0, earlier, 2):
+            masks = _near_lanes(rows, upper, upper + 1, panel)
+            for row in range(upper, min(upper + 2, earlier)):
+                of_later_classes = (1 << lanes) - (1 << max(ends[row] - first, 0))
+                mask = (masks[0] if row == upper else masks[1]) & of_later_classes
                 entries[count, 0], entries[count, 1], entries[count, 2] = row, first, mask
                 count += mask != 0  # a branch here would be mispredicted
-            first += lanes
+        first += lanes
     return first, count
 
 
 @subroutine
-def _near_lanes(Z: np.ndarray, row: int, norm: float, radius: float, panel: np.ndarray) -> int:
-    """The mask of the panel's rows that are near Z[row]. A column of the panel holds -2 z, |z|² and a radius."""
+def _near_lanes(rows: np.ndarray, upper: int, lower: int, panel: np.ndarray) -> tuple[int, int]:
+    """For two rows, masks of the panel's rows that are near. A column of the panel holds -2 z, |z|² and a radius."""
     size = len(panel) - 2
-    d0 = d1 = d2 = d3 = d4 = d5 = repeat(norm)
+    u0 = u1 = u2 = entry(rows, upper, size)
+    l0 = l1 = l2 = entry(rows, lower, size)
     for column in range(size):
-        value = entry(Z, row, column)
-        d0 = fma(value, load(panel, column, 0), d0)
-        d1 = fma(value, load(panel, column, LANES), d1)
-        d2 = fma(value, load(panel, column, 2 * LANES), d2)
-        d3 = fma(value, load(panel, column, 3 * LANES), d3)
-        d4 = fma(value, load(panel, column, 4 * LANES), d4)
-        d5 = fma(value, load(panel, column, 5 * LANES), d5)
-    mask, lane = 0, 0
-    for partial in (d0, d1, d2, d3, d4, d5):
-        distance = partial + load(panel, size, lane)
-        mask |= bits(distance < maximum(radius, load(panel, size + 1, lane))) << lane
-        lane += LANES
-    return mask
+        above, below = entry(rows, upper, column), entry(rows, lower, column)
+        p0, p1, p2 = load(panel, column, 0), load(panel, column, _SINGLES), load(panel, column, 2 * _SINGLES)
+        u0, l0 = fma(above, p0, u0), fma(below, p0, l0)
+        u1, l1 = fma(above, p1, u1), fma(below, p1, l1)
+        u2, l2 = fma(above, p2, u2), fma(below, p2, l2)
+    upper_mask = lower_mask = lane = 0
+    for upper_part, lower_part in ((u0, l0), (u1, l1), (u2, l2)):
+        norms, radii = load(panel, size, lane), load(panel, size + 1, lane)
+        upper_mask |= bits(upper_part + norms < maximum(entry(rows, upper, size + 1), radii)) << lane
+        lower_mask |= bits(lower_part + norms < maximum(entry(rows, lower, size + 1), radii)) << lane
+        lane += _SINGLES
+    return upper_mask, lower_mask

@@ -16,7 +16,7 @@ _MOST_TILES = 420  # 86 MB, which holds the kernel matrix of 4,480 rows
 # On |(K + ridge I) B - V| / |V|, in the Frobenius norm. Rounding adds about ε |K| / ridge, as in any solver.
 TOLERANCE = 1e-10
 _DENSE_ROWS = 800  # up to here a Cholesky factor for each ridge of a grid is cheaper than the Krylov basis
-_BLOCK_WIDTH = 16
+_BLOCK_WIDTH = 8
 _EPSILON = np.finfo(float).eps
 
 

@@ -12,10 +12,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compile import OutBlocks, OutMatrix, OutVector, kernel, subroutine
-from .simd import LANES, WIDE, entry, exp, fma, lane_sum, load, load_wide, maximum, repeat, repeat_wide, store, where
-from .tiles import add_row_products, aligned, clear, column_blocks, combine, inner, multiply_wide, padded, transpose
+from .compile import OutBlocks, OutMatrix, OutVector, kernel_in_either_precision, subroutine
+from .simd import FAR, WIDE, entry, exp, fma, lane_sum, load_wide, maximum, store, where, wide_of, wide_zeros
+from .tiles import (
+    add_row_products,
+    aligned,
+    clear,
+    column_blocks,
+    combine,
+    inner,
+    multiply_wide,
+    padded,
+    per_double,
+    precision_for,
+    transpose,
+)
 
+_LARGE = 1_000_000  # multiply-adds to a step
 _BLOCK = 160  # rows; not a power of two, so that a block's features fall in different cache sets
 
 
@@ -45,26 +58,28 @@ def descend(
     """Gradient descent on Eq. 10 from L and R. `signs` is what `class_signs` gives."""
     n_classes, per_class, p = R.shape
     m, slots = n_classes * per_class, steps // every + 2
-    maps, prototypes = np.zeros((slots, *L.shape)), np.zeros((slots, m, p))
+    precision = precision_for(X, is_large=X.size * (X.shape[1] + 4 * m) > _LARGE)
+    block, wide = _BLOCK * per_double(precision), WIDE * per_double(precision)
+    maps, prototypes = np.zeros((slots, *L.shape), precision), np.zeros((slots, m, p), precision)
     maps[0], prototypes[0] = L, R.reshape(m, p)
     errors, objectives = np.empty(steps), np.empty(steps)
-    blocks = column_blocks(X, _BLOCK)
-    data = blocks, column_blocks(signs, _BLOCK), len(X)
+    blocks = column_blocks(X, block, precision)
+    data = blocks, column_blocks(signs, block, precision), len(X)
     settings = float(regularization), float(rate), bool(alternate), bool(early_stopping), int(every)
-    by_feature = aligned((7, max(X.shape[1] + 3, m), padded(X.shape[1], WIDE)))
-    space = by_feature, np.zeros((p + 2, m)), aligned((len(blocks) + m + 5, _BLOCK))
+    by_feature = aligned((7, max(X.shape[1] + 3, m), padded(X.shape[1], wide)), precision)
+    space = by_feature, np.zeros((p + 2, m), precision), aligned((len(blocks) + m + 5, block), precision)
     kept = _descend(*data, *settings, maps, prototypes, errors, objectives, *space)
-    return Course(kept, errors, objectives, maps, prototypes.reshape(slots, *R.shape))
+    return Course(kept, errors, objectives, maps.astype(float), prototypes.astype(float).reshape(slots, *R.shape))
 
 
 @subroutine
 def _mapped_norms(folded: np.ndarray, X: np.ndarray, norms: np.ndarray, width: int) -> None:
     """xᵀ M x for a block. `folded` is M's upper triangle, doubled off the diagonal, with zero rows below."""
     last = len(X) - 1
-    for i in range(0, width, WIDE):
-        total = repeat_wide(0.0)
+    for i in range(0, width, wide_of(X)):
+        total = wide_zeros(X)
         for a in range(0, last + 1, 4):
-            c0 = c1 = c2 = c3 = repeat_wide(0.0)
+            c0 = c1 = c2 = c3 = wide_zeros(X)
             for b in range(a, last + 1):
                 x = load_wide(X, b, i)
                 c0, c1 = fma(entry(folded, a, b), x, c0), fma(entry(folded, a + 1, b), x, c1)
@@ -79,18 +94,21 @@ def _weigh(W: np.ndarray, norms: np.ndarray, lengths: np.ndarray, signs: np.ndar
     """Turn a block's (Lᵀ r)·x into n w_ij / 2, in place. Returns its summed loss and its rows classed right."""
     per_class = len(W) // len(signs)
     loss = right = 0.0
-    for i in range(0, width, WIDE):
-        margin = own = rival = repeat_wide(0.0)
+    for i in range(0, width, wide_of(W)):
+        margin = wide_zeros(W)
+        own = rival = margin - FAR
         for code in range(len(signs)):
-            score = repeat_wide(0.0)
+            score, nearest = wide_zeros(W), wide_zeros(W) - FAR
             for j in range(code * per_class, (code + 1) * per_class):
-                k = exp(fma(load_wide(W, j, i), 2.0, 0.0 - lengths[j]) - load_wide(norms, 0, i))
+                exponent = fma(load_wide(W, j, i), 2.0, 0.0 - lengths[j]) - load_wide(norms, 0, i)
+                k = exp(where(exponent > 0.0, 0.0, exponent))  # it is above 0 by rounding alone
                 store(W, j, i, k)
-                score += k
+                score, nearest = score + k, maximum(exponent, nearest)
             sign = load_wide(signs, code, i)
             margin = fma(sign, score, margin)  # y h(x), Eq. 8
-            own = where(sign > 0.0, score, own)
-            rival = where(sign < 0.0, maximum(rival, score), rival)
+            standing = where(score > 0.0, score, nearest)  # where the scores underflow, the nearest prototype decides
+            own = where(sign > 0.0, standing, own)
+            rival = where(sign < 0.0, maximum(rival, standing), rival)
         slope = maximum(0.0 - maximum(fma(margin, -0.5, 1.0), 0.0), -1.0)  # l'(a), Eq. 9
         losses = fma(slope, slope, maximum(0.0 - margin, 0.0))  # l(a), Eq. 9
         loss += lane_sum(where(load_wide(signs, 0, i) == 0.0, 0.0, losses))  # padding has no signs
@@ -105,15 +123,15 @@ def _weigh(W: np.ndarray, norms: np.ndarray, lengths: np.ndarray, signs: np.ndar
 @subroutine
 def _add_scatter(W: np.ndarray, X: np.ndarray, S: np.ndarray, scratch: np.ndarray, width: int) -> None:
     """Add a block's Σ w_ij x_i x_iᵀ to the upper triangle of S, four features at a time."""
-    for i in range(0, width, WIDE):
-        total = repeat_wide(0.0)
+    for i in range(0, width, wide_of(X)):
+        total = wide_zeros(X)
         for j in range(len(W)):
             total += load_wide(W, j, i)
         store(scratch, 4, i, total)
     for a in range(0, len(X), 4):
         count = min(4, len(X) - a)
         for row in range(count):
-            for i in range(0, width, WIDE):
+            for i in range(0, width, wide_of(X)):
                 store(scratch, row, i, load_wide(X, a + row, i) * load_wide(scratch, 4, i))
         add_row_products(scratch[:count], X, S[a:], width, a)
 
@@ -121,9 +139,9 @@ def _add_scatter(W: np.ndarray, X: np.ndarray, S: np.ndarray, scratch: np.ndarra
 @subroutine
 def _add_row_sums(W: np.ndarray, sums: np.ndarray, width: int) -> None:
     for j in range(len(W)):
-        total = repeat(0.0)
-        for i in range(0, width, LANES):
-            total += load(W, j, i)
+        total = wide_zeros(W)
+        for i in range(0, width, wide_of(W)):
+            total += load_wide(W, j, i)
         sums[j] += lane_sum(total)
 
 
@@ -134,7 +152,7 @@ def _copy(out: np.ndarray, values: np.ndarray, columns: int) -> None:
             out[a, b] = values[a, b]
 
 
-@kernel
+@kernel_in_either_precision
 def _descend(
     blocks: OutBlocks,
     signs: OutBlocks,
@@ -158,7 +176,7 @@ def _descend(
     the iteration kept. The last three arrays are zeroed working space, named for their last axis.
     """
     _, p, d = maps.shape
-    m, count = prototypes.shape[1], len(blocks)
+    m, count, length = prototypes.shape[1], len(blocks), blocks.shape[2]
     L, LT, R, folded = by_feature[0, :p], by_feature[1, :d], by_feature[2, :m], by_feature[3]
     S, WX, product = by_feature[4, :d], by_feature[5, :m], by_feature[6]
     RT, sums, lengths = by_prototype[:p], by_prototype[p], by_prototype[p + 1]
@@ -169,7 +187,8 @@ def _descend(
     kept = 0
     for iteration in range(len(errors) + 1):
         transpose(L, LT)
-        multiply_wide(LT, L, folded, d, False)
+        for a in range(0, d, wide_of(L)):  # the upper triangle is enough
+            multiply_wide(LT[a : a + wide_of(L)], L, folded[a:], d, False, a)
         for a in range(d):
             for b in range(a):
                 folded[a, b] = 0.0
@@ -185,7 +204,7 @@ def _descend(
             clear(S)
             loss = right = 0.0
             for block in range(count):
-                X, width = blocks[block], min(_BLOCK, n - block * _BLOCK)
+                X, width = blocks[block], min(length, n - block * length)
                 if half == 0:
                     _mapped_norms(folded, X, norms[block:], width)
                 multiply_wide(product[:m], X, W, width, False)
