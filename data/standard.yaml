@@ -75,12 +75,15 @@ methods:
   itml:
     <<: *itml
     estimator: smilebench.learners.ITML
-    limits: {classes: 40}
+    limits: {classes: 100}
     notes: []
   r2lml:
     first_candidates: [{regularization: 1, n_metrics: 5}]
     # A tenth of the paper's steps scores as well.
     grid: {regularization: {log: [0.5, 1000]}, n_metrics: [2, 3], n_rounds: [2], n_steps: [200]}
+    # On wide data the paper's setting would take five times as long as these four together.
+    wide_grid: {regularization: {log: [0.5, 1000]}, n_metrics: [2], n_rounds: [2], n_steps: [200]}
+    limits: {features: 300}
   rvml:
     first_candidates: [{regularization: 0.001, targets: transport}]
     grid: {regularization: {log: [1.0e-5, 1]}, targets: [class]}

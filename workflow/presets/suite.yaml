@@ -13,6 +13,7 @@ datasets: [
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile, smile_softmax, rfm, lda, kissme, lfda]
 controls: [majority, knn, logistic, svm, kernel_ridge, forest, boosting]
 train_rows: 1000  # chosen by time alone
+focus: knn
 averages:  # no method or search space was designed on these
   New 51: [
     abalone, alzheimer, anneal, bands, bank, banknote, blood, car, caravan, cars, cells, churn, cmc, crabs,

@@ -24,7 +24,7 @@ PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").is_dir() else PACKAGE.p
 DEFAULTS = PROJECT / "config.yaml"
 PRESETS = PROJECT / "workflow" / "presets"
 PUBLISHED = [
-    PROJECT / "results" / "published" / name for name in ("", "fair", "multiclass", "embeddings", "unseen_classes")
+    PROJECT / "results" / "published" / name for name in ("", "fair", "suite", "embeddings", "unseen_classes")
 ]
 JOB_SCRIPT = PROJECT / "workflow" / "job.py"
 

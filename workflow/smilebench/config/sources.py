@@ -64,6 +64,7 @@ class Summary:
     class_values: list[Any] = field(default_factory=list)  # from Python, classes need not be text
     is_wide: bool = False  # which of a method's two spaces was searched
     fingerprint: str = ""  # equal for datasets with the same rows
+    training_rows: int = 0  # of the split that has most; 0 if that is not known
 
     @property
     def shape(self) -> tuple[int, int, list[int]]:

@@ -128,7 +128,8 @@ def _with_summary(plan: Plan, source: Source, earlier: dict[str, StoredRun]) -> 
             )
     splits = Splits.load(plan.output / source.splits_file)
     notes, warnings = [*summary.notes, *splits.notes], [*summary.warnings, *splits.warnings]
-    return replace(source, summary=replace(summary, notes=notes, warnings=warnings))
+    training_rows = max(len(split.train) for split in splits.each)
+    return replace(source, summary=replace(summary, notes=notes, warnings=warnings, training_rows=training_rows))
 
 
 def _with_sample_note(method: Method, datasets: list[str]) -> Method:

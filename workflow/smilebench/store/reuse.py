@@ -19,6 +19,8 @@ def source_difference(ours: Source, earlier: Provenance) -> str | None:
     if theirs is None:
         return None
     ignored = {"n_splits"} if ours.protocol.splitting != "folds" else set()  # only folds depend on their number
+    if _keep_all_rows(ours, theirs):
+        ignored.add("train_rows")
     deciding = vars(ours.protocol).keys() - ignored
     if mismatch := _mismatch(vars(ours.protocol), vars(theirs.protocol), deciding):
         return f"the protocol differs ({mismatch})"
@@ -27,6 +29,12 @@ def source_difference(ours: Source, earlier: Provenance) -> str | None:
         keys = {"values" if "values" in theirs.identity else "sha256"}
     mismatch = _mismatch(ours.identity, theirs.identity, keys)
     return mismatch and f"its data differs ({mismatch})"
+
+
+def _keep_all_rows(ours: Source, theirs: Source) -> bool:
+    """Whether neither's `train_rows` draws a sample. A split that has exactly so many may be one."""
+    most = theirs.summary.training_rows if theirs.summary else 0
+    return 0 < most < (theirs.protocol.train_rows or math.inf) and most <= (ours.protocol.train_rows or math.inf)
 
 
 def settings_difference(ours: Method, earlier: Provenance, dataset: str = "") -> str | None:
