@@ -4,12 +4,12 @@ CORES ?= all
 BIN := .venv/bin
 RUN := $(BIN)/smilebench run --cores $(CORES)
 PUBLISHED := results/published
-PRESETS := fair multiclass embeddings unseen_classes
+PRESETS := fair suite embeddings unseen_classes
 SNAPSHOT := table1.* controls.* times.* tuning.* scores.csv provenance.json run.yaml requirements.txt statistics figures
 IN_PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 INSTALL := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo table fair multiclass embeddings unseen_classes theory smoke test lint newest oldest benchmark publish check-published hashes golden schema
+.PHONY: demo table fair suite multiclass embeddings unseen_classes theory smoke test lint newest oldest benchmark publish check-published hashes golden schema
 
 demo: .venv/installed
 	$(RUN) --preset demo --quiet rules host
@@ -17,7 +17,7 @@ demo: .venv/installed
 table: .venv/installed
 	$(RUN)
 
-fair multiclass smoke: .venv/installed
+fair suite multiclass smoke: .venv/installed
 	$(RUN) --preset $@
 
 embeddings unseen_classes: .venv/installed-embeddings
@@ -68,6 +68,7 @@ endef
 # PENDIGITS may name UCI's pendigits.tra. Without it, peers.py generates data of that shape.
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/softmax.py
 	$(BIN)/python benchmarks/rfm.py
 	$(BIN)/python benchmarks/peers.py $(PENDIGITS)

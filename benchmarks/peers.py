@@ -45,11 +45,10 @@ def best_times(*works: Work, rounds: int) -> tuple[list[float], list[Any]]:
     return seconds, results
 
 
-def race(name: str, mark: int | None, ours: Work, theirs: Work, compare: Callable[..., str], rounds: int) -> Row:
+def race(name: str, ours: Work, theirs: Work, compare: Callable[..., str], rounds: int) -> Row:
     (our_time, their_time), results = best_times(ours, theirs, rounds=rounds)
     ratio = their_time / our_time
-    verdict = "" if mark is None else f"{mark}x" + (" (missed)" if ratio < mark else "")
-    return [name, f"{our_time:.3g} s", f"{their_time:.3g} s", f"{ratio:.1f}x", verdict, compare(*results)]
+    return [name, f"{our_time:.3g} s", f"{their_time:.3g} s", f"{ratio:.1f}x", compare(*results)]
 
 
 def generated_digits(rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -72,10 +71,9 @@ def metrics_differ(ours: list[Any], theirs: list[Any]) -> str:
     return f"metrics differ by {np.abs(our_metrics - their_metrics).max() / np.abs(their_metrics).max():.0e}"
 
 
-def itml(name: str, X: np.ndarray, y: np.ndarray, gammas: tuple[float, ...], mark: int | None, rounds: int) -> Row:
+def itml(name: str, X: np.ndarray, y: np.ndarray, gammas: tuple[float, ...], rounds: int) -> Row:
     return race(
         f"ITML, {name}, against metric-learn",
-        mark,
         lambda: list(ITML(random_state=0).fit_grid(X, y, [{"gamma": gamma} for gamma in gammas])),
         lambda: [StockITML(gamma=gamma, random_state=0).fit(X, y) for gamma in gammas],
         metrics_differ,
@@ -86,7 +84,7 @@ def itml(name: str, X: np.ndarray, y: np.ndarray, gammas: tuple[float, ...], mar
 def lmnn(name: str, X: np.ndarray, y: np.ndarray) -> Row:
     title = f"LMNN, {ITERATIONS} iterations on {name}, against mlpack"
     if importlib.util.find_spec("mlpack") is None:
-        return [title, "", "", "", "8x", "not measured: mlpack is not installed"]
+        return [title, "", "", "", "not measured: mlpack is not installed"]
     import mlpack
 
     def theirs() -> np.ndarray:
@@ -98,13 +96,13 @@ def lmnn(name: str, X: np.ndarray, y: np.ndarray) -> Row:
         return "leave-one-out 3-NN {:.2%} against {:.2%}".format(*shares)
 
     with threadpool_limits(1):  # again, for the libraries that mlpack brings
-        return race(title, 8, lambda: LMNN(max_iter=ITERATIONS).fit(X, y).components_, theirs, accuracies, rounds=2)
+        return race(title, lambda: LMNN(max_iter=ITERATIONS).fit(X, y).components_, theirs, accuracies, rounds=2)
 
 
 def races(name: str, X: np.ndarray, y: np.ndarray) -> Iterator[Row]:
     australian = training_rows("australian")
-    yield itml("one fit on Australian", *australian, (1,), mark=100, rounds=10)
-    yield itml("five gammas on Australian", *australian, GAMMAS, mark=None, rounds=3)
+    yield itml("one fit on Australian", *australian, (1,), rounds=10)
+    yield itml("five gammas on Australian", *australian, GAMMAS, rounds=3)
     yield lmnn(name, X, y)
 
 
@@ -120,7 +118,7 @@ def growth(name: str, X: np.ndarray, y: np.ndarray) -> Row:
         f"{name}, {len(X[::10]):,} and {len(X):,} rows",
         "{:.3g} s and {:.3g} s".format(*seconds),
         " and ".join(str(model.n_iter_) for model in models),
-        f"{ratio:.0f}x" + (" (missed)" if ratio >= 100 else ""),
+        f"{ratio:.0f}x",
         f"{math.log10(ratio):.2f}",
     ]
 
@@ -172,7 +170,7 @@ def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
     compile_imported()
     with threadpool_limits(1):
-        print_table(["Work", "Ours", "Peer", "Ratio", "Mark", "Agreement"], races(name, X, y))
+        print_table(["Work", "Ours", "Peer", "Ratio", "Agreement"], races(name, X, y))
         print_table(["LMNN at ten times the rows", "Times", "Iterations", "Growth", "Exponent"], growths(name, X, y))
         print_table(["Kernel, on Twonorm", "GFLOP/s", "Matrix product", "Share"], kernel_rates())
 

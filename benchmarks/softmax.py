@@ -49,7 +49,7 @@ def numpy_fit(X: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 
 def first_split(name: str) -> tuple[Task, np.ndarray]:
-    """That of the preset multiclass, and its test labels."""
+    """A stratified split with all its training rows, and its test labels."""
     config = make_config([{"protocol": "paper", "stratify": True, "preprocessing": ["standardize", "unit_scale"]}])
     with tempfile.TemporaryDirectory() as folder:
         dataset = read(resolve_source(name, config), config.mirror, Path(folder))

@@ -13,7 +13,6 @@ from threadpoolctl import threadpool_limits
 from smilebench.learners import SMILE
 from smilebench.learners.kernels import dmpl as _dmpl
 from smilebench.learners.kernels import neighbors as _neighbors
-from smilebench.learners.kernels import r2lml as _r2lml
 from smilebench.learners.kernels import rvml as _rvml
 from smilebench.learners.kernels import snc as _snc
 from smilebench.learners.kernels.compile import compile_imported
@@ -59,7 +58,7 @@ def rate(name: str, work: Work, multiply_adds: float) -> Row:
 
 
 def kernel_rates() -> Iterator[Row]:
-    """Only the multiply-adds of the products over rows or pairs count: not exponentials, roots or decompositions."""
+    """Only the multiply-adds of the products count. The matrix product is in float64, and SMILE and SNC in float32."""
     X, y = training_rows("twonorm")
     n, d = X.shape
     by_class = np.argsort(y, kind="stable")
@@ -83,16 +82,6 @@ def kernel_rates() -> Iterator[Row]:
 
     evaluations = 2 * len(dmpl()) - 1
     yield rate("DMPL, a whole descent", dmpl, evaluations * 2 * n * m * (d + 1))
-
-    sample = by_class[::9]
-    rows, sizes = X[sample], np.bincount(y[sample])
-    attraction = sum(2 * len(part) ** 2 * np.cov(part.T, bias=True) / 25 for part in np.split(rows, sizes[:1]))
-    L, starts = np.random.default_rng(0).uniform(size=(d, d)), np.array([0, sizes[0], len(rows)])
-    yield rate(
-        f"R2LML, 800 steps on {len(rows)} rows",
-        lambda: _r2lml.descend(rows, starts, attraction, L, 1e-5, 1e-5, 800),
-        800 * (sizes.prod() * d + len(rows) * d * d),
-    )
 
     # Each multiply-add needs a subtraction, which takes the same unit, so half the limit is the most there is.
     yield rate("5 nearest neighbours", lambda: _neighbors.search(X, X, 5), n * n * d)

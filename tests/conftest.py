@@ -81,10 +81,14 @@ def mirror():
 
 
 @pytest.fixture(scope="session")
-def reference():
+def reference_folder():
+    return outside_folder("SMILEBENCH_REFERENCE")
+
+
+@pytest.fixture(scope="session")
+def reference(reference_folder):
     """Load the outputs of the original authors' programs by name."""
-    folder = outside_folder("SMILEBENCH_REFERENCE")
-    return lambda name: dict(np.load(folder / f"{name}.npz"))
+    return lambda name: dict(np.load(reference_folder / f"{name}.npz"))
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import shlex
+
 import numpy as np
 import pytest
 
@@ -18,7 +20,7 @@ def config_of(inside, monkeypatch):
     """The config that `compare` hands to the workflow."""
     made = []
 
-    def note_config(request, options, retry):
+    def note_config(request, options):
         made.append(request.plan.config)
         return 0
 
@@ -79,7 +81,7 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     assert not set(subjects[split.train]) & set(subjects[split.test])
 
     workspace.write("mended", "")
-    assert "To retry them, add --retry-failed and run again." in output
+    assert f"\n  {shlex.join(['smilebench', *command, '--retry-failed'])}\n" in output
     assert "1 of 1 cells (2 of 2 splits) done" in workspace.smilebench(*command, "--retry-failed")
     assert workspace.column("status", output="results/compare") == ["ok"] * 6
 

@@ -12,18 +12,28 @@ from smilebench.pipeline.plan import make_plan
 from smilebench.store.provenance import Provenance
 from smilebench.store.reuse import settings_difference, source_difference
 
-MOST_CLASSES = {"multiclass": 26, "metric_learn": 11, "embeddings": 152}  # Letter's, Vowel's and Google News'
+MOST_CLASSES = {"suite": 100, "multiclass": 26, "metric_learn": 11, "embeddings": 152}  # of their datasets
 
 
 @pytest.mark.parametrize("preset", MOST_CLASSES)
 def test_every_k_is_tuned_and_no_limit_skips_a_cell(preset):
     chosen = config(**read_yaml(PRESETS / f"{preset}.yaml"))
-    rows = 0.6 * max(resolve_source(name, chosen).built_in.rows for name in chosen.datasets)
+    rows = chosen.train_rows or 0.6 * max(resolve_source(name, chosen).built_in.rows for name in chosen.datasets)
     for name in (*chosen.methods, *chosen.controls):
         settings = resolve_method(name, chosen).settings
         assert settings.neighbors in ([], standard().neighbors)
         assert settings.limits.get("rows", rows) >= rows
         assert settings.limits.get("classes", 1000) >= MOST_CLASSES[preset] or name == "mlkr"  # a regression
+
+
+def test_multiclass_is_the_suite_on_some_of_its_datasets():
+    suite, multiclass = (read_layer(PRESETS / f"{name}.yaml") for name in ("suite", "multiclass"))
+    assert set(multiclass["datasets"]) < set(suite["datasets"])
+    assert {key for key in suite | multiclass if suite.get(key) != multiclass.get(key)} == {
+        "datasets",
+        "averages",
+        "output_dir",
+    }
 
 
 @pytest.mark.parametrize("preset", ["embeddings", "unseen_classes"])
@@ -41,10 +51,12 @@ def test_the_wide_presets_take_the_standard_spaces_and_average_the_six_new_datas
         make_plan(make_config([layer, {"averages": {"Mine": ["usp"]}}]))
 
 
-@pytest.mark.parametrize(("run", "layer"), [("fair", PRESETS / "fair.yaml"), ("multiclass", None), ("", None)])
-def test_a_published_run_is_what_its_preset_or_else_its_run_yaml_resolves_to(run, layer):
+@pytest.mark.parametrize(
+    ("run", "layer"), [("fair", PRESETS / "fair.yaml"), ("suite", PRESETS / "suite.yaml"), ("", None)]
+)
+def test_a_published_run_is_what_its_preset_resolves_to(run, layer):
     published = Provenance.load(PUBLISHED[0] / run)
-    chosen = make_config([read_layer(layer or PUBLISHED[0] / run / "run.yaml")])
+    chosen = make_config([read_layer(layer)] if layer else [])
     assert {source_difference(resolve_source(name, chosen), published) for name in chosen.datasets} == {""}
     assert {settings_difference(resolve_method(name, chosen), published) for name in chosen.columns} == {""}
 

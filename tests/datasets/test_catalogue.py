@@ -1,9 +1,10 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from smilebench._files import file_sha256
+from smilebench._files import PRESETS, file_sha256, read_yaml
 from smilebench.config.sources import BuiltIn, built_in_datasets
 from smilebench.datasets.catalogue import read_built_in, read_with_pin
 from smilebench.datasets.generate import generate
@@ -51,12 +52,22 @@ def test_each_file_has_its_hash_and_parses_to_its_pinned_values(mirror, name):
     assert np.isfinite(dataset.features).all()
 
 
+def test_the_suites_new_datasets_have_the_listed_bytes_shapes_and_addresses(mirror, reference_folder):
+    listed = pd.read_csv(reference_folder / "suite.csv", index_col="name")
+    assert [list(listed.index)] == list(read_yaml(PRESETS / "suite.yaml")["averages"].values())
+    for name, row in listed.iterrows():
+        entry, dataset = built_in_datasets()[name], read(mirror, name)
+        assert file_sha256(mirror / name / entry.file) == entry.sha256 == row["sha256"]
+        assert (*dataset.features.shape, len(dataset.classes)) == (entry.rows, row["columns"], row["classes"])
+        assert (entry.addresses, entry.rows) == ([row["url"]], row["rows"])
+
+
 @pytest.mark.parametrize(
     "addresses", [part.addresses for entry in built_in_datasets().values() for part in entry.files if part.file]
 )
 def test_copies_come_after_the_publishers_addresses_and_name_a_commit(addresses):
     copies = [address for address in addresses if "githubusercontent" in address]
-    assert 0 < len(copies) < len(addresses) or copies == addresses[:1]  # a wide dataset has one address
+    assert 0 < len(copies) < len(addresses) or copies == addresses[:1]  # some have only a copy
     assert addresses[-len(copies) :] == copies
     assert all(re.search("/[0-9a-f]{40}/", address) for address in copies)
 

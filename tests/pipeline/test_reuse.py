@@ -67,6 +67,20 @@ def test_a_mismatch_is_named_and_fitted(earlier, overrides, fitted, note):
     assert plan.footnotes == []
 
 
+@pytest.mark.parametrize(
+    ("there", "here", "is_reused"),
+    [(49, None, True), (None, 48, True), (60, 50, True), (48, None, False), (None, 47, False), (40, 45, False)],
+)
+def test_train_rows_that_draw_no_sample_count_as_none(inside, there, here, is_reused):
+    """The training side has 48 rows."""
+    inside.config |= {"methods": ["knn1"]}
+    run_stages(inside, output_dir="earlier", train_rows=there)
+    assert due(inside, reuse="earlier", train_rows=here) == ({} if is_reused else {"knn1@three": BOTH})
+    if is_reused:
+        run_stages(inside, train_rows=here)
+        assert smilebench.load("results").table().equals(smilebench.load("earlier").table())
+
+
 def test_a_failed_split_is_not_reused(earlier):
     run = smilebench.load("earlier")
     run.scores.loc[1, "status"] = "failed"

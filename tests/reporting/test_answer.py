@@ -1,5 +1,6 @@
 """The first screen: the title, the answer, what limits it, and the ranking."""
 
+import functools
 import math
 import re
 from dataclasses import replace
@@ -10,7 +11,9 @@ import smilebench
 from reporting.synthetic import answer_of, findings_of, html_of, ladder, make_run, method, paper_run, part, prose, words
 from smilebench._files import PROJECT
 from smilebench.reporting.figures.comparisons import draw_ranking
+from smilebench.reporting.page.answer import answer
 from smilebench.reporting.page.report import write_report
+from smilebench.reporting.prose import plain
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.tables.write import write_tables
 
@@ -19,6 +22,11 @@ CONTROL = [method("x", role="control")]
 
 def published(name=""):
     return smilebench.load(PROJECT / "results/published" / name)
+
+
+@functools.cache
+def analysis_of(name):
+    return Analysis(published(name))
 
 
 def ranking_of(run):
@@ -48,20 +56,20 @@ def test_the_title_says_what_was_run(run, title):
     assert part(html_of(run), "<h1>", "</h1>") == title
 
 
-@pytest.mark.parametrize("name", ["", "fair", "multiclass"])
+@pytest.mark.parametrize("name", ["", "fair", "suite"])
 def test_the_answer_of_a_published_run_is_short(name):
-    answer = answer_of(published(name))
-    assert "The best control" in answer
-    assert len(answer.split()) <= 80
+    summary = plain(answer(analysis_of(name)).summary)
+    assert "The best control" in summary
+    assert len(summary.split()) <= 80
 
 
 @pytest.mark.parametrize("lacking", ["smile", "gmml"])
 def test_the_answer_stays_short_with_long_titles_failures_and_departures(lacking):
     run = failing(paper_run(), [lacking], ["liver"])
     titled = [replace(each, label=f"The {each.label} method") for each in run.provenance.methods]
-    answer = answer_of(replace(run, provenance=replace(run.provenance, methods=titled, departures=["Other."])))
-    assert len(answer.split()) <= 80
-    assert answer.index("10 splits have no result") < answer.index("paper")
+    summary = answer_of(replace(run, provenance=replace(run.provenance, methods=titled, departures=["Other."])))
+    assert len(summary.split()) <= 80
+    assert summary.index("10 splits have no result") < summary.index("paper")
 
 
 @pytest.mark.parametrize(
@@ -72,6 +80,47 @@ def test_the_answer_says_whether_the_paper_reproduced(shift, said):
     assert said in answer_of(paper_run({"smile": shift}))
 
 
+@pytest.mark.parametrize(
+    ("name", "experiment"),
+    [
+        ("", "Dong et al. (NeurIPS 2020): SMILE against"),
+        ("fair", "Tuned on equal terms: SMILE against"),
+        ("suite", "Tuned on equal terms: 15 methods and 7 controls on 75 datasets"),
+        ("embeddings", "Retrieving seen classes: "),
+        ("unseen_classes", "Retrieving unseen classes: "),
+    ],
+)
+def test_the_title_of_a_published_run_names_its_experiment(name, experiment):
+    assert experiment in answer(analysis_of(name)).title
+
+
+def test_too_few_datasets_for_a_test_across_them_still_say_where_the_control_is_beaten():
+    cells = {f"d{row}": {"smile": [80, 81, 82], "x": [60, 62, 62]} for row in range(3)}
+    cells["d0"]["x"] = [79, 83, 80]
+    assert "below smile (significantly on 2 of 3 datasets)" in answer_of(make_run(cells, CONTROL))
+
+
+def test_with_a_control_for_focus_no_method_is_the_favourite():
+    run = make_run(ladder(8, a=60, b=75, smile=80, x=70), CONTROL, focus="x")
+    page = html_of(run)
+    assert part(page, "<h1>", "</h1>") == "3 methods and 1 control on 8 datasets"
+    assert "2 of 3 methods significantly beat x, and 1 falls behind it." in answer_of(run)
+    assert ("Gain over x" in page, 'class="focus"' in page) == (True, False)
+    assert [row.split()[0] for row in ranking_of(run)] == ["smile", "b", "x", "a"]
+
+
+def test_under_another_leading_metric_the_papers_claims_are_said_to_be_of_accuracy():
+    run = paper_run()
+    run.provenance.config["metrics"] = ["balanced_accuracy", "accuracy"]
+    assert "by accuracy, SMILE leads on average" in answer_of(run)
+
+
+def test_two_splits_give_no_interval_and_the_page_says_so():
+    run = make_run({"d": {"a": [61, 50], "smile": [70, 70]}})
+    assert ranking_of(run)[1].startswith("a 55.5 −14.5 0.0")
+    assert "There are too few splits for an interval." in html_of(run)
+
+
 def test_the_answer_on_a_users_focus_leaves_the_paper_out():
     run = paper_run()
     run = replace(run, provenance=replace(run.provenance, focus="lmnn"))
@@ -79,7 +128,7 @@ def test_the_answer_on_a_users_focus_leaves_the_paper_out():
 
 
 def test_a_disclosure_stands_beside_the_answer_and_in_the_picture():
-    assert "SMILE (softmax): smilebench's extension" in caveats_of(published("multiclass"))
+    assert "SMILE (softmax): smilebench's extension" in " ".join(map(plain, answer(analysis_of("suite")).caveats))
     assert "settings of 7 methods. They were inferred with its table in view" in caveats_of(published())
     notes = {"a": "Slow, in view of its size.", "b": "Its rate was chosen with test scores in view."}
     run = make_run(ladder(2, a=60, b=65, smile=70), [method(name, notes=[note]) for name, note in notes.items()])
@@ -143,8 +192,13 @@ def test_a_retrieval_metric_leads_a_run_without_any_accuracy(tmp_path):
     write_tables(run, tmp_path)
     write_report(run, tmp_path)
     page = words(tmp_path)
-    assert answer_of(run).startswith("NCA averages 38.6% MAP@R, in place 7 of 9 methods")
+    assert answer_of(run).startswith("Retrieving seen classes, NCA averages 38.6% MAP@R, in place 7 of 9 methods")
     assert "There is no MAP@R for SNC" in page
     assert "None: every split has a result." in page
     assert not re.search(r"\bnan\b|Accuracy|Reproduction", page)
-    assert {path.stem for path in tmp_path.glob("figures/*")} == {"accuracy_cost", "critical_difference", "ranking"}
+    assert {path.stem for path in tmp_path.glob("figures/*")} == {
+        "accuracy_cost",
+        "critical_difference",
+        "gains",
+        "ranking",
+    }

@@ -1,13 +1,13 @@
 """Times are compared only if one machine took them."""
 
-import math
 from dataclasses import replace
 
 import pytest
 
 from reporting.synthetic import ladder, make_run, markdown_rows, method, page_of, table_files
 from smilebench.reporting.costs import TIMED_ELSEWHERE, Costs
-from smilebench.reporting.figures.comparisons import draw_accuracy_cost, draw_ranking
+from smilebench.reporting.figures.comparisons import draw_ranking
+from smilebench.reporting.figures.costs import draw_accuracy_cost
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.store.records import Origin
@@ -37,8 +37,8 @@ def test_reused_times_of_another_machine_are_in_no_table_or_figure(tmp_path):
     analysis = Analysis(run)
     ranking, cost = (draw(analysis.results, analysis.standings) for draw in (draw_ranking, draw_accuracy_cost))
     assert [text.get_text() for text in ranking.axes[2].texts] == ["36.1", "NA", "NA", "NA"]
-    assert [math.isnan(line.get_xdata()[0]) for line in cost.axes[2].lines] == [False, True, True, True]
-    assert all("another machine" in figure.get_supxlabel() for figure in (ranking, cost))
+    assert [text.get_text() for text in cost.axes[0].texts] == ["smile"]
+    assert all("another machine" in " ".join(figure.get_supxlabel().split()) for figure in (ranking, cost))
 
 
 @pytest.mark.parametrize(
@@ -50,8 +50,8 @@ def test_times_of_one_machine_stay_wherever_it_is(run):
 
 
 def test_medians_are_over_the_same_datasets_for_all(tmp_path):
-    run = reusing(lambda cell: cell.dataset == "d0")
-    assert "Median (1 of 2 datasets)" in markdown_rows(table_files(run, tmp_path)["times.md"])
+    run = reusing(lambda cell: cell.dataset == "d0")  # in parts, each dataset on one machine
+    assert markdown_rows(table_files(run, tmp_path)["times.md"])["Median"] == ["0.010", "0.030", "0.090"]
     run = reusing(lambda cell: cell.dataset == "d0" and cell.method != "smile")
     assert list(Costs(Results(run)).medians()["fit_seconds"].dropna().index) == ["smile"]
 

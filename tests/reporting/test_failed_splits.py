@@ -130,7 +130,7 @@ def test_a_split_that_no_method_can_be_scored_on_leaves_the_cells_comparable(tmp
     rows = markdown_rows(table_files(run, tmp_path)["table1.md"])
     assert rows["d"] == ["61.0±1.4 (2 of 3) [a]", "**71.5±2.1** (2 of 3) [a]"]
     assert list(Analysis(run).focus.by_dataset.loc[0, ["n_splits", "difference"]]) == pytest.approx([2, 10.5])
-    assert "0 NA It has no value." in page_of(run, tmp_path)
+    assert "0 NA 10.0 It has no value." in page_of(run, tmp_path)
 
 
 def test_a_method_without_a_value_in_some_or_all_splits_is_compared_with_nothing(tmp_path):

@@ -55,7 +55,7 @@ def test_a_table_on_another_focus_states_its_own_protocol(tmp_path, focus):
     assert "gmml: t tuned over 0.1, 0.5." in texts["table1.md"]
 
 
-@pytest.mark.parametrize("name", ["", "fair", "multiclass", "embeddings", "unseen_classes"])
+@pytest.mark.parametrize("name", ["", "fair", "suite", "embeddings", "unseen_classes"])
 def test_the_published_tables_keep_their_text(tmp_path, name):
     folder = PROJECT / "results/published" / name
     write_tables(load(folder), tmp_path)

@@ -49,6 +49,10 @@ def test_it_says_why_there_is_no_interval_or_no_gain():
         "Gain in accuracy over knn, in points. One split is too few for an interval, so this may be noise:",
         "  a  +2.0",
     ]
+    assert gains({"a": [62, 70], "knn": [60, 60]})[0].endswith(
+        "2 splits are too few for an interval, so this may be noise:"
+    )
+    assert gains({"a": [62, 70], "knn": [60, 60]})[1] == "  a  +6.0"
     assert "Add knn to --controls" in gains({"a": [62], "forest": [60]})[0]
     assert "knn lacks a value" in gains({"a": [62, 63], "knn": [60, "slow"]})[0]
 

@@ -1,6 +1,7 @@
 import html
 import math
 import re
+import shutil
 from dataclasses import replace
 from itertools import combinations
 from urllib.parse import unquote
@@ -11,7 +12,7 @@ from matplotlib.figure import Figure
 
 import smilebench
 from configs import config
-from reporting.synthetic import AWKWARD, awkward_run, dataset, ladder, make_run, method, page_of, paper_run, words
+from reporting.synthetic import AWKWARD, awkward_run, dataset, make_run, method, page_of, paper_run, words
 from smilebench._files import PROJECT, digest
 from smilebench.config.sources import resolve_source
 from smilebench.reporting.costs import COST_COLUMNS
@@ -20,7 +21,6 @@ from smilebench.reporting.figures.style import save_figure
 from smilebench.reporting.page.render import write_page
 from smilebench.reporting.page.report import write_report
 from smilebench.reporting.results import Results
-from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
 from smilebench.reporting.tables.write import write_tables
@@ -59,8 +59,14 @@ def follow_links(folder):
 
 
 def test_the_page_shows_without_any_other_file(paper):
-    assert [address[:14] for address in re.findall(r'src="([^"]*)"', source(paper))] == ["data:image/png"] * 4
-    assert not re.search(r"<script|<link|url\(|@import", source(paper))
+    assert [address[:14] for address in re.findall(r'src="([^"]*)"', source(paper))] == [
+        "data:image/png"
+    ] * 3  # the ranking is a table
+    assert not re.search(r"<script[^>]|<link|url\(|@import", source(paper))
+
+
+def test_the_suites_page_is_small_enough_to_send(tmp_path):
+    assert smilebench.load(PROJECT / "results/published/suite").report(tmp_path).stat().st_size <= 3_000_000
 
 
 def test_every_link_has_its_target(paper):
@@ -68,28 +74,34 @@ def test_every_link_has_its_target(paper):
     assert follow_links(paper) >= {path.relative_to(paper).as_posix() for path in paper.rglob("*.csv")}
 
 
-def test_a_cell_opens_to_its_splits_and_a_failed_one_leads_on(tmp_path):
+def test_a_page_in_another_folder_stands_alone_with_its_scores_and_tracebacks(tmp_path):
     stored, page = tmp_path / "a run #1", tmp_path / "page"
     cells = {"d": {"smile": [80, "singular"], "a": ["x", "x"]}}
-    run = replace(make_run(cells, command="smilebench run"), folder=stored)
+    run = replace(make_run(cells, command="smilebench run --config 'output_dir=a run #1'"), folder=stored)
     run.provenance.config.update(output_dir="a run #1", notice="Only <a> demo.")
     run.scores.loc[0, ["params", "warnings"]] = ['{"C": 0.1, "neighbors": 3}', "slow"]
     run.save(stored)
     traceback = stored / "cells/d/smile-0123/split-1.traceback.txt"
     traceback.parent.mkdir(parents=True)
-    traceback.write_text("LinAlgError")
+    traceback.write_text('File "/home/ada/secret/mine/fit.py", line 3\nLinAlgError: <x>')
     write_report(run, page)
-    assert follow_links(page) >= {"../a run #1/scores.csv", f"../{traceback.relative_to(tmp_path)}"}
+    shutil.rmtree(stored)
+    assert follow_links(page) >= {"statistics/scores.csv", "statistics/run.yaml"}
+    assert list(pd.read_csv(page / "statistics/scores.csv")["status"]) == ["ok", "failed", "failed", "failed"]
     expected = [
         "Only <a> demo.",
-        "0 80.0 C = 0.1, neighbors = 3 slow 1 NA Failed: singular Traceback This cell lacks splits",
-        "smilebench run --configfile 'a run #1/run.yaml' --config retry_failed=true",
+        "0 80.0 64.0 C = 0.1, neighbors = 3 slow 1 NA NA Failed: singular This cell lacks splits",
+        'Traceback File "mine/fit.py", line 3 LinAlgError: <x>',
+        "smilebench run --config 'output_dir=a run #1' --config retry_failed=true",
     ]
     assert [part for part in expected if part not in words(page)] == []
 
 
-def test_the_page_folds_all_below_the_ranking_and_ends_with_provenance(paper):
-    headings = re.findall(r'<details class="section">\s*<summary>.*</summary>\s*<section id="(\w+)"', source(paper))
+def test_the_page_folds_all_below_the_ranking_but_table_1_and_ends_with_provenance(paper):
+    assert re.findall(r'<details class="section" open>\s*<summary><h2>(\w+)', source(paper)) == ["Accuracy"]
+    headings = re.findall(
+        r'<details class="section"[ a-z]*>\s*<summary>.*</summary>\s*<section id="(\w+)"', source(paper)
+    )
     assert len(headings) == source(paper).count("<h2")
     assert headings.index("failures") < headings.index("reproduction")
     assert (headings[0], headings[-1]) == ("findings", "provenance")
@@ -111,7 +123,7 @@ def test_figures_are_saved_in_both_formats(paper):
 def test_the_numbers_behind_the_page_are_saved(paper):
     lengths = {path.stem: len(pd.read_csv(path)) for path in paper.glob("statistics/*.csv")}
     expected = {"cells": 192, "ranks": 10, "friedman": 1, "pairs": 45, "focus": 15, "focus_by_dataset": 180}
-    assert lengths == expected | {"euclidean": 0, "choices": 0}
+    assert lengths == expected | {"euclidean": 0, "choices": 0, "gains": 0}
     first = pd.read_csv(paper / "reproduction.csv").iloc[0]
     assert list(first[["dataset", "method", "mean", "published_mean"]]) == ["australian", "nca", 80, 80]
 
@@ -129,17 +141,6 @@ def test_the_diagram_joins_exactly_the_pairs_without_a_difference():
     assert "does not show that they are equal" in " ".join(figure.get_supxlabel().split())
 
 
-def test_a_method_far_below_does_not_squeeze_twelve_close_ones():
-    levels = {f"m{number}": 90 - number / 10 for number in range(12)} | {"far": 20}
-    analysis = Analysis(make_run(ladder(2, **levels)))
-    scores, _, times, _ = _figures.draw_accuracy_cost(analysis.results, analysis.standings).axes
-    assert [label.get_text() for label in scores.get_yticklabels()] == list(levels)
-    dots = {line.get_ydata()[0]: line.get_xdata()[0] for line in times.lines}
-    assert dots == dict(enumerate(analysis.costs.medians()["total_seconds"]))
-    assert scores.get_xlim()[0] > 89
-    assert [(text.get_position()[1], text.get_text()) for text in scores.texts] == [(12, "← 21.0")]
-
-
 def test_footnotes_have_the_letters_of_the_latex_table_and_lead_back(paper):
     in_latex = re.findall(r"\\textsuperscript\{(\w)\}\\,(\w+):", (paper / "table1.tex").read_text())
     assert re.findall(r"<li><b>(\w)</b>(\w+):", source(paper)) == in_latex
@@ -151,11 +152,12 @@ def test_footnotes_have_the_letters_of_the_latex_table_and_lead_back(paper):
 
 
 def test_the_focus_is_the_first_column_and_its_cell_shows_the_papers_figure(paper):
-    table = source(paper).partition('<table class="focused"')[2]
+    table = source(paper).partition('<table class="focused ')[2]
     assert re.findall(r'<th scope="col">(\w+)', table)[:3] == ["Dataset", "SMILE", "NCA"]
-    heart = re.search(r">([\d.±]+)(</strong>)?</button><div[^>]*popover><header><b>SMILE on Heart(.*?)<table>", table)
-    assert heart[1].startswith("84.0±")
-    assert f"Accuracy in Dong et al.: {heart[1]}" in heart[3]
+    anchor, sheet = re.search(r'id="(\w+)" popover><header><b>SMILE on Heart(.*?)<table>', table).groups()
+    score = re.search(rf'popovertarget="{anchor}">(?:<strong>)?([\d.±]+)', table)[1]
+    assert score.startswith("84.0±")
+    assert f"in Dong et al.: {score}. Here: {score}. Welch's test finds no difference" in html.unescape(sheet)
 
 
 @pytest.mark.filterwarnings("error")

@@ -65,7 +65,7 @@ def test_markdown_columns_line_up(tmp_path):
 
 
 def test_spread_is_the_sample_standard_deviation(tmp_path):
-    assert tabulate(tmp_path, {"d": {"a": [70, 80, 90]}})["d"] == ["**80.0±10.0**"]
+    assert tabulate(tmp_path, {"d": {"a": [70, 80, 90]}})["d"] == ["80.0±10.0"]  # alone, it is the best of none
 
 
 def test_one_split_has_no_spread(tmp_path):

@@ -77,6 +77,6 @@ def test_a_users_own_knn_classifier_votes_too():
     assert list(leads) == [[("mine", "lmnn"), ("mine", "gmml")], [("mine", "gmml")]]
 
 
-@pytest.mark.parametrize("name", ["", "fair", "multiclass", "embeddings"])
+@pytest.mark.parametrize("name", ["", "fair", "suite", "embeddings"])
 def test_the_published_runs_keep_all_their_tests(name):
     assert unjudged_leads(Results(smilebench.load(PROJECT / "results/published" / name))) == []

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import time
@@ -81,7 +82,7 @@ def test_faults_give_na_with_a_reason_and_the_hint_retries_them_alone(workspace)
 
     workspace.write("mended", "")
     workspace.config["methods"] = ["good", "raises"]
-    assert "To retry them, add retry_failed=true to --config" in output
+    assert re.search(r"to retry, run this .*\n  snakemake .* --config retry_failed=true", output)
     workspace.run("--config", "n_splits=2", "retry_failed=true")
     assert workspace.fits() == ["raises:3"] * 2
     assert set(workspace.column("status")) == {"ok"}

@@ -23,9 +23,7 @@ PACKAGE = Path(__file__).resolve().parent
 PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").is_dir() else PACKAGE.parents[1]
 DEFAULTS = PROJECT / "config.yaml"
 PRESETS = PROJECT / "workflow" / "presets"
-PUBLISHED = [
-    PROJECT / "results" / "published" / name for name in ("", "fair", "suite", "embeddings", "unseen_classes")
-]
+PUBLISHED = [PROJECT / "results" / "published" / name for name in ("", "fair", "suite", "embeddings", "unseen_classes")]
 JOB_SCRIPT = PROJECT / "workflow" / "job.py"
 
 RAW_DATA = Path("data/raw")  # in the working folder

@@ -1,4 +1,4 @@
-# More columns than training rows: NCA's wide objective, and singular scatters.
+# More columns than training rows: singular scatters.
 data: {sizes: [40, 40, 40], columns: 210, spread: 2, decimals: 3}
 methods: [nca, gmml, kissme, lda, adapter, lfda, unlearned]
 metrics: [accuracy, map_at_r]

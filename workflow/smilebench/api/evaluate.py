@@ -31,7 +31,7 @@ from smilebench.store.folder import Folder
 
 def evaluate(
     methods: Mapping[str, Any] | Sequence[Any],
-    datasets: Mapping[str, Any] | Sequence[str],
+    datasets: Mapping[str, Any] | Sequence[str] | None = None,
     *,
     preset: str | None = None,
     cores: int = 1,
@@ -44,16 +44,17 @@ def evaluate(
     methods : mapping from name to method, or list of built-in names
         A method is a built-in name, an estimator, or a definition as in `method_definitions`, whose
         `estimator` may be either. Under the standard protocol a transformer is followed by k-NN, with k tuned.
-    datasets : mapping from name to dataset, or list of built-in names
+    datasets : mapping from name to dataset, or list of built-in names, optional
         A dataset is a built-in name, a pair `(X, y)`, or a definition as in `dataset_definitions`,
-        which may have `data=(X, y)` in place of a path.
+        which may have `data=(X, y)` in place of a path. Leave it out to join the `preset`'s whole experiment:
+        its datasets and controls, and its methods before yours.
     preset : str, optional
-        Such as "multiclass". It gives the protocol and the definitions.
+        Such as "suite". It gives the protocol and the definitions.
     cores : int, default=1
         With more than one, methods are fitted in that many new processes.
     **settings
-        Keys of the config. `protocol` is "standard", unless you or the preset name "paper". There are no
-        controls, the focus is your first own method, and the run is saved only if `output_dir` is given.
+        Keys of the config. `protocol` is "standard", unless you or the preset name "paper". With `datasets` there
+        are no controls. The focus is your first own method, and the run is saved only if `output_dir` is given.
 
     Examples
     --------
@@ -63,13 +64,15 @@ def evaluate(
     """
     if not isinstance(cores, Integral) or cores < 1:
         raise SetupError(f"cores must be a whole number from 1, not {cores!r}.")
+    if datasets is None and not preset:
+        raise SetupError('Name the datasets, or a preset to join, such as preset="suite".')
     use_working_folder()
     temporary = None if settings.get("output_dir") else tempfile.TemporaryDirectory(prefix="smilebench-")
     if isinstance(settings.get("sweep"), Mapping):
         settings["sweep"] = {key: listed(values) for key, values in settings["sweep"].items()}
     settings |= {"output_dir": temporary.name} if temporary else {}
     with as_in_a_job():
-        in_memory, data_layer = _datasets(datasets)
+        in_memory, data_layer = ({}, None) if datasets is None else _datasets(datasets)
         config = _config(preset, written(settings), _methods(methods), data_layer)
         pairs = [_read_in_memory(name, given, config) for name, given in in_memory.items()]
         sources, arrays = [source for source, _ in pairs], {source.name: dataset for source, dataset in pairs}
@@ -85,10 +88,15 @@ def evaluate(
     return run
 
 
-def _config(preset: str | None, settings: Layer, methods: Layer, datasets: Layer) -> Config:
+def _config(preset: str | None, settings: Layer, methods: Layer, datasets: Layer | None) -> Config:
     base = read_layer(preset_file(preset)) if preset else {}
     protocol = settings.get("protocol") or base.get("protocol") or "standard"
-    config = make_config([base, {"controls": [], "notice": None}, settings, methods, datasets, {"protocol": protocol}])
+    if datasets is None:
+        theirs = make_config([base]).methods
+        layers = [settings, methods | {"methods": [*theirs, *methods["methods"]]}]
+    else:
+        layers = [{"controls": [], "notice": None}, settings, methods, datasets]
+    config = make_config([base, *layers, {"protocol": protocol}])
     focus = config.focus if "focus" in settings else _focus(config)
     others = [folder for folder in config.reuse if not Folder(config.output).is_at(Path(folder))]
     return replace(config, focus=focus, reuse=others)  # the output's own cells are kept anyway

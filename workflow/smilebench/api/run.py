@@ -117,7 +117,7 @@ class Run(store.StoredRun):
             run = replace(run, scores=store.scores_with(run, metric))
         with target.held(VIEWS), target.writing(VIEWS):
             write_tables(run, target.path)
-            write_report(run, target.path, link_to_run=run._temporary is None)
+            write_report(run, target.path)
         return target.path / "report.html"
 
     def save(self, folder: str | os.PathLike[str]) -> None:

@@ -50,7 +50,7 @@ def main(options: Namespace) -> int:
         limits = {name: {"time_limit": options.time_limit} for name in config.columns}
         overrides.append({"method_definitions": limits})
     asked = request(options, ["--cores", options.cores], files, [layer, *overrides])
-    status = carry_out(asked, options, "--retry-failed")
+    status = carry_out(asked, options)
     if not status and Folder(asked.plan.output).has_stamp("tables", asked.plan.stamp):
         print(f"\n{gains_in_words(read_run(asked.plan.output))}".rstrip())
     return status

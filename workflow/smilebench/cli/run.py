@@ -29,7 +29,7 @@ class Request:
 
 def main(options: Namespace) -> int:
     """Run the workflow, and print its tables."""
-    return carry_out(request_of(options), options, "--config retry_failed=true")
+    return carry_out(request_of(options), options)
 
 
 def request_of(options: Namespace) -> Request:
@@ -65,16 +65,13 @@ def request(
         return Request(plan, words, directory, only_asks(given), replaced_by_presets(files))
 
 
-def carry_out(request: Request, options: Namespace, retry: str | None) -> int:
-    """Run a request, and return the exit status.
-
-    `retry` is the option which, added to the command as typed, retries its failures. With None, no table is printed.
-    """
+def carry_out(request: Request, options: Namespace, prints: bool = True) -> int:
+    """Run a request, print its tables if it `prints`, and return the exit status."""
     for remark in request.remarks:
         say(remark)
     plan, directory = request.plan, request.directory
     status = launch(plan, request.words, directory, request.is_question, options.verbose)
-    if retry and not status and not request.is_question:
+    if prints and not status and not request.is_question:
         output = plan.output if directory == Path() else directory.resolve() / plan.output
-        summarise(plan, output, retry)
+        summarise(plan, output)
     return status

@@ -37,7 +37,7 @@ def main(options: Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix=".verify-", dir=".") as folder:
         layers = [layer, {"output_dir": Path(folder).name}]
         asked = request(options, ["tabulate", "--cores", options.cores], [], layers, supplied)
-        if carry_out(asked, options, None):
+        if carry_out(asked, options, prints=False):
             return 1
         again = read_run(Path(folder))
         if options.splits not in (None, stored.provenance.protocol.n_splits):

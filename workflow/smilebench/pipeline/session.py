@@ -12,6 +12,7 @@ from smilebench._errors import Damaged, print_any_text, say
 from smilebench._files import RAW_DATA, file_sha256, guard, stored_arrays
 from smilebench.pipeline.plan import Plan
 from smilebench.store.folder import Folder
+from smilebench.store.provenance import RETRY_ADVICE, retry_command
 
 
 @contextmanager
@@ -60,13 +61,13 @@ def refuse_edited_downloads(plan: Plan) -> None:
                 require_published_values(path, entry)
 
 
-def summarise(plan: Plan, output: Path, retry: str) -> None:
+def summarise(plan: Plan, output: Path) -> None:
     """Print the tables, if they were asked for and are this plan's, and count the cells that lack results.
 
-    `output` is the run's folder as the caller finds it, and `retry` what the user must add to retry its failures.
+    `output` is the run's folder as the caller finds it.
     """
     folder, lines = Folder(output), []
-    advice = f"Tracebacks are in {output / 'cells'}. To retry them, add {retry} and run again."
+    advice = f"Tracebacks are in {output / 'cells'}. {RETRY_ADVICE}\n  {retry_command(plan.started_by['command'])}"
     if plan.targets.table and folder.has_stamp("tables", plan.stamp):
         has_controls = any(plan.methods[cell.method].role == "control" for cell in plan.cells)
         files = ["table1.md", "controls.md"] if has_controls else ["table1.md"]

@@ -92,7 +92,7 @@ def report(plan: Plan) -> None:
 
     run, folder = read_run(plan.output), Folder(plan.output)
     with folder.writing(PAGE):
-        write_report(run, plan.output)
+        write_report(run, plan.output, has_theory=plan.targets.theory)
     folder.write_stamp("report", plan.stamp, PAGE)
 
 
@@ -145,5 +145,8 @@ def theory(plan: Plan) -> None:
     }
     folder = Folder(plan.output)
     with folder.staging("theory") as staged:
-        write_theory(plan.config.for_theory(), experiments, diagnostics, provenance, staged / "theory")
+        has_report = plan.targets.table or (plan.output / "report.html").is_file()
+        write_theory(plan.config.for_theory(), experiments, diagnostics, provenance, staged / "theory", has_report)
         folder.write_stamp("theory", plan.theory.stamp, folder.move_in(staged))
+    if not plan.targets.table and folder.has_stamp("report", plan.stamp):
+        report(plan)  # so that it links here

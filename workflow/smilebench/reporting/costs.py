@@ -1,15 +1,15 @@
 """What the cells cost, as far as their costs can be compared."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pandas as pd
 
-from smilebench.reporting.results import Results
+from smilebench.reporting.results import Cell, Results
 
 TIMES = ["tune_seconds", "fit_seconds", "predict_seconds"]
 COST_COLUMNS = [*TIMES, "model_size"]
 TIMED_ELSEWHERE = (
-    "Times from another machine than the rest are left out. "
+    "Times from another machine than the rest of their dataset's are left out. "
     "To have them, run again without `reuse`, or with those methods in `refit`."
 )
 
@@ -40,19 +40,25 @@ class Costs:
 
 
 def _timed_elsewhere(results: Results) -> pd.DataFrame:
-    """The machine that counts is the run's own if it fitted any split, or else the one that fitted most."""
-    provenance, machines = results.provenance, {}
+    """On each dataset, the machine that counts is the run's own if it has any split, or else the one that has most."""
+    provenance, own = results.provenance, _machine(results.provenance.hardware)
     of_origins = [_machine(origin.hardware) for origin in provenance.origins]
-    fitted: Counter[Machine] = Counter()
+    of_cells: dict[Cell, set[Machine]] = defaultdict(set)
+    n_splits: dict[str, Counter[Machine]] = defaultdict(Counter)
+    n_fitted: dict[str, Counter[Machine]] = defaultdict(Counter)
     for dataset, method, split in results.ok[["dataset", "method", "split"]].itertuples(index=False):
         cell = results.cell_info[dataset, method]
-        machine = machines[dataset, method, split] = of_origins[cell.origins[split]]
-        fitted[machine] += split not in cell.reused_splits
-    n_splits, own = Counter(machines.values()), _machine(provenance.hardware)
-    usual = max(n_splits, key=lambda machine: (machine == own, fitted[machine], n_splits[machine]), default=own)
+        machine = of_origins[cell.origins[split]]
+        of_cells[dataset, method].add(machine)
+        n_splits[dataset][machine] += 1
+        n_fitted[dataset][machine] += split not in cell.reused_splits
+    usual = {
+        dataset: max(counts, key=lambda machine: (machine == own, n_fitted[dataset][machine], counts[machine]))
+        for dataset, counts in n_splits.items()
+    }
     elsewhere = pd.DataFrame(False, results.n_ok.index, results.n_ok.columns)
-    for (dataset, method, _), machine in machines.items():
-        if machine != usual:
+    for (dataset, method), machines in of_cells.items():
+        if machines != {usual[dataset]}:
             elsewhere.at[dataset, method] = True
     return elsewhere
 

@@ -6,7 +6,7 @@ from typing import Any
 from tabulate import tabulate
 
 from smilebench.reporting.results import Results
-from smilebench.reporting.statistics.focus import on_each_dataset, turned
+from smilebench.reporting.statistics.focus import FEWEST_FOR_INTERVAL, on_each_dataset, turned
 from smilebench.reporting.statistics.plain import plain_columns, plain_control
 from smilebench.reporting.statistics.unequal_k import unjudged_leads
 from smilebench.reporting.text import NA, count, interval, signed
@@ -40,10 +40,11 @@ def gains_in_words(run: StoredRun) -> str:
 
     n_splits = results.n_values.at[dataset, control.name]
     heading = f"Gain in {results.metric_words} over {label}, in points"
-    if n_splits > 1:
+    if n_splits >= FEWEST_FOR_INTERVAL:
         heading += f", with its 95% interval from {n_splits} paired splits:"
     else:
-        heading += ". One split is too few for an interval, so this may be noise:"
+        splits = "One split is" if n_splits == 1 else f"{n_splits} splits are"
+        heading += f". {splits} too few for an interval, so this may be noise:"
     lines = tabulate(rows, tablefmt="plain", colalign=("left", "right", "left"), disable_numparse=True).split("\n")
     return "\n".join([heading, *(f"  {line}".rstrip() for line in lines), *results.warnings()])
 

@@ -119,6 +119,15 @@ class Results:
         return not (estimator.endswith("SMILE") and (focus.published or focus.settings.estimator == estimator))
 
     @property
+    def has_favourite(self) -> bool:
+        """A run whose focus is a control asks how all methods stand against that one."""
+        return self.provenance.focus not in self.controls or not self.methods
+
+    @property
+    def focus_role(self) -> str:
+        return "focus" if self.has_favourite else "baseline"
+
+    @property
     def departures(self) -> list[str]:
         """Those from the paper's protocol that have footnotes. Any other table has its departures in its caption."""
         return [] if self.is_users_study else self.provenance.departures

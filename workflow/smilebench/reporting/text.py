@@ -109,6 +109,11 @@ def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"{value:.3f}"
 
 
+def p_equals(value: float) -> str:
+    """What follows "p" in a sentence: "= 0.012" or "< 0.001"."""
+    return p_value(value) if value < 0.001 else f"= {p_value(value)}"
+
+
 def seconds(value: float) -> str:
     """A time, with fewer decimals the longer it is."""
     if value == 0 or not value < 100:

@@ -18,13 +18,15 @@ from smilebench._files import PACKAGE, digest, file_sha256, read_json, write_jso
 from smilebench.store import migrate
 from smilebench.store.records import read_fields, write_record
 
-_STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "pairs", "ranks")
-_FIGURES = ("accuracy_cost", "critical_difference", "ranking", "reproduction")
+_STATISTICS = ("cells", "choices", "euclidean", "focus", "focus_by_dataset", "friedman", "gains", "pairs", "ranks")
+_FIGURES = ("accuracy_cost", "critical_difference", "gains", "ranking", "reproduction")
 _TABLES = ("table1", "controls", "times", "tuning")
 TABLES = tuple(f"{name}.{suffix}" for name in _TABLES for suffix in ("md", "tex", "csv"))
 PAGE = (
     "report.html",
     "reproduction.csv",
+    "statistics/scores.csv",  # these two only where the run is in another folder
+    "statistics/run.yaml",
     *(f"statistics/{name}.csv" for name in _STATISTICS),
     *(f"figures/{name}.{suffix}" for name in _FIGURES for suffix in ("pdf", "png")),
 )
@@ -222,7 +224,7 @@ class Folder:
 
 def files_hash(*paths: Path) -> str:
     """A hash, for a stamp, of these files and of the code and templates in these folders."""
-    inner = [file for path in paths for file in path.rglob("*") if file.suffix in (".py", ".html", ".css")]
+    inner = [file for path in paths for file in path.rglob("*") if file.suffix in (".py", ".html", ".css", ".js")]
     return digest(sorted(map(file_sha256, [*inner, *filter(Path.is_file, paths)])))
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import shlex
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +24,8 @@ from smilebench.config.sources import Source
 from smilebench.metrics import ALWAYS_SCORED
 from smilebench.store import migrate
 from smilebench.store.records import FORMAT_VERSION, Origin, read_fields, typed, write_record
+
+RETRY_ADVICE = "Mend the cause. Then, to retry, run this where the run was started:"
 
 
 @dataclass(frozen=True)
@@ -138,6 +141,20 @@ def started_by(command: str) -> dict[str, Any]:
     """The command and the commits of a provenance."""
     own = commit_of(PROJECT) if (PROJECT / ".git").exists() else None  # an installed wheel has none
     return {"command": command, "commit": commit_of(Path()), "smilebench_commit": own}
+
+
+def retry_command(command: str) -> str:
+    """A run's command as it was typed, made to retry its failures. It reads the config files as they now are."""
+    words, setting = shlex.split(command), "retry_failed=true"
+    if setting in words or "--retry-failed" in words:
+        return command
+    if words[:2] == ["smilebench", "compare"]:
+        return f"{command} --retry-failed"
+    flags = [place for place, word in enumerate(words) if word.partition("=")[0] in ("--config", "-C")]
+    if words[:1] != ["snakemake"] or not flags:
+        return f"{command} --config {setting}"
+    flag, _, joined = words[flags[-1]].partition("=")  # Snakemake heeds only the last
+    return shlex.join([*words[: flags[-1]], flag, setting, *filter(None, [joined]), *words[flags[-1] + 1 :]])
 
 
 def commit_of(folder: Path) -> str | None:

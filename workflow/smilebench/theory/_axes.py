@@ -48,11 +48,11 @@ def log_axis(axes: "Axes", ticks: Any) -> None:
 
 
 def shaded(table: pd.DataFrame, column: str = "n") -> list[tuple[Any, pd.DataFrame, Any]]:
-    """Each value with its rows and a colour; darker is larger."""
+    """Each value with its rows and a colour. None is pale, which a page in dark mode would turn nearly black."""
     from matplotlib import colormaps
 
     groups = list(table.groupby(column))
-    colours = colormaps["viridis"](np.linspace(0.85, 0, len(groups)))
+    colours = colormaps["plasma"](np.linspace(0.68, 0, len(groups)))
     return [(value, rows, colour) for (value, rows), colour in zip(groups, colours, strict=True)]
 
 

@@ -22,7 +22,7 @@ from smilebench.store.records import read_fields, write_record
 from smilebench.theory import experiments
 from smilebench.theory._axes import Canvas
 from smilebench.theory._fits import Frames, Measured
-from smilebench.theory._summary import findings_table, measurements, summary
+from smilebench.theory._summary import findings_table, measurements, summary, what_holds
 from smilebench.theory._verdicts import Finding
 from smilebench.theory.experiments import (
     capacity,
@@ -41,7 +41,9 @@ OnDatasets = list[tuple[Source, Path]]  # each stored experiment, with its datas
 OfMethods = list[tuple[Method, Path]]  # all on the dataset of `theory.diagnostics`
 
 
-def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, provenance: dict, folder: Path) -> None:
+def write_theory(
+    config: Config, parts: OnDatasets, diagnostics: OfMethods, provenance: dict, folder: Path, has_report: bool = False
+) -> None:
     """Write every experiment's tables and figures, findings.csv and theory.html, from the stored parts."""
     raw, tables, plots = _stored_rows(parts, diagnostics, config.theory.diagnostics.dataset), {}, {}
     for module in pkgutil.iter_modules(experiments.__path__):
@@ -64,6 +66,8 @@ def write_theory(config: Config, parts: OnDatasets, diagnostics: OfMethods, prov
         folder / "theory.html",
         _TEMPLATE,
         summary=summary(findings, config.theory, _decay(raw), measured.collapsed_from, datasets),
+        holding=what_holds(findings),
+        has_report=has_report,
         notice=config.notice,
         of_the_paper=findings_table(findings, "paper"),
         our_own=findings_table(findings, "ours"),

@@ -13,6 +13,8 @@ from smilebench.theory._fits import Frames
 from smilebench.theory._verdicts import Verdict
 from smilebench.theory.experiments import concentration
 
+_HOLDING = {Verdict.BORNE_OUT: "", Verdict.PARTLY: " (partly)", Verdict.LOOSE: " (loosely)"}
+
 
 @dataclass(frozen=True)
 class Measurements:
@@ -61,19 +63,23 @@ def measurements(tables: Frames, methods: dict[str, str]) -> Measurements:
 
 def summary(
     findings: pd.DataFrame, settings: Theory, decay: float, collapsed_from: int | None, datasets: dict[str, str]
-) -> list[Prose]:
-    """The lines of the page's answer. `decay` is the λ of Figure 2."""
+) -> Prose:
+    """The page's answer. `decay` is the λ of Figure 2."""
     of_paper = findings[findings["source"] == "paper"]
     counts = Counter(of_paper["verdict"])
     tally = ", ".join(f"{counts[verdict]} “{verdict.lower()}”" for verdict in Verdict if counts[verdict])
     first_verdicts = of_paper.groupby("experiment")["verdict"].first()
-    theorem, growth = (Text(first_verdicts[name].lower(), bold=True) for name in ("bound", "overfitting"))
-    grows = f"That the gap in loss grows with the steps, at λ = {settings.overfitting.regularization:g}: "
+    theorem = Text(first_verdicts["bound"].lower(), bold=True)
     collapse = f"At λ = {decay:g} the fit on {datasets[settings.concentration.dataset]} collapses to one class."
-    return [
-        prose(f"Of the paper's {len(of_paper)} statements: {tally}. Theorem 3: ", theorem, "."),
-        sentences(prose(grows, growth, "."), collapse if collapsed_from else ""),
-    ]
+    counted = prose(f"Of the paper's {len(of_paper)} statements: {tally}. Theorem 3: ", theorem, ".")
+    return sentences(counted, collapse if collapsed_from else "")
+
+
+def what_holds(findings: pd.DataFrame) -> list[str]:
+    """The paper's statements that hold, at least in part. Those on early stopping, its thesis, come first."""
+    holding = findings[(findings["source"] == "paper") & findings["verdict"].isin(list(_HOLDING))]
+    said = [f"{found.statement.rstrip('.')}{_HOLDING[found.verdict]}." for found in holding.itertuples()]
+    return sorted(said, key=lambda statement: "stopping" not in statement)
 
 
 def findings_table(findings: pd.DataFrame, whose: str) -> Table:

@@ -117,7 +117,7 @@ def _start(workflow: Any, module_config: Mapping[str, Any]) -> Path:
         stack.close()
         snakemakes_own()
         if is_ours and not only_asks(given):
-            session.summarise(plan, output, "retry_failed=true to --config (Snakemake heeds only the last one)")
+            session.summarise(plan, output)
 
     workflow.tear_down = tear_down
     atexit.register(stack.close)

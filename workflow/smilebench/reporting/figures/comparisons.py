@@ -1,7 +1,4 @@
-"""The report's figures. All but the heat map give each method a row, so that no label needs placing."""
-
-import textwrap
-from collections.abc import Iterable, Sequence
+"""The ranking, the rank diagram, and the heat map against the paper."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +9,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from smilebench.reporting.costs import Costs
-from smilebench.reporting.figures.style import BLUE, COLUMN_WIDTH, FAINT, GREY, INK, VERMILION, fit_label
+from smilebench.reporting.figures.methods import far_below, key_lines, labels_of, look
+from smilebench.reporting.figures.rows import Column, draw_rows
+from smilebench.reporting.figures.style import COLUMN_WIDTH, FAINT, GREY, INK, VERMILION, fit_label, write_key
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.ranking import Ranking
 from smilebench.reporting.statistics.reproduction import Reproduction
@@ -21,7 +20,7 @@ from smilebench.reporting.text import SIGNS, count, points, seconds, signed, who
 
 _COLOUR_LIMIT = 5  # points; fixed, so that a close reproduction looks pale
 _DIVERGING = LinearSegmentedColormap.from_list("difference", ["#E8873F", "white", "#5AA7D6"])
-COSTS = {"total_seconds": "Time\n(s)", "model_size": "Model\nsize"}
+_LANE_WIDTH = 0.1  # inches
 _COST_KEY = "Time: processor seconds a split, with tuning. Size: the numbers kept. Both are medians over datasets."
 
 
@@ -41,7 +40,7 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
         _write_cell(axes, n_rows, column, points(distance))
 
     datasets = [fit_label(results.dataset_label[name]) for name in differences.index]
-    methods = [_method_label(results, name) for name in differences.columns]
+    methods = [fit_label(results.method_label[name]) for name in differences.columns]
     axes.xaxis.tick_top()
     axes.set_xticks(np.arange(n_columns) + 0.5, methods)
     if n_columns > 5:
@@ -55,7 +54,7 @@ def draw_reproduction(results: Results, reproduction: Reproduction) -> Figure:
     key = [f"Boxed: significant (Welch's test, p < {ALPHA})."]
     if (verdicts == "one split").any(axis=None):
         key.append("A cell with only one split is not tested.")
-    _write_key(figure, key)
+    write_key(figure, key)
     return figure
 
 
@@ -70,12 +69,12 @@ def draw_critical_difference(results: Results, ranking: Ranking) -> Figure:
         ]
         if ranking.has_unjudged_pairs:
             key.append("A lead over a method with another k is not tested, so such a pair shares a line too.")
-    figure, (axes, numbers, lanes) = _rows(results, ranks.index, [14, 3, len(groups) + 1], key)
-    figure.set_figwidth(COLUMN_WIDTH + 0.1 * max(0, len(groups) - 8))
+    numbers = Column("", [f"{rank:.2f}" for rank in ranks])
+    figure, axes = _method_rows(results, ranks.index, [numbers], key, spare=_LANE_WIDTH * (len(groups) + 1))
+    lanes = figure.axes[-1]
     _draw_dots(axes, results, ranks)
     axes.set(xlim=(0.7, len(ranks) + 0.3), title=f"Mean rank on {len(ranking.datasets)} datasets\n(1 is best)")
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    _write_column(numbers, "", (f"{rank:.2f}" for rank in ranks))
     for lane, group in enumerate(groups):
         lanes.plot([lane] * len(group), group, "o-", color=GREY, lw=0.6, mfc=INK, mec=INK, ms=3.5)
     lanes.set(xlim=(-1, len(groups)), xticks=[])
@@ -88,72 +87,42 @@ def draw_ranking(results: Results, standings: pd.DataFrame) -> Figure:
     focus, is_compared = results.provenance.focus, standings["difference"].notna().any()
     key = [_COST_KEY, *Costs(results).remarks]
     if standings["verdict"].isin(SIGNS).any():
-        key.insert(0, f"▲ ▼ Significantly better, worse than the focus (Holm's p < {ALPHA}).")
-    figure, (axes, *columns) = _rows(results, standings.index, [4.2, 1.3, 1.2, 1.4], key)
+        key.insert(0, f"▲ ▼ Significantly better, worse than the {results.focus_role} (Holm's p < {ALPHA}).")
+    columns = [
+        Column("Mean\n(%)", [f"{SIGNS.get(row.verdict, '')}{points(row.average)}" for row in standings.itertuples()]),
+        Column("Time\n(s)", list(map(seconds, standings["total_seconds"]))),
+        Column("Model\nsize", list(map(whole, standings["model_size"]))),
+    ]
+    figure, axes = _method_rows(results, standings.index, columns, key)
     if is_compared:
         axes.axvline(0, color=VERMILION, lw=0.6)
-        axes.set_title(f"Points from the focus\n{'(95% interval)' if standings['low'].count() else ''}".strip())
+        level = "(95% interval)" if standings["low"].count() else ""
+        axes.set_title(f"Points from {results.focus_role}\n{level}".strip())
         differences = standings["difference"].mask(standings.index == focus, 0)
-        _draw_scores(axes, results, differences, standings[["low", "high"]])
+        _draw_scores(axes, results, differences, standings["low"], standings["high"])
     else:
-        _draw_scores(axes, results, standings["average"])
-    averages = (f"{SIGNS.get(row.verdict, '')}{points(row.average)}" for row in standings.itertuples())
-    _write_column(columns[0], "Mean\n(%)", averages)
-    for column, (cost, heading), spell in zip(columns[1:], COSTS.items(), (seconds, whole), strict=True):
-        _write_column(column, heading, map(spell, standings[cost]))
+        _draw_scores(axes, results, standings["average"], standings["average"], standings["average"])
     figure.suptitle(f"Test {results.metric_words} on {count(results.n_counted, 'dataset')}", weight="bold")
     return figure
 
 
-def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
-    """Each method's average beside its time and model size."""
-    costs = {cost: standings[cost].where(standings[cost] > 0) for cost in COSTS if (standings[cost] > 0).any()}
-    key = [_COST_KEY, *Costs(results).remarks]
-    figure, (scores, numbers, *panels) = _rows(results, standings.index, [3, 1, *[3] * len(costs)], key)
-    _draw_scores(scores, results, standings["average"])
-    scores.set_title(f"Mean {results.metric_words}\n(%)")
-    _write_column(numbers, "", map(points, standings["average"]))
-    for axes, (cost, values) in zip(panels, costs.items(), strict=True):
-        _draw_dots(axes, results, values)
-        low, high = values.min() / 4, values.max() * 4  # so there is a power of ten between them
-        powers = np.arange(np.ceil(np.log10(low)), np.log10(high))
-        axes.set(xscale="log", xlim=(low, high), title=COSTS[cost])
-        axes.set_xticks(10 ** powers[:: (len(powers) + 1) // 2])  # there is room for two
-        axes.minorticks_off()
-        axes.grid(axis="x")
-    return figure
+def _method_rows(
+    results: Results, methods: pd.Index, columns: list[Column], key: list[str], spare: float = 0
+) -> tuple[Figure, Axes]:
+    labels, flags = labels_of(results, methods)
+    return draw_rows(list(labels.values()), columns, key_lines(results, methods, [*key, *flags]), spare=spare)
 
 
-def _rows(results: Results, methods: pd.Index, widths: Sequence[float], key: list[str]) -> tuple[Figure, list[Axes]]:
-    """Panels side by side, with a row for each method. A sign on its label says what limits the comparison."""
-    n_datasets, n_all = results.counted.means.count(), results.n_counted
-    flags = {
-        "*": ("Settings were chosen with test scores in view.", [*filter(results.disclosures, methods)]),
-        "†": ("Lacks datasets, and so has no mean.", methods[n_datasets[methods] < n_all]),
-    }
-    key = [*key, *(f"{sign} {meaning}" for sign, (meaning, flagged) in flags.items() if len(flagged))]
-    kinds = {_look(results, method)[2] for method in methods}
-    key = ["    ".join(sorted(kinds, reverse=True)), *(line for text in key for line in textwrap.wrap(text, 68))]
-    figure = Figure(figsize=(COLUMN_WIDTH, 0.85 + 0.11 * len(key) + 0.16 * len(methods)))
-    panels = figure.subplots(1, len(widths), sharey=True, width_ratios=widths)
-    signs = ("".join(sign for sign, (_, flagged) in flags.items() if method in flagged) for method in methods)
-    labels = [_method_label(results, method) + sign for method, sign in zip(methods, signs, strict=True)]
-    panels[0].set(yticks=range(len(methods)), yticklabels=labels, ylim=(len(methods) - 0.5, -0.5))
-    for axes in panels:
-        axes.spines["left"].set_visible(False)
-        axes.tick_params(axis="y", length=0)
-        axes.grid(axis="y")
-    _write_key(figure, key)
-    return figure, list(panels)
-
-
-def _draw_scores(axes: Axes, results: Results, values: pd.Series, ends: pd.DataFrame | None = None) -> None:
-    """A value far below the rest would squeeze them together, so it is an arrow at the edge."""
-    lower, upper = values.quantile([0.25, 0.75])
-    is_far = (values < lower - 2 * max(upper - lower, 3)).to_numpy() & (values.index != results.provenance.focus)
+def _draw_scores(axes: Axes, results: Results, values: pd.Series, lows: pd.Series, highs: pd.Series) -> None:
+    """A value far below the rest is an arrow at the edge, unless another's interval takes the axis that far."""
+    is_far = far_below(values) & (values.index != results.provenance.focus)
+    while (is_reached := is_far & (values >= lows[~is_far].min())).any():
+        is_far &= ~is_reached
     _draw_dots(axes, results, values.mask(is_far))
-    if ends is not None:
-        axes.hlines(np.flatnonzero(~is_far), ends["low"][~is_far], ends["high"][~is_far], color=GREY, lw=0.8, zorder=1)
+    axes.hlines(np.flatnonzero(~is_far), lows[~is_far], highs[~is_far], color=GREY, lw=0.8, zorder=1)
+    axes.set_xmargin(0.08)
+    left, right = axes.get_xlim()
+    axes.set_xlim(max(left, np.nan_to_num(values[is_far].max(), nan=left)), right)
     for row in np.flatnonzero(is_far).tolist():
         value = f"← {points(values.iloc[row])}".replace("-", "−")
         axes.text(0, row, value, transform=axes.get_yaxis_transform(), va="center", bbox={"fc": "w", "lw": 0, "pad": 1})
@@ -163,32 +132,10 @@ def _draw_scores(axes: Axes, results: Results, values: pd.Series, ends: pd.DataF
 
 def _draw_dots(axes: Axes, results: Results, values: pd.Series) -> None:
     for row, (method, value) in enumerate(values.items()):
-        colour, marker, _ = _look(results, method)
+        colour, marker, _ = look(results, method)
         axes.plot(value, row, marker, color=colour, clip_on=False)
-
-
-def _write_column(axes: Axes, heading: str, texts: Iterable[str]) -> None:
-    axes.set_axis_off()
-    axes.set_title(heading, loc="right")
-    for row, text in enumerate(texts):
-        axes.text(1, row, text, transform=axes.get_yaxis_transform(), ha="right", va="center", in_layout=False)
-
-
-def _look(results: Results, method: str) -> tuple[str, str, str]:
-    """Colour, marker and key. Either of the first two alone tells the three kinds apart."""
-    if method == results.provenance.focus:
-        return VERMILION, "D", "◆ focus"
-    return (GREY, "s", "■ control") if method in results.controls else (BLUE, "o", "● method")
 
 
 def _write_cell(axes: Axes, row: int, column: int, text: str) -> None:
     size = 6 if len(text) < 5 else 5
     axes.text(column + 0.5, row + 0.53, text, size=size, ha="center", va="center", in_layout=False)
-
-
-def _write_key(figure: Figure, lines: list[str]) -> None:
-    figure.supxlabel("\n".join(lines), x=0.02, ha="left", size=6.5, color=GREY)
-
-
-def _method_label(results: Results, method: str) -> str:
-    return fit_label(results.method_label[method])

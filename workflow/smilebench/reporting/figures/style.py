@@ -4,8 +4,10 @@ Matplotlib is imported only to draw, since the theory's experiments import this 
 """
 
 import base64
+import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 COLUMN_WIDTH = 3.5  # inches: one column of a two-column paper
+LINE_HEIGHT = 0.11  # inches, in a key
 
 # From Okabe and Ito's palette, which stays distinct under the common forms of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9"
@@ -53,13 +56,20 @@ class Image:
     width: int  # on screen, in CSS pixels
 
 
-def save_figure(draw: Callable[[], "Figure"], stem: Path) -> Image:
-    """Call `draw` under the shared style, and save its figure as `stem` with .png and with .pdf."""
+@contextmanager
+def styled() -> Iterator[None]:
+    """The shared style, for a block that draws."""
     import matplotlib.style
 
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # A script that the font lacks shows as boxes; the tables have the name in full.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield
+
+
+def save_figure(draw: Callable[[], "Figure"], stem: Path) -> Image:
+    """Call `draw` under the shared style, and save its figure as `stem` with .png and with .pdf."""
+    with styled():
         figure = draw()
         png, pdf = (stem.with_name(f"{stem.name}.{suffix}") for suffix in ("png", "pdf"))
         with replacing(png) as temporary:
@@ -69,6 +79,30 @@ def save_figure(draw: Callable[[], "Figure"], stem: Path) -> Image:
             figure.savefig(temporary, metadata={"CreationDate": None})
     uri = f"data:image/png;base64,{base64.b64encode(png.read_bytes()).decode()}"
     return Image(uri, round(figure.get_figwidth() * _SCREEN_PIXELS_PER_INCH))
+
+
+def text_width(texts: Iterable[str]) -> float:
+    """Of the longest, in inches."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=_STYLE["font.size"])
+    return max((text_to_path.get_text_width_height_descent(text, font, False)[0] for text in texts), default=0) / 72
+
+
+def wrapped(sentences: Iterable[str]) -> list[str]:
+    """As lines that fit one column."""
+    return [line for sentence in sentences for line in textwrap.wrap(sentence, 66)]
+
+
+def write_key(figure: "Figure", lines: list[str]) -> None:
+    """Below the plots."""
+    figure.supxlabel("\n".join(lines), x=0.02, ha="left", size=6.5, color=GREY)
+
+
+def row_label(text: str) -> str:
+    """A user's text, for a figure that widens to fit it."""
+    return fit_label(text, 45)
 
 
 def fit_label(text: str, length: int = 22) -> str:

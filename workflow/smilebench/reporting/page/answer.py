@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from smilebench.metrics import is_retrieval
 from smilebench.reporting.page.phrases import no_focus, on_fewer, place
 from smilebench.reporting.prose import Prose, Words, plain, prose, sentences
 from smilebench.reporting.results import Results
@@ -35,18 +36,36 @@ class Answer:
 
 def answer(analysis: Analysis) -> Answer:
     """The opening of a run's page."""
-    return Answer(_title(analysis.results), _summary(analysis), list(map(prose, _caveats(analysis))))
+    return Answer(_title(analysis), _summary(analysis), list(map(prose, _caveats(analysis))))
 
 
-def _title(results: Results) -> str:
-    focus, groups = results.provenance.focus, []
+def _title(analysis: Analysis) -> str:
+    results, groups = analysis.results, []
+    focus = results.provenance.focus if results.has_favourite else None
     for noun, methods in (("method", results.methods), ("control", results.controls)):
         if others := [method for method in methods if method != focus]:
             groups.append(count(len(others), noun))
-    sides = filter(None, [results.focus_label, " and ".join(groups)])
+    sides = filter(None, [focus and results.focus_label, " and ".join(groups)])
     n_datasets = len(results.datasets)
     data = results.name_datasets(results.datasets) if n_datasets == 1 else count(n_datasets, "dataset")
-    return f"{' against '.join(sides)} on {data}"
+    experiment = _experiment(results)
+    if not experiment and analysis.is_about_the_paper:
+        experiment = "After Table 1 of Dong et al. (NeurIPS 2020)"
+    return ": ".join(filter(None, [experiment, f"{' against '.join(sides)} on {data}"]))
+
+
+def _experiment(results: Results) -> str:
+    """What sets this run apart, in words that can open a sentence."""
+    provenance = results.provenance
+    if not provenance.protocol.predicts:
+        return "Retrieving unseen classes"
+    if is_retrieval(results.metric):
+        return "Retrieving seen classes"
+    ks = {tuple(results.method_info[name].neighbors) for name in results.methods} - {()}
+    tunes_one_k = len(ks) == 1 and len(min(ks)) > 1
+    are_alike = tunes_one_k or (provenance.protocol_name == "standard" and not ks)
+    is_tuned = any(method.settings.is_tuned for method in provenance.methods)
+    return "Tuned on equal terms" if are_alike and is_tuned and len(provenance.methods) > 1 else ""
 
 
 def _summary(analysis: Analysis) -> Prose:
@@ -54,17 +73,21 @@ def _summary(analysis: Analysis) -> Prose:
     if results.ok.empty:
         reasons = Text("Failed cells", link="#failures")
         return prose("No method has a result on any dataset. The reasons are under ", reasons, ".")
-    opening = sentences(*_standing(analysis), _against_methods(analysis), _unjudged(analysis))
+    standing, control = sentences(*_standing(analysis)), _against_control(analysis)
+    rivals = sentences(_against_methods(analysis), _unjudged(analysis))
     closing = sentences(_warned(results), _missing_splits(results), *_against_the_paper(analysis))
-    whole = sentences(opening, _against_control(analysis), closing)
+    if is_retrieval(results.metric):  # there the gain over the unlearned rows is the question
+        return sentences(standing, control, rivals, closing)
+    whole = sentences(standing, rivals, control, closing)
     # The control is in the standings too, so its sentence gives way when there is no room.
-    return whole if len(plain(whole).split()) <= _MOST_WORDS else sentences(opening, closing)
+    return whole if len(plain(whole).split()) <= _MOST_WORDS else sentences(standing, rivals, closing)
 
 
 def _standing(analysis: Analysis) -> Iterator[Words]:
     results, has_rivals = analysis.results, not analysis.focus.by_rival.empty
     placing = Placing(results)
-    yield place(results)
+    standing, experiment = place(results), _experiment(results)
+    yield prose(f"{experiment}, ", standing) if standing and experiment else standing
     if not results.n_values.any(axis=None):
         yield f"No method has a value of {results.metric_words}."
     elif placing.method is None and len(placing.lacking) > 1:
@@ -78,13 +101,17 @@ def _standing(analysis: Analysis) -> Iterator[Words]:
 
 def _against_methods(analysis: Analysis) -> str:
     results, focus, standings = analysis.results, analysis.focus, analysis.standings
-    is_named = Placing(results).method == focus.method  # by the sentence before
+    is_named = Placing(results).method == focus.method and not is_retrieval(results.metric)  # by the last sentence
     it = "it" if is_named else results.focus_label
 
     of_rivals = Counter(standings.loc[standings["family"] == "methods", "verdict"])
     has_verdicts = bool(of_rivals.keys() - {"untested"})
     del of_rivals["untested"], of_rivals[OTHER_K]
     if n_tested := of_rivals.total():
+        if not results.has_favourite:
+            n_ahead, n_behind = of_rivals["better"] or "none", of_rivals["worse"] or "none"
+            record = f"{n_ahead} of {count(n_tested, 'method')} significantly beat{'s' * (n_ahead == 1)} {it}"
+            return f"Across the datasets, {record}, and {n_behind} fall{'s' * (n_behind in (1, 'none'))} behind it."
         if of_rivals["undecided"] < n_tested:
             n_beaten, n_ahead = of_rivals["worse"] or "none", of_rivals["better"] or "none"
             record = f"better than {n_beaten} of {count(n_tested, 'rival')}, and worse than {n_ahead}"
@@ -129,6 +156,10 @@ def _against_control(analysis: Analysis) -> str:
     relation = f"{points(abs(row.difference))} points {side}" if tenths(row.difference) else "level with"
     subject = f"The {'best ' if len(results.controls) > 1 else ''}control, {results.method_label[control]},"
     verdict = _CONTROL_VERDICTS[row.verdict]
+    on_each = focus.tested_by_dataset("controls").query("rival == @control")["verdict"]
+    if row.verdict == "untested" and len(on_each) > 1:
+        n_significant = (on_each == ("worse" if row.difference > 0 else "better")).sum() or "none"
+        verdict = f"significantly on {n_significant} of {len(on_each)} datasets"
     return f"{subject} is {relation} {results.focus_label}{on_fewer(results, row.n_shared)} ({verdict})."
 
 
@@ -158,7 +189,8 @@ def _claims(results: Results, claims: Claims) -> Iterator[Words]:
     yield Text(f"The paper's claims {outcome}{condition}:", bold=True)
     lead = {True: "leads", False: "does not lead", None: "cannot be judged"}[claims.ours.highest]
     record = f"best or tied on {claims.ours.n_best} datasets (claimed: {claims.paper.n_best})"
-    yield f"{results.method_label[claims.method]} {lead} on average, and is {record}."
+    metric = "" if results.metric == "accuracy" else "by accuracy, "
+    yield f"{metric}{results.method_label[claims.method]} {lead} on average, and is {record}."
 
 
 def _caveats(analysis: Analysis) -> Iterator[Words]:

@@ -12,7 +12,18 @@ from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.ranking import Ranking
 from smilebench.reporting.statistics.tests import ALPHA, ROPE
 from smilebench.reporting.statistics.unequal_k import unequal_k_remarks
-from smilebench.reporting.text import DATASET_HEADING, NA, Table, Text, count, entries, interval, p_value, signed
+from smilebench.reporting.text import (
+    DATASET_HEADING,
+    NA,
+    Table,
+    Text,
+    count,
+    entries,
+    interval,
+    p_equals,
+    p_value,
+    signed,
+)
 
 
 @dataclass(frozen=True)
@@ -85,10 +96,10 @@ def _across_datasets(analysis: Analysis, family: str, rows: pd.DataFrame) -> Tab
         line = entries(results.method_heading(test.rival), f"{test.wins}/{test.ties}/{test.losses}")
         line += entries(Text(signed(test.difference), detail=shared), interval(test.low, test.high) or NA)
         if is_tested:
-            line += entries(p_value(test.p), _adjusted(test.p_holm))
+            line += entries(_p_entry(test.p), _p_entry(test.p_holm))
         line += entries(*map(_probability, (test.p_better, test.p_equivalent, test.p_worse)))
         if is_ranked:
-            line += entries(p_value(test.p_holm_all_pairs))
+            line += entries(_p_entry(test.p_holm_all_pairs))
         lines.append(line)
 
     wilcoxon, bold = ("the Wilcoxon test, ", f" Bold: below {ALPHA}.") if is_tested else ("", "")
@@ -147,7 +158,7 @@ def _all_pairs(results: Results, ranking: Ranking) -> AllPairs:
     )
     adjusted, rows = ranking.adjusted_p(), []
     for method, rank in ranking.ranks.items():
-        tests = ("" if other == method else _adjusted(p) for other, p in adjusted.loc[method].items())
+        tests = ("" if other == method else _p_entry(p) for other, p in adjusted.loc[method].items())
         rows.append(entries(results.method_heading(method), f"{rank:.2f}", *tests))
     caption = (
         "Mean ranks, and the p-values of two-sided Wilcoxon tests with Holm's correction over all "
@@ -183,12 +194,11 @@ def _friedman(ranking: Ranking) -> str:
     if p >= ALPHA and len(ranking.datasets) < 3:
         return "The Friedman test is left out: two datasets are too few for it."
     outcome = "finds that the methods differ" if p < ALPHA else "finds no difference between them"
-    level = p_value(p) if p_value(p).startswith("<") else f"= {p_value(p)}"
     freedom = f"{len(ranking.ranks) - 1} degrees of freedom"
-    return f"The Friedman test {outcome} (χ² = {statistic:.2f}, {freedom}, p {level})."
+    return f"The Friedman test {outcome} (χ² = {statistic:.2f}, {freedom}, p {p_equals(p)})."
 
 
-def _adjusted(p: float) -> Text:
+def _p_entry(p: float) -> Text:
     return Text(p_value(p), bold=p < ALPHA)
 
 

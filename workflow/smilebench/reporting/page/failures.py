@@ -1,21 +1,22 @@
 """The splits without a result, what to do about them, and what the fits warned of."""
 
-import shlex
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from smilebench.reporting.prose import Prose, prose, sentences
+from smilebench.reporting.prose import Prose, prose
 from smilebench.reporting.results import Results
 from smilebench.reporting.tables.score_table import STATUS_WORDS
 from smilebench.reporting.text import Table, Text, count, entries, shorten
-
-LinkToRun = Callable[[Path], str]  # the page's address of a file in the run's folder; empty if it has none
+from smilebench.store.provenance import RETRY_ADVICE, retry_command
 
 _MESSAGE_LENGTH = 1000
+_TRACEBACK_LENGTH = 6000
+_MOST_TRACEBACKS = 50
+_FOLDERS_OF_A_FILE = re.compile(r'(?<=File ")[^"\n]*[/\\](?=[^/\\"]+[/\\][^/\\"]+")')  # but for the last
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class FailedSplits:
     dataset: str
     method: str
     splits: str
-    reason: Prose
+    reason: str
+    traceback: str  # of the first of them
 
 
 @dataclass(frozen=True)
@@ -39,28 +41,35 @@ class Failures:
     warnings: Table
 
 
-def failures(results: Results, link: LinkToRun) -> Failures:
+def failures(results: Results) -> Failures:
     """Every split that failed, or that gave a warning."""
     scores = results.scores
     failed, warned = scores[scores["status"] != "ok"], scores[scores["warnings"] != ""]
     hint = f"{count(len(failed), 'split')} without a result" if len(failed) else "none"
     if len(warned):
         hint += f"; warnings from {count(len(warned), 'split')}"
-    rows = []
+    rows: list[FailedSplits] = []
     for (dataset, method, _, _), alike in failed.groupby(["dataset", "method", "status", "reason"], sort=False):
         numbers = "all" if len(alike) == results.n_splits[dataset] else ", ".join(map(str, alike["split"]))
-        reason = failure(results, alike.iloc[0], link, _MESSAGE_LENGTH)
-        rows.append(FailedSplits(results.dataset_label[dataset], results.method_label[method], numbers, reason))
+        first, labels = alike.iloc[0], (results.dataset_label[dataset], results.method_label[method])
+        traceback = _traceback(results, first) if len(rows) < _MOST_TRACEBACKS else ""
+        rows.append(FailedSplits(*labels, numbers, failure(first, _MESSAGE_LENGTH), traceback))
     table = Table("Splits without a result, counted from 0.", entries("Dataset", "Method", "Splits", "Reason"), [])
     return Failures(hint, table, rows, remedies(results, set(failed["status"])), _warnings(results, warned))
 
 
-def failure(results: Results, row: Any, link: LinkToRun, length: int) -> Prose:
-    """Why a row of scores.csv has no result, in about `length` characters, with a link to its traceback."""
-    folder = results.cell_info[row.dataset, row.method].folder or ""
-    address = link(Path(folder, f"split-{row.split}.traceback.txt"))
-    reason = f"{STATUS_WORDS[row.status]}: {shorten(row.reason, length)}"
-    return sentences(reason, Text("Traceback", link=address) if address else "")
+def failure(row: Any, length: int) -> str:
+    """Why a row of scores.csv has no result, in about `length` characters."""
+    return f"{STATUS_WORDS[row.status]}: {shorten(row.reason, length)}"
+
+
+def _traceback(results: Results, row: Any) -> str:
+    """Without the folders of its files, since a page gets sent to others."""
+    folder = results.folder / (results.cell_info[row.dataset, row.method].folder or "")
+    file = folder / f"split-{row.split}.traceback.txt"
+    if not (file.is_file() and file.resolve().is_relative_to(results.folder.resolve())):
+        return ""
+    return shorten(_FOLDERS_OF_A_FILE.sub("", file.read_text(encoding="utf-8", errors="replace")), _TRACEBACK_LENGTH)
 
 
 def remedies(results: Results, statuses: Collection[str]) -> list[Prose]:
@@ -81,9 +90,7 @@ def _retry(results: Results) -> Prose:
         return prose("To retry, call evaluate again.")
     if not provenance.command:
         return prose("To retry, run its command again with retry_failed: true.")
-    settings = Path(provenance.config.get("output_dir", ""), "run.yaml").expanduser()
-    command = shlex.join(["smilebench", "run", "--configfile", str(settings), "--config", "retry_failed=true"])
-    return prose("To retry, run this where the run was started: ", Text(command, is_code=True))
+    return prose(f"{RETRY_ADVICE} ", Text(retry_command(provenance.command), is_code=True))
 
 
 def _warnings(results: Results, warned: pd.DataFrame) -> Table:

@@ -1,5 +1,7 @@
 """Render an offline HTML page from templates/. A page extends base.html and imports macros.html."""
 
+import base64
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -27,4 +29,6 @@ def render(template: Path, footnotes: Footnotes | None = None, **context: Any) -
         optimized=False,  # a page is rendered once, so folding its constants costs more than it saves
     )
     environment.globals["footnotes"] = footnotes or Footnotes()
+    code = (TEMPLATES / "page.js").read_text(encoding="utf-8")  # its hash lets the page run it, and nothing else
+    context |= {"script": code, "script_hash": base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}
     return environment.get_template(template.name).render(context)

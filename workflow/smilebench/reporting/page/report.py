@@ -1,17 +1,18 @@
 """Write report.html, its figures, and the CSV files behind its comparisons."""
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import pandas as pd
 
+from smilebench._files import write_text
 from smilebench.metrics import ALWAYS_SCORED
 from smilebench.reporting.costs import COST_COLUMNS
 from smilebench.reporting.figures import comparisons as figures
+from smilebench.reporting.figures.costs import draw_accuracy_cost, timed
+from smilebench.reporting.figures.gains import draw_gains
 from smilebench.reporting.figures.style import Image, save_figure
 from smilebench.reporting.page.answer import answer
 from smilebench.reporting.page.comparisons import comparisons
@@ -20,9 +21,10 @@ from smilebench.reporting.page.findings import findings
 from smilebench.reporting.page.records import records
 from smilebench.reporting.page.render import TEMPLATES, write_page
 from smilebench.reporting.page.reproduction import beside_the_paper
-from smilebench.reporting.page.scores import metric_sections
+from smilebench.reporting.page.scores import metric_sections, sheets
 from smilebench.reporting.page.standings import standings
 from smilebench.reporting.page.tuning_and_cost import choices_table, cost_table
+from smilebench.reporting.page.where_it_helps import where_it_helps
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.statistics.choices import choices_frame
@@ -31,41 +33,43 @@ from smilebench.reporting.tables.score_table import score_table
 from smilebench.reporting.tables.tuning_table import tuning_table
 from smilebench.reporting.text import Footnotes
 from smilebench.store.run import StoredRun
+from smilebench.store.scores import write_scores
+
+_MANY_DATASETS = 20  # from here the page has a box to find one
 
 
-def write_report(run: StoredRun, folder: Path, link_to_run: bool = True) -> None:
-    """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`.
+def write_report(run: StoredRun, folder: Path, has_theory: bool = False) -> None:
+    """Write report.html, reproduction.csv, statistics/ and figures/ into `folder`. The page links to nothing outside.
 
-    Without `link_to_run` the page links to nothing in the run's own folder, as for one that will not last.
+    `has_theory` says that the folder is about to have the theory's page, if it has none yet.
     """
-
-    def link_in_run(file: Path) -> str:
-        return _link_to(run.folder / file, folder) if link_to_run else ""
-
     analysis = Analysis(run)
     results, reproduction = analysis.results, analysis.reproduction
     tables = ["table1", "times", "tuning", *(["controls"] if results.controls else [])]
     files = [folder / f"{name}.{suffix}" for name in tables for suffix in ("tex", "md", "csv")]
-    files += _write_numbers(analysis, folder)
-    links = {path.name: _link_to(path, folder) for path in files}
-    links |= {name: link_in_run(Path(name)) for name in ("scores.csv", "run.yaml")}
+    files += [*_write_numbers(analysis, folder), *_files_of_the_run(run, folder)]
     write_page(
         folder / "report.html",
         TEMPLATES / "report.html",
+        has_many_datasets=len(results.datasets) >= _MANY_DATASETS,
+        has_theory=has_theory or (folder / "theory" / "theory.html").is_file(),
         answer=answer(analysis),
         standings=standings(analysis),
         findings=findings(analysis),
-        metrics=metric_sections(analysis, link_in_run),
+        helps=where_it_helps(results, analysis.gains) if analysis.gains.applies else None,
+        metrics=metric_sections(analysis),
+        unfolds_scores=analysis.is_about_the_paper,
+        sheets=sheets(analysis),
         comparisons=comparisons(analysis),
         spaces=replace(tuning_table(results), remarks=()),
         choices=choices_table(analysis),
         costs=cost_table(analysis),
-        failures=failures(results, link_in_run),
+        failures=failures(results),
         paper=beside_the_paper(results, reproduction) if reproduction.applies else None,
         footnotes=_letters_of_table1(results),
         remarks=results.remarks(results.method_info),
         records=records(results),
-        files={name: link for name, link in links.items() if link},
+        files={path.name: path.relative_to(folder).as_posix() for path in files if path.is_file()},
         images=_write_figures(analysis, folder / "figures"),
     )
 
@@ -78,9 +82,14 @@ def _letters_of_table1(results: Results) -> Footnotes:
     return footnotes
 
 
-def _link_to(path: Path, page_folder: Path) -> str:
-    """A relative address; empty if there is no such file."""
-    return quote(os.fsencode(os.path.relpath(path.resolve(), page_folder.resolve()))) if path.is_file() else ""
+def _files_of_the_run(run: StoredRun, folder: Path) -> list[Path]:
+    """Its scores and its settings. A report in another folder gets copies, so that it can be sent alone."""
+    if run.folder.resolve() == folder.resolve():
+        return [folder / "scores.csv", folder / "run.yaml"]
+    scores, settings = folder / "statistics" / "scores.csv", folder / "statistics" / "run.yaml"
+    write_scores(scores, run.scores)
+    write_text(settings, run.provenance.config_text())
+    return [scores, settings]
 
 
 def _write_figures(analysis: Analysis, folder: Path) -> dict[str, Image]:
@@ -91,7 +100,8 @@ def _write_figures(analysis: Analysis, folder: Path) -> dict[str, Image]:
         ("ranking", not scored.empty, figures.draw_ranking, scored),
         ("reproduction", reproduction.applies, figures.draw_reproduction, reproduction),
         ("critical_difference", not ranking.ranks.empty, figures.draw_critical_difference, ranking),
-        ("accuracy_cost", (scored[list(figures.COSTS)] > 0).any(axis=None), figures.draw_accuracy_cost, scored),
+        ("accuracy_cost", not timed(scored).empty, draw_accuracy_cost, scored),
+        ("gains", analysis.gains.applies, draw_gains, analysis.gains),
     ]
     for name, applies, draw, subject in drawings:
         if applies:
@@ -112,6 +122,7 @@ def _write_numbers(analysis: Analysis, folder: Path) -> list[Path]:
         "statistics/focus": analysis.rivals(),
         "statistics/focus_by_dataset": analysis.focus.by_dataset,
         "statistics/euclidean": analysis.euclidean,
+        "statistics/gains": analysis.gains.as_frame(),
         "statistics/choices": choices_frame(analysis.choices),
     }
     for name, frame in frames.items():

@@ -8,14 +8,18 @@ from typing import Any
 
 from smilebench.config.model import shown
 from smilebench.metrics import METRICS
-from smilebench.reporting.page.failures import LinkToRun, failure, remedies
+from smilebench.reporting.page.failures import failure, remedies
 from smilebench.reporting.prose import Prose, prose, sentences
 from smilebench.reporting.results import Cell, Results
 from smilebench.reporting.statistics.analysis import Analysis
 from smilebench.reporting.tables.score_table import score_table
-from smilebench.reporting.text import NA, Table, Text, entries, mean_and_std, points, shorten, tenths
+from smilebench.reporting.text import NA, Table, Text, entries, mean_and_std, p_equals, points, shorten, tenths
 
 _REMARK_LENGTH = 400
+_AGAINST_THE_PAPER = {
+    "beyond noise": "Welch's test finds a difference",
+    "within noise": "Welch's test finds no difference",
+}
 _NOT_COMPARED = "This cell lacks splits, so it counts in no average, rank or test."
 
 
@@ -33,10 +37,10 @@ class Sheet:
 
 @dataclass(frozen=True)
 class ScoreTable:
-    """The methods' or the controls' scores, with a sheet for each entry after a row's heading."""
+    """The methods' or the controls' scores, with the anchor of a sheet for each entry after a row's heading."""
 
     table: Table
-    sheets: list[list[Sheet]]
+    anchors: list[list[str]]
     starts_with_focus: bool
 
 
@@ -51,7 +55,7 @@ class MetricSection:
     controls: Table | None  # the controls against the methods
 
 
-def metric_sections(analysis: Analysis, link: LinkToRun) -> list[MetricSection]:
+def metric_sections(analysis: Analysis) -> list[MetricSection]:
     """The leading metric's section, and then the others'."""
     sections = []
     for results in (analysis.results, *analysis.other_metrics):
@@ -63,26 +67,33 @@ def metric_sections(analysis: Analysis, link: LinkToRun) -> list[MetricSection]:
                 prose("A cell opens to its splits. Letters lead to the ", Text("footnotes", link="#footnotes"), "."),
             )
             controls = _controls_against_methods(analysis) if results.controls and results.methods else None
-        tables = _score_tables(results, _beside_the_paper(analysis), link)
+        tables = _score_tables(results)
         sections.append(MetricSection(results.metric, results.metric_heading, introduction, tables, controls))
     return sections
 
 
-def _score_tables(results: Results, published: dict[Cell, str], link: LinkToRun) -> list[ScoreTable]:
+def sheets(analysis: Analysis) -> list[Sheet]:
+    """One for each cell, with all metrics, so that a page of thousands stays small."""
+    results, published = analysis.results, _beside_the_paper(analysis)
     splits: defaultdict[Cell, list[Any]] = defaultdict(list)
     for row in results.scores.sort_values("split", kind="stable").itertuples():
         splits[row.dataset, row.method].append(row)
-    tables = []
-    for number, methods in enumerate(filter(None, results.families.values()), start=1):
+    metrics = [each.metric for each in (results, *analysis.other_metrics)]
+    anchors = _anchors(results).items()
+    return [_sheet(results, metrics, splits[cell], anchor, published.get(cell, "")) for cell, anchor in anchors]
+
+
+def _anchors(results: Results) -> dict[Cell, str]:
+    return {cell: f"c{number}" for number, cell in enumerate(results.cell_info)}
+
+
+def _score_tables(results: Results) -> list[ScoreTable]:
+    tables, of_cells = [], _anchors(results)
+    for methods in filter(None, results.families.values()):
         columns = results.focus_first(methods)
-        sheets: list[list[Sheet]] = []
-        for line, dataset in enumerate(results.datasets, start=1):
-            sheets.append([])
-            for column, method in enumerate(columns, start=1):
-                anchor, cell = f"cell-{results.metric}-{number}-{line}-{column}", (dataset, method)
-                sheets[-1].append(_sheet(results, splits[cell], anchor, published.get(cell, ""), link))
+        anchors = [[of_cells[dataset, method] for method in columns] for dataset in results.datasets]
         table = replace(score_table(results, columns), remarks=())  # the page has them once, with the footnotes
-        tables.append(ScoreTable(table, sheets, results.provenance.focus in methods))
+        tables.append(ScoreTable(table, anchors, results.provenance.focus in methods))
     return tables
 
 
@@ -91,18 +102,20 @@ def _beside_the_paper(analysis: Analysis) -> dict[Cell, str]:
     for cell in analysis.reproduction.cells.itertuples() if analysis.reproduction.applies else []:
         if not math.isnan(cell.published_mean):
             theirs, ours = mean_and_std(cell.published_mean, cell.published_std), mean_and_std(cell.mean, cell.std)
-            said[cell.dataset, cell.method] = f"Accuracy in Dong et al.: {theirs}. Here: {ours}."
+            verdict = "That is not tested"
+            if cell.verdict in _AGAINST_THE_PAPER:
+                verdict = f"{_AGAINST_THE_PAPER[cell.verdict]} (p {p_equals(cell.p)})"
+            said[cell.dataset, cell.method] = f"Accuracy in Dong et al.: {theirs}. Here: {ours}. {verdict}."
     return said
 
 
-def _sheet(results: Results, splits: list[Any], anchor: str, published: str, link: LinkToRun) -> Sheet:
+def _sheet(results: Results, metrics: list[str], splits: list[Any], anchor: str, published: str) -> Sheet:
     """`splits` are one cell's rows of scores.csv."""
-    columns = {
-        "Split": [prose(str(row.split)) for row in splits],
-        f"{results.metric_heading} (%)": [prose(points(100 * getattr(row, results.metric))) for row in splits],
-        "Chosen": [prose(_chosen(row)) for row in splits],
-        "Warnings and failures": [_remark(results, row, link) for row in splits],
-    }
+    columns = {"Split": [prose(str(row.split)) for row in splits]}
+    for metric in metrics:
+        columns[f"{METRICS[metric].heading} (%)"] = [prose(points(100 * getattr(row, metric))) for row in splits]
+    columns["Chosen"] = [prose(_chosen(row)) for row in splits]
+    columns["Warnings and failures"] = [_remark(row, metrics) for row in splits]
     columns = {heading: column for heading, column in columns.items() if any(column)}
     statuses = {row.status for row in splits}
     remarks = [] if statuses == {"ok"} else [prose(_NOT_COMPARED), *remedies(results, statuses)]
@@ -115,11 +128,11 @@ def _chosen(row: Any) -> str:
     return ", ".join(f"{name} = {shown(value)}" for name, value in json.loads(row.params or "{}").items())
 
 
-def _remark(results: Results, row: Any, link: LinkToRun) -> Prose:
+def _remark(row: Any, metrics: list[str]) -> Prose:
     if row.status == "ok":
-        why_no_value = row.reason if math.isnan(getattr(row, results.metric)) else ""
+        why_no_value = row.reason if any(math.isnan(getattr(row, metric)) for metric in metrics) else ""
         return sentences(why_no_value, shorten(row.warnings, _REMARK_LENGTH))
-    return failure(results, row, link, _REMARK_LENGTH)
+    return prose(failure(row, _REMARK_LENGTH))
 
 
 def _controls_against_methods(analysis: Analysis) -> Table:

@@ -49,13 +49,14 @@ def standings(analysis: Analysis) -> Standings:
     results, is_compared = analysis.results, not analysis.focus.by_rival.empty
     header = entries("Method", Text("Mean", detail="%"))
     if is_compared:
-        header.append(Text("Minus the focus", detail="95% interval" if analysis.standings["low"].count() else ""))
+        heading = "Minus the focus" if results.has_favourite else f"Gain over {results.focus_label}"
+        header.append(Text(heading, detail="95% interval" if analysis.standings["low"].count() else ""))
     header += [Text("Time", detail="seconds"), Text("Model size", detail="numbers")]
     averages = average_entries(results)
     rows = [
         Row(
             heading=results.method_heading(row.Index),
-            is_focus=row.Index == analysis.focus.method,
+            is_focus=row.Index == analysis.focus.method and results.has_favourite,
             is_control=row.Index in results.controls,
             average=averages[row.Index],
             difference=_difference(results, row) if is_compared else None,
@@ -73,7 +74,7 @@ def standings(analysis: Analysis) -> Standings:
 
 def _difference(results: Results, row: Any) -> Difference:
     if row.Index == results.provenance.focus:
-        return Difference("focus")
+        return Difference(results.focus_role)
     limits = on_fewer(results, row.n_shared).strip(), "another k" if row.verdict == OTHER_K else ""
     return Difference(
         points=signed(row.difference),
@@ -90,10 +91,13 @@ def _key_to_signs(analysis: Analysis) -> str:
     if len(results.scored_datasets) == 1:
         test, units = "corrected resampled t-test", "splits"
     verdicts = set(analysis.standings["verdict"].dropna())
+    intervals = f"There are too few {units} for an interval."
+    if analysis.standings["low"].count():
+        intervals = "The intervals are not corrected for the number of rivals, so one may exclude 0 without a mark."
     if verdicts <= {"untested"}:
-        return f"No row has a mark of significance, since there are too few {units} for the test."
+        lacking = "" if analysis.standings["low"].count() else " or an interval"
+        return f"No row has a mark of significance{lacking}, since there are too few {units} for the test."
     return (
         f"▲ ▼: significantly better, worse than {results.focus_label} ({test}, p < {ALPHA} after Holm's correction "
-        "within the methods, or the controls). No mark does not mean equal. The intervals are not corrected for the "
-        "number of rivals, so one may exclude 0 without a mark."
+        f"within the methods, or the controls). No mark does not mean equal. {intervals}"
     )

@@ -6,6 +6,7 @@ from smilebench.reporting.costs import Costs
 from smilebench.reporting.results import Results
 from smilebench.reporting.statistics.choices import chosen_values
 from smilebench.reporting.statistics.focus import compare_focus, euclidean_tests, turned
+from smilebench.reporting.statistics.patterns import gains_by_dataset
 from smilebench.reporting.statistics.ranking import rank_methods
 from smilebench.reporting.statistics.reproduction import reproduce
 from smilebench.store.run import StoredRun
@@ -21,6 +22,7 @@ class Analysis:
         self.ranking = rank_methods(self.results)
         self.focus = compare_focus(self.results)
         self.euclidean = euclidean_tests(self.results)
+        self.gains = gains_by_dataset(self.results, self.euclidean)
         self.choices = chosen_values(self.results)
         self.reproduction = reproduce(self.results)
         self.standings = self._standings()

@@ -4,7 +4,9 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from smilebench.config.methods import Method
 from smilebench.reporting.results import Counted, Results
@@ -14,6 +16,8 @@ from smilebench.reporting.statistics.plain import plain_columns
 from smilebench.reporting.statistics.tests import ALPHA
 from smilebench.reporting.statistics.unequal_k import OTHER_K, unjudged_leads
 from smilebench.reporting.text import tenths
+
+FEWEST_FOR_INTERVAL = 3  # splits or datasets: that of two is over 12 standard errors to either side
 
 _DATASET_COLUMNS = ["rival", "dataset", "focus_mean", "rival_mean", "n_splits", "difference", "t", "p", "low", "high"]
 _RECORD_COLUMNS = ["rival", "n_datasets", "focus_mean", "rival_mean", "wins", "ties", "losses", "ahead", "p"]
@@ -99,7 +103,7 @@ def across_datasets(results: Results, counted: Counted, focus: str, families: Ma
         leader, other, leads = (focus, rival, differences) if ahead else (rival, focus, -differences)
         n_forfeits = (counted.failed[leader] & counted.means[other].notna()).sum()
         p = tests.wilcoxon_with_forfeits(leads, n_forfeits) if len(both) > 1 else math.nan
-        estimate = *tests.mean_with_interval(differences), *tests.bayesian_signed_rank(differences)
+        estimate = *_with_interval(differences), *tests.bayesian_signed_rank(differences)
         rows.append((rival, len(both), *both.mean(), *record, ahead, p, *estimate))
     table = pd.DataFrame(rows, columns=[*_RECORD_COLUMNS, *_ESTIMATE_COLUMNS])
     family = table["rival"].map(families)
@@ -109,6 +113,11 @@ def across_datasets(results: Results, counted: Counted, focus: str, families: Ma
     table = table.assign(family=family, verdict=_verdicts(table["p_holm"].where(is_tested), table["ahead"]))
     sides = table["ahead"].map({True: 1, False: -1}).where(table["wins"] + table["losses"] > 0, 0)
     return _without_leads_by_k(results, focus, table, sides)
+
+
+def _with_interval(differences: ArrayLike, **options: float) -> tuple[float, float, float]:
+    mean, low, high = tests.mean_with_interval(differences, **options)
+    return (mean, low, high) if np.size(differences) >= FEWEST_FOR_INTERVAL else (mean, math.nan, math.nan)
 
 
 def changed_by_pooling(results: Results, focus: Focus, groups: Groups) -> list[str]:
@@ -170,7 +179,7 @@ def on_each_dataset(results: Results, focus: str, families: Mapping[str, str]) -
             paired, summary = splits[dataset, focus] - splits[dataset, rival], results.dataset_info[dataset].summary
             assert summary
             step = 100 / (summary.rows * (1 - share))
-            lead, *ends = tests.mean_with_interval(paired, overlap=(1 - share) / share, step=step)
+            lead, *ends = _with_interval(paired, overlap=(1 - share) / share, step=step)
             rows.append((rival, dataset, *both, len(paired), lead, *tests.corrected_t_test(paired, share, step), *ends))
     table = pd.DataFrame(rows, columns=_DATASET_COLUMNS)
     family = table["rival"].map(families)

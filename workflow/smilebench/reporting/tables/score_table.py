@@ -35,7 +35,8 @@ _REASON_LENGTH = 240
 
 def score_table(results: Results, methods: list[str]) -> Table:
     """Datasets x these methods by the metric of `results`, with their averages and their counts of best."""
-    best = best_in_row(results.leading.mean[methods])
+    has_rivals = len(methods) > 1
+    best = best_in_row(results.leading.mean[methods]) & has_rivals
     notes = _failure_notes(results, methods)
     without_value = results.ok.loc[results.ok[results.metric].isna(), ["dataset", "method", "reason"]]
     for dataset, method, reason in without_value.drop_duplicates().itertuples(index=False):
@@ -47,7 +48,7 @@ def score_table(results: Results, methods: list[str]) -> Table:
         count = results.split_count(*cell)
         return Text(mean_and_std(mean, std), [NOT_WHOLE] if is_partial else [], count, bool(best.at[cell]))
 
-    averages, highest = average_entries(results), leaders(results.averages.filter(methods))
+    averages, highest = average_entries(results), leaders(results.averages.filter(methods)) if has_rivals else []
     counted, counted_once = results.counted.means[methods], results.counted_once_notes()
     n_best = best_in_row(counted).sum()
     footer = [
@@ -130,7 +131,7 @@ def _partial_averages(results: Results, methods: list[str]) -> list[list[Text]]:
         groups = [results.groups[name] for name in present]
         means = results.leading.mean.loc[present].groupby(groups).agg(lambda column: column.mean(skipna=False))
         averages = comparable_averages(means)
-        highest = leaders(averages.filter(methods))
+        highest = leaders(averages.filter(methods)) if len(methods) > 1 else []
         entries = [
             Text(points(averages[name]), bold=name in highest) if name in averages else Text(NA) for name in methods
         ]

@@ -48,7 +48,7 @@ def printed_table(results: Results, name: str) -> Table:
     if name == "times":
         return time_table(results, methods)
     table = score_table(results, methods)
-    return replace(table, caption=f"{table.caption} The best of each row is in bold.")
+    return replace(table, caption=f"{table.caption} The best of each row is in bold.") if len(methods) > 1 else table
 
 
 def for_a_paper(table: Table, results: Results, name: str, settings: Latex) -> str:

@@ -1,0 +1,73 @@
+"""Print the tables of docs/results.md from the published suite: python tools/findings.py"""
+
+from collections.abc import Iterable
+from functools import cache
+
+import pandas as pd
+from tabulate import tabulate
+
+import smilebench
+from smilebench._files import PROJECT
+from smilebench.reporting.costs import Costs
+from smilebench.reporting.results import Counted, Results
+from smilebench.reporting.statistics.focus import across_datasets, turned
+from smilebench.reporting.text import SIGNS, interval, points, seconds, signed
+
+METRICS = ["accuracy", "balanced_accuracy", "roc_auc"]
+
+
+@cache
+def suite(metric: str = "accuracy") -> Results:
+    return Results(smilebench.load(PROJECT / "results/published/suite"), metric)
+
+
+@cache
+def against(baseline: str, metric: str = "accuracy", only_new: bool = False) -> pd.DataFrame:
+    """Each column's gain over the baseline. Holm's correction spans the methods, and apart from them the controls."""
+    results = suite(metric)
+    counted = results.counted
+    if only_new:
+        (new,) = results.provenance.averages.values()
+        counted = Counted(*(frame.loc[new] for frame in counted))
+    families = {name: family for family, names in results.families.items() for name in names if name != baseline}
+    return turned(across_datasets(results, counted, baseline, families)).set_index("rival")
+
+
+def gain(name: str, baseline: str, metric: str = "accuracy", only_new: bool = False) -> str:
+    """Such as "▲ +1.2"; a dash for the baseline itself."""
+    if name == baseline:
+        return "–"
+    row = against(baseline, metric, only_new).loc[name]
+    return f"{SIGNS.get(row['verdict'], '')} {signed(row['difference'])}".strip()
+
+
+def markdown(header: list[str], rows: Iterable[list[str]]) -> str:
+    alignment = ["left", *["right"] * (len(header) - 1)]
+    return tabulate(list(rows), header, "pipe", colalign=alignment, disable_numparse=True)
+
+
+def best_first(names: Iterable[str]) -> list[str]:
+    return list(suite().averages[list(names)].sort_values(ascending=False).index)
+
+
+def leaderboard() -> str:
+    results, rows = suite(), []
+    times = Costs(results).medians()["total_seconds"]
+    for name in best_first(results.method_info):
+        label = results.method_label[name] + (" (control)" if name in results.controls else "")
+        ends = "" if name == "knn" else interval(*against("knn").loc[name, ["low", "high"]])
+        accuracy, *others = (gain(name, "knn", metric) for metric in METRICS)
+        rows.append([label, points(results.averages[name]), accuracy, ends, *others, seconds(times[name])])
+    return markdown(["", "Accuracy", "Gain", "95% interval", "Balanced", "ROC AUC", "Seconds"], rows)
+
+
+def against_the_classifiers() -> str:
+    results, baselines = suite(), ["svm", "forest", "boosting"]
+    rows = (
+        [results.method_label[name], *(gain(name, each) for each in baselines)] for name in best_first(results.methods)
+    )
+    return markdown(["", *(f"Against {results.method_label[name]}" for name in baselines)], rows)
+
+
+if __name__ == "__main__":
+    print(leaderboard(), against_the_classifiers(), sep="\n\n")
