@@ -1,5 +1,4 @@
 protocol: paper
-metrics: [accuracy, balanced_accuracy]
 n_splits: 10
 train_fraction: 0.6
 cv_folds: 10
@@ -10,12 +9,17 @@ splitting: random
 distance: euclidean
 label_noise: 0
 noise_features: 0
+group_copies: false
+train_rows: null
 datasets: [australian, cancer, climate, credit, german, haberman, heart, ilpd, liver, pima, ringnorm, twonorm]
 methods: [nca, lmnn, itml, r2lml, rvml, gmml, dmlmj, dmpl, snc, smile]
 controls: [majority, nearest_centroid, knn1, knn5, logistic, svm]
 neighbors: null
+budget: null
 tuning_metric: accuracy
+metrics: [accuracy, balanced_accuracy]
 focus: smile
+averages: {}
 latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
 notice: null
 reuse: []
