@@ -64,11 +64,11 @@ def test_a_sweep_is_part_of_the_run_and_goes_with_it(inside):
 
 @pytest.mark.filterwarnings("ignore:Reuse of .* other libraries")
 @pytest.mark.filterwarnings("error:Not reused")
-@pytest.mark.parametrize(("preset", "dataset", "number"), [(None, "heart", 0), ("fair", "liver", 1)])
-def test_published_baselines_are_taken_from_whichever_run_matches(inside, monkeypatch, preset, dataset, number):
+@pytest.mark.parametrize(("protocol", "dataset", "number"), [("paper", "heart", 0), ("standard", "liver", 2)])
+def test_published_baselines_are_taken_from_whichever_run_matches(inside, monkeypatch, protocol, dataset, number):
     monkeypatch.setattr("smilebench.datasets.download.fetch", lambda *_: pytest.fail("It needs no data."))
     larger_sample = {"lmnn": {"sample": 4000}, "smile": "smile"}
-    run = smilebench.evaluate(larger_sample, [dataset], preset=preset, protocol="paper", reuse="published")
+    run = smilebench.evaluate(larger_sample, [dataset], protocol=protocol, reuse="published")
     published = smilebench.load(PUBLISHED[number]).table().loc[[dataset], ["lmnn", "smile"]]
     np.testing.assert_allclose(run.table(), published, rtol=1e-12)
     assert run.provenance.config["reuse"] == ["published"]

@@ -79,13 +79,14 @@ def test_a_report_links_to_nothing_that_will_vanish(run, tmp_path):
     assert page == tmp_path / "report.html"
     assert {"table1.tex", "times.tex"} <= set(links(page))
     assert [link for link in links(page) if link.startswith("..")] == []
+    assert "statistics/scores.csv" in links(page)
+    assert "Traceback (most recent call last)" in page.read_text("utf-8")
 
 
 def test_a_report_beside_the_saved_run_links_to_it(run, tmp_path):
     run.save(tmp_path)
     found = links(run.report(tmp_path))
     assert "scores.csv" in found
-    assert any(link.startswith("cells/") and link.endswith("traceback.txt") for link in found)
 
 
 def test_a_report_replaces_neither_a_users_file_nor_another_runs_tables(run, tmp_path):

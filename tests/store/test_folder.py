@@ -98,7 +98,8 @@ def test_a_report_goes_beside_the_users_files_but_not_into_another_run(inside, c
 
 def test_the_list_of_views_is_that_of_the_published_table():
     published = PROJECT / "results" / "published"
-    assert [name for name in VIEWS if not (published / name).exists()] == ["report.html"]
+    lacking = [name for name in VIEWS if not (published / name).exists()]
+    assert lacking == ["report.html", "statistics/scores.csv", "statistics/run.yaml"]  # it has the originals
 
 
 def test_no_table_stays_beside_other_scores(finished, inside):

@@ -10,7 +10,7 @@ from scipy import stats
 from configs import config
 from smilebench.learners._shared.smile_equations import loss
 from smilebench.reporting.prose import plain
-from smilebench.theory._summary import summary
+from smilebench.theory._summary import summary, what_holds
 from smilebench.theory._verdicts import Interval, Verdict, combined, interval, peaks, rises
 from smilebench.theory.experiments import optimizers, regularization
 from smilebench.theory.experiments.capacity import prediction, rank_correlation
@@ -168,7 +168,17 @@ def test_the_summary_counts_only_the_papers_statements(collapsed_from):
         ("ours", "capacity", Verdict.BORNE_OUT),
     ]
     findings = pd.DataFrame(rows, columns=["source", "experiment", "verdict"])
-    counts, growth = map(plain, summary(findings, config().theory, 1, collapsed_from, {"german": "German"}))
-    assert counts == "Of the paper's 3 statements: 1 “borne out”, 1 “partly”, 1 “vacuous”. Theorem 3: vacuous."
-    assert growth.startswith("That the gap in loss grows with the steps, at λ = 0: partly.")
-    assert growth.endswith("At λ = 1 the fit on German collapses to one class.") == bool(collapsed_from)
+    said = plain(summary(findings, config().theory, 1, collapsed_from, {"german": "German"}))
+    assert said.startswith("Of the paper's 3 statements: 1 “borne out”, 1 “partly”, 1 “vacuous”. Theorem 3: vacuous.")
+    assert said.endswith("At λ = 1 the fit on German collapses to one class.") == bool(collapsed_from)
+
+
+def test_all_that_holds_is_named_and_early_stopping_first():
+    rows = [
+        ("paper", "The gap grows.", Verdict.BORNE_OUT),
+        ("paper", "The bound holds.", Verdict.VACUOUS),
+        ("paper", "Early stopping helps.", Verdict.PARTLY),
+        ("ours", "Newton is quicker.", Verdict.BORNE_OUT),
+    ]
+    findings = pd.DataFrame(rows, columns=["source", "statement", "verdict"])
+    assert what_holds(findings) == ["Early stopping helps (partly).", "The gap grows."]

@@ -48,8 +48,7 @@ def test_a_reduced_run_writes_every_experiment_and_agrees_with_the_table(workspa
     assert findings["statement"][0] == "At λ = 0, the gap in loss grows with the number of steps."
     assert "At the paper's λ = 1" in findings["evidence"][0]
     opening = page.partition('id="answer"')[2].partition("<h2")[0]
-    assert opening.count("<br>") == 1
-    assert f"at λ = 0: <strong>{findings['verdict'][0].lower()}" in opening
+    assert "<li>The loss has a continuous derivative.</li>" in opening
     assert "Only &lt;a&gt; demo." in opening
     assert not findings["evidence"].str.contains(r"\b(?:nan|inf)\b").any()
     assert set(pd.read_csv(folder / "overfitting.csv")["n"]) == {30, 36}  # what 48 training rows can spare
