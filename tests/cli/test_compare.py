@@ -72,7 +72,9 @@ def test_a_headerless_file_with_groups_a_sample_and_a_retried_failure(workspace)
     assert "1 of 3 cells lack results: 1 failed." in output
     scores = smilebench.load(workspace.folder / "results/compare").table().iloc[0]
     *_, heading, gain, failed = output.splitlines()
-    assert heading == "Gain in accuracy over 1-NN, in points. 2 splits are too few for an interval, so this may be noise:"
+    assert (
+        heading == "Gain in accuracy over 1-NN, in points. 2 splits are too few for an interval, so this may be noise:"
+    )
     assert float(gain.split()[1].replace("−", "-")) == pytest.approx(100 * (scores["svm"] - scores["knn1"]), abs=0.051)
     assert failed.split(maxsplit=2) == ["late", "NA", "has a value in 0 of 2 splits"]
     split = smilebench.load(workspace.folder / "results/compare").split("visits.data", 0)

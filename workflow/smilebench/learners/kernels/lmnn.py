@@ -117,7 +117,7 @@ class Push:
         active.fill(0)
         _measure_reach(Z, self._targets, reach, self._radii)
         for entries in self.pairs.within(L, Z, self._radii):
-            _push_impostors(Z, entries, reach, active, forces)
+            _push_impostors(Z, entries, self._radii, reach, active, forces)
         hinges = _pull_targets(Z, self._targets, active, forces)
         # Given the active hinges, the loss is their number plus a quadratic form in L.
         half_gradient = (forces.T @ self._X)[: len(L)]
@@ -154,7 +154,9 @@ def _measure_reach(Z: Matrix, targets: IndexMatrix, reach: OutMatrix, radii: Out
 
 
 @kernel
-def _push_impostors(Z: Matrix, entries: IndexMatrix, reach: Matrix, active: OutMatrix, forces: OutMatrix) -> None:
+def _push_impostors(
+    Z: Matrix, entries: IndexMatrix, radii: Vector, reach: Matrix, active: OutMatrix, forces: OutMatrix
+) -> None:
     """Test each pair against the reach of both its rows' targets, and count the active hinges by target."""
     for index in range(len(entries)):
         row, first, mask = entries[index, 0], entries[index, 1], entries[index, 2]
@@ -162,6 +164,8 @@ def _push_impostors(Z: Matrix, entries: IndexMatrix, reach: Matrix, active: OutM
             other = first + lowest_bit(mask)
             mask &= mask - 1
             distance, hinges = _squared_distance(Z, row, other), repeat(0.0)
+            if distance >= max(radii[row], radii[other]):  # as most pairs of a working set are
+                continue
             for place in range(0, reach.shape[1], LANES):
                 ours = where(distance < load(reach, row, place), 1.0, 0.0)
                 theirs = where(distance < load(reach, other, place), 1.0, 0.0)
