@@ -57,7 +57,7 @@ def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
             textcoords=("offset points", "axes fraction"),
             va="center",
             weight="bold" if name in front.index else "normal",
-            arrowprops={"arrowstyle": "-", "relpos": (0, 0.5), "shrinkB": 0, **_LEADER},
+            arrowprops={"arrowstyle": "-", "relpos": (0, 0.5), "patchA": None, "shrinkB": 0, **_LEADER},
             annotation_clip=False,
         )
     axes.set_ylim(axes.get_ylim())  # a front that starts far below must not widen it
