@@ -135,7 +135,7 @@ def findings_of(run):
 
 def words(folder):
     """The text of the report in that folder."""
-    body = (folder / "report.html").read_text("utf-8").partition("<body>")[2]
+    body = (folder / "report.html").read_text("utf-8").partition("<body>")[2].partition("<script>")[0]
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
 
 
