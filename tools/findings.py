@@ -33,11 +33,11 @@ def against(baseline: str, metric: str = "accuracy", only_new: bool = False) -> 
     return turned(across_datasets(results, counted, baseline, families)).set_index("rival")
 
 
-def gain(name: str, baseline: str, metric: str = "accuracy", only_new: bool = False) -> str:
+def gain(name: str, baseline: str, metric: str = "accuracy") -> str:
     """Such as "▲ +1.2"; a dash for the baseline itself."""
     if name == baseline:
         return "–"
-    row = against(baseline, metric, only_new).loc[name]
+    row = against(baseline, metric).loc[name]
     return f"{SIGNS.get(row['verdict'], '')} {signed(row['difference'])}".strip()
 
 
