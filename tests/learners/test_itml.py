@@ -11,12 +11,15 @@ from smilebench.learners import ITML, _itml
 from smilebench.learners.kernels.itml import Constraints, project
 
 PERCENTILES = np.array([0, 1, 5, 50, 95, 100])
+NARROW = [(1, 1.0, 3), (5, 0.25, 1000), (8, np.inf, 7), (19, 4.0, 1000)]
+IN_BATCHES = [(57, 1.0, 1000), (64, np.inf, 7), (75, 0.01, 1000)]
 
 
-@pytest.mark.parametrize(("d", "gamma", "max_iter"), [(1, 1.0, 3), (5, 0.25, 1000), (8, np.inf, 7), (19, 4.0, 1000)])
-def test_the_kernel_equals_its_twin(d, gamma, max_iter):
-    differences, signs = np.random.default_rng(0).normal(size=(30, d)), np.repeat([1.0, -1.0], 15)
-    orders = np.array([np.arange(30), np.arange(30)[::-1]])
+@pytest.mark.parametrize("n_pairs", [2, 30, 32])
+@pytest.mark.parametrize(("d", "gamma", "max_iter"), NARROW + IN_BATCHES)
+def test_the_kernel_equals_its_twin(d, gamma, max_iter, n_pairs):
+    differences, signs = np.random.default_rng(0).normal(size=(n_pairs, d)), np.repeat([1.0, -1.0], n_pairs // 2)
+    orders = np.array([np.arange(n_pairs), np.arange(n_pairs)[::-1]])
     constraints = Constraints(differences, signs, np.where(signs > 0, 0.8, 1.2) * d, np.eye(d) + 0.1, orders)
     arguments = constraints, gamma, max_iter, 1e-3
     (fast, *fast_ending), (plain, *plain_ending) = project(*arguments), _itml.project_plainly(*arguments)

@@ -79,7 +79,13 @@ def test_no_near_pair_is_missed_while_the_map_drifts_and_collapses(full_passes):
 )
 def test_a_working_set_covers_what_its_slack_allows(diagonal, radius, covered):
     working_set = WorkingSet(np.empty((0, 3)), np.diag([1, 1e-4]), radii=np.full(2, 2.0), allowance=0.1)
-    assert working_set.covers(np.diag(diagonal), np.array([1.0, radius]), diameter=4) == covered
+    assert working_set.covers(np.diag(diagonal), np.array([1.0, radius]), X=np.eye(2)) == covered
+
+
+@pytest.mark.parametrize(("spread", "covered"), [(0.1, True), (1, False)])
+def test_a_direction_may_vanish_if_the_rows_hardly_spread_along_it(spread, covered):
+    working_set = WorkingSet(np.empty((0, 3)), np.eye(2), radii=np.full(2, 2.0), allowance=0.1)
+    assert working_set.covers(np.diag([1, 0]), np.ones(2), X=np.diag([1, spread])) == covered
 
 
 def test_a_grid_gives_what_separate_fits_give_and_passes_over_the_start_once(full_passes):

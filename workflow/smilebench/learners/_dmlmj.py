@@ -74,10 +74,10 @@ class DMLMJ(LinearMap):
         Z = X @ self._directions(X[~held], codes[~held]).T
         k = min(self.n_neighbors, int((~held).sum()))
         correct = np.zeros(X.shape[1], dtype=int)
-        queries, labels = Z[held], codes[held]
+        queries, labels, references, reference_codes = Z[held], codes[held], Z[~held], codes[~held]
         for first in range(0, len(queries), _ROWS_AT_ONCE):
             batch = slice(first, first + _ROWS_AT_ONCE)
-            said = vote(codes[~held][search_by_prefix(queries[batch], Z[~held], k)]).reshape(-1, X.shape[1])
+            said = vote(reference_codes[search_by_prefix(queries[batch], references, k)]).reshape(-1, X.shape[1])
             correct += (said == labels[batch, None]).sum(axis=0)
         return correct
 

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .compile import IndexMatrix, Indices, Matrix, OutIndices, OutMatrix, OutVector, Singles, Vector, kernel, subroutine
-from .simd import LANES, bits, entry, fma, lane_sum, load, lowest_bit, maximum, repeat, store, where
+from .simd import LANES, SINGLES, bits, entry, fma, lane_sum, load, lowest_bit, maximum, repeat, store, where
 from .tiles import aligned, pad_last_axis, padded
 
-_SINGLES = 2 * LANES  # to a vector
-_PANEL = 3 * _SINGLES  # rows that meet two others at once: six accumulators still fit the registers of AVX2
+_PANEL = 3 * SINGLES  # rows that meet two others at once: six accumulators still fit the registers of AVX2
 _BUDGET_SHARE = 0.01  # of all pairs; to test that many costs about a third of a full pass
 _LARGEST_BUDGET = 2**20  # which holds the entries to 50 MB
 _WIDENING = 1.1  # the step by which the slack follows the budget
@@ -28,18 +27,19 @@ class WorkingSet(NamedTuple):
     radii: np.ndarray  # (n_samples,)
     allowance: float  # the part of the slack that is set aside for directions which have all but vanished
 
-    def covers(self, metric: np.ndarray, radii: np.ndarray, diameter: float) -> bool:
-        """Whether every pair that is left out must be beyond these radii too, under this metric.
+    def covers(self, metric: np.ndarray, radii: np.ndarray, X: np.ndarray) -> bool:
+        """Whether every pair of the rows X that is left out must be beyond these radii too, under this metric.
 
-        If metric - scale * self.metric has no eigenvalue below -e, then each squared distance is at least
-        `scale` times what it was, less e times the `diameter`, a bound on squared distances between rows.
+        Let -N be the negative part of metric - scale * self.metric. Then each squared distance is at least `scale`
+        times what it was, less δᵀ N δ. That is at most four times the largest xᵀ N x of any row.
         """
         scale = ((radii + self.allowance) / self.radii).max()
         surplus = metric - scale * self.metric
         if not np.isfinite(surplus).all():  # a line search can overflow
             return False
-        lowest = np.linalg.eigvalsh(surplus)[0]
-        return -lowest * diameter <= self.allowance
+        values, vectors = np.linalg.eigh(surplus)
+        losses = np.square(X @ vectors[:, values < 0]) @ -values[values < 0]
+        return 4 * losses.max() <= self.allowance
 
 
 class NearPairs:
@@ -51,7 +51,7 @@ class NearPairs:
     def __init__(self, X: np.ndarray, class_ends: np.ndarray) -> None:
         sizes = np.diff(class_ends, prepend=0)
         self._starts, self._ends = np.repeat([class_ends - sizes, class_ends], sizes, axis=1)  # of each row's class
-        self._diameter = 4 * np.einsum("ij,ij->i", X, X).max()
+        self._X = X
         all_pairs = class_ends[:-1] @ np.diff(class_ends)
         self._budget = min(int(_BUDGET_SHARE * all_pairs), _LARGEST_BUDGET)
         self._entries = np.empty((2 * self._budget + 2 * len(X), 3), dtype=np.int64)
@@ -65,7 +65,7 @@ class NearPairs:
 
     def within(self, L: np.ndarray, Z: np.ndarray, radii: np.ndarray) -> Iterator[np.ndarray]:
         """Batches of entries with at least the pairs whose squared distance in Z = X Lᵀ is below either's radius."""
-        if self._working_set is not None and self._working_set.covers(L.T @ L, radii, self._diameter):
+        if self._working_set is not None and self._working_set.covers(L.T @ L, radii, self._X):
             yield self._working_set.entries
             return
         self._working_set = None
@@ -213,18 +213,18 @@ def _scan(
     while first < len(rows):
         lanes = min(_PANEL, len(rows) - first)
         earlier = starts[first + lanes - 1]
-        if count + earlier > len(entries):
+        if count + earlier >= len(entries):
             break
         for lane in range(lanes):
             for column in range(size):
                 panel[column, lane] = -2 * rows[first + lane, column]
             panel[size, lane], panel[size + 1, lane] = rows[first + lane, size], rows[first + lane, size + 1]
-        for upper in range(0, earlier, 2):
-            masks = _near_lanes(rows, upper, upper + 1, panel)
-            for row in range(upper, min(upper + 2, earlier)):
-                of_later_classes = (1 << lanes) - (1 << max(ends[row] - first, 0))
-                mask = (masks[0] if row == upper else masks[1]) & of_later_classes
-                entries[count, 0], entries[count, 1], entries[count, 2] = row, first, mask
+        for upper in range(0, earlier, 2):  # a last row too many is of the panel's last class, and gets no pair
+            upper_mask, lower_mask = _near_lanes(rows, upper, upper + 1, panel)
+            for row, mask in ((upper, upper_mask), (upper + 1, lower_mask)):
+                mask &= (1 << lanes) - (1 << min(max(ends[np.uintp(row)] - first, 0), lanes))  # of later classes
+                entry_place = np.uintp(count)  # unsigned, which spares Numba's test for a negative index
+                entries[entry_place, 0], entries[entry_place, 1], entries[entry_place, 2] = row, first, mask
                 count += mask != 0  # a branch here would be mispredicted
         first += lanes
     return first, count
@@ -238,7 +238,7 @@ def _near_lanes(rows: np.ndarray, upper: int, lower: int, panel: np.ndarray) -> 
     l0 = l1 = l2 = entry(rows, lower, size)
     for column in range(size):
         above, below = entry(rows, upper, column), entry(rows, lower, column)
-        p0, p1, p2 = load(panel, column, 0), load(panel, column, _SINGLES), load(panel, column, 2 * _SINGLES)
+        p0, p1, p2 = load(panel, column, 0), load(panel, column, SINGLES), load(panel, column, 2 * SINGLES)
         u0, l0 = fma(above, p0, u0), fma(below, p0, l0)
         u1, l1 = fma(above, p1, u1), fma(below, p1, l1)
         u2, l2 = fma(above, p2, u2), fma(below, p2, l2)
@@ -247,5 +247,5 @@ def _near_lanes(rows: np.ndarray, upper: int, lower: int, panel: np.ndarray) -> 
         norms, radii = load(panel, size, lane), load(panel, size + 1, lane)
         upper_mask |= bits(upper_part + norms < maximum(entry(rows, upper, size + 1), radii)) << lane
         lower_mask |= bits(lower_part + norms < maximum(entry(rows, lower, size + 1), radii)) << lane
-        lane += _SINGLES
+        lane += SINGLES
     return upper_mask, lower_mask

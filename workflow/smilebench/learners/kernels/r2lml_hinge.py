@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .compile import OutBits, OutIndexVector, OutIndices, OutMatrix, OutVector, Singles, subroutine
-from .simd import LANES, add_part_sums, bits, entry, fma, join, lane_sum, load, lowest_bit, store, zeros
+from .simd import LANES, SINGLES, add_part_sums, bits, entry, fma, join, lane_sum, load, lowest_bit, store, zeros
 from .tiles import aligned, multiply, multiply_narrow, pad_last_axis, padded, transpose
 
-_SINGLES = 2 * LANES  # to a vector
 _WATCHED_SHARE = 0.06  # of the pairs, at most
 _LEAST_ROOM = 512
 _FEWEST_WATCHED = 64  # fewer would say too little of the rest
@@ -47,8 +46,8 @@ class Hinge(NamedTuple):
 def new_hinge(X: np.ndarray, starts: np.ndarray) -> Hinge:
     """With no pair inside."""
     (n, d), sizes = X.shape, np.diff(starts)
-    room = padded(max(int(_WATCHED_SHARE * (starts[:-1] @ sizes)), _LEAST_ROOM), _SINGLES) + 4 * _SINGLES
-    outputs, length = padded(d, _SINGLES), padded(n, _SINGLES) | _SINGLES  # odd, to spread over the cache's sets
+    room = padded(max(int(_WATCHED_SHARE * (starts[:-1] @ sizes)), _LEAST_ROOM), SINGLES) + 4 * SINGLES
+    outputs, length = padded(d, SINGLES), padded(n, SINGLES) | SINGLES  # odd, to spread over the cache's sets
     return Hinge(
         X=pad_last_axis(X),
         singles=np.ascontiguousarray(X, np.float32),
@@ -56,7 +55,7 @@ def new_hinge(X: np.ndarray, starts: np.ndarray) -> Hinge:
         map_columns=aligned((d, outputs), np.float32),
         Z=aligned((n, outputs), np.float32),
         Z_columns=aligned((d + 1, length), np.float32),
-        inside=np.zeros((length // _SINGLES, n), np.uint32),
+        inside=np.zeros((length // SINGLES, n), np.uint32),
         watched=np.zeros((room, 2), np.int64),
         distances=aligned((3, room), np.float32),
         forces=aligned((n, padded(d))),
@@ -74,7 +73,7 @@ def follow(hinge: Hinge, L: np.ndarray, scatter: np.ndarray, weight: float) -> N
     for a in range(len(columns)):
         for b in range(len(L)):
             columns[a, b] = L[b, a]
-        for b in range(len(L), min(len(L) + _SINGLES, columns.shape[1])):  # the map loses rows
+        for b in range(len(L), min(len(L) + SINGLES, columns.shape[1])):  # the map loses rows
             columns[a, b] = 0.0
     multiply(hinge.singles, columns, hinge.Z, len(L), False)
     if not hinge.status[_TRUSTED_RATIO] or not _test_watched(hinge, L, False):
@@ -89,7 +88,7 @@ def _full_pass(hinge: Hinge, L: np.ndarray) -> None:
     watched, distances = hinge.watched, hinge.distances
     transpose(hinge.Z, Z[:size])
     error = 0.0
-    for j in range(0, Z.shape[1], _SINGLES):
+    for j in range(0, Z.shape[1], SINGLES):
         total = zeros(Z)
         for k in range(size):
             total = fma(load(Z, k, j), load(Z, k, j), total)
@@ -97,11 +96,11 @@ def _full_pass(hinge: Hinge, L: np.ndarray) -> None:
     for j in range(len(hinge.Z)):
         error = max(error, _ROUNDING * Z[size, j])
     low, high = np.exp(-status[_BAND]) / 2 - error, np.exp(status[_BAND]) / 2 + error  # halved, like the distances
-    count, room, has_overflowed = 0, len(watched) - 4 * _SINGLES, False
+    count, room, has_overflowed = 0, len(watched) - 4 * SINGLES, False
     for code in range(1, len(starts) - 1):
         earlier, last = starts[code], starts[code + 1] - 1
-        for j in range(0, earlier, _SINGLES):
-            wanted, sides = (1 << min(_SINGLES, earlier - j)) - 1, hinge.inside[j // _SINGLES]
+        for j in range(0, earlier, SINGLES):
+            wanted, sides = (1 << min(SINGLES, earlier - j)) - 1, hinge.inside[j // SINGLES]
             for i0 in range(earlier, last + 1, 4):
                 i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
                 c0 = c1 = c2 = c3 = zeros(Z)
@@ -138,9 +137,9 @@ def _test_watched(hinge: Hinge, L: np.ndarray, are_new: bool) -> bool:
     """Settle the watched pairs' sides. False, and unfinished, if one has moved too far for the rest to be trusted."""
     distances, count, ratio = hinge.distances, int(hinge.status[_N_WATCHED]), hinge.status[_TRUSTED_RATIO]
     X, forces = hinge.X, hinge.forces
-    for first in range(0, count, _SINGLES):
+    for first in range(0, count, SINGLES):
         _measure(hinge.Z, len(L), hinge.watched, first, distances)
-        now, wanted = load(distances, _NOW, first), (1 << min(_SINGLES, count - first)) - 1
+        now, wanted = load(distances, _NOW, first), (1 << min(SINGLES, count - first)) - 1
         if are_new:
             store(distances, _AT_FULL_PASS, first, now)
         else:
@@ -157,7 +156,7 @@ def _test_watched(hinge: Hinge, L: np.ndarray, are_new: bool) -> bool:
             if (distance < 1) != (distances[_SIDE, index] < 0):
                 sign = distances[_SIDE, index]
                 distances[_SIDE, index] = -sign
-                hinge.inside[j // _SINGLES, i] ^= 1 << j % _SINGLES
+                hinge.inside[j // SINGLES, i] ^= 1 << j % SINGLES
                 hinge.is_forced[i] = hinge.is_forced[j] = 1
                 for b in range(0, X.shape[1], LANES):
                     force = (load(X, i, b) - load(X, j, b)) * sign
@@ -170,10 +169,10 @@ def _test_watched(hinge: Hinge, L: np.ndarray, are_new: bool) -> bool:
 def _measure(Z: np.ndarray, size: int, watched: np.ndarray, first: int, distances: np.ndarray) -> None:
     """The squared distances of one vector's worth of pairs. Four at a time share the work of summing their lanes."""
     store(distances, _NOW, first, zeros(Z))
-    for index in range(first, first + _SINGLES, 4):
+    for index in range(first, first + SINGLES, 4):
         s0 = s1 = s2 = s3 = zeros(Z)
         i, j = watched[index:, 0], watched[index:, 1]
-        for k in range(0, size, _SINGLES):
+        for k in range(0, size, SINGLES):
             d0, d1 = load(Z, i[0], k) - load(Z, j[0], k), load(Z, i[1], k) - load(Z, j[1], k)
             d2, d3 = load(Z, i[2], k) - load(Z, j[2], k), load(Z, i[3], k) - load(Z, j[3], k)
             s0, s1, s2, s3 = fma(d0, d0, s0), fma(d1, d1, s1), fma(d2, d2, s2), fma(d3, d3, s3)

@@ -22,6 +22,7 @@ from .compile import item_address, targets_avx512
 intrinsic: Any = extending.intrinsic  # untyped, since callers leave out an intrinsic's first argument
 
 LANES = 8
+SINGLES = 2 * LANES  # the lanes of float32
 # Four accumulators of WIDE lanes fill half the registers, both with AVX-512 and with AVX2.
 WIDE = 4 * LANES if targets_avx512() else LANES
 FAR = 1e300  # stands in for infinity where 0 * infinity could arise; in float32 it is infinite
