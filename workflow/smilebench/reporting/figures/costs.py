@@ -13,7 +13,7 @@ from smilebench.reporting.results import Results
 from smilebench.reporting.text import listing, points
 
 _PLOT_WIDTH = 2.6  # inches, with its axis
-_LABEL_GAP = 20  # points
+_LABEL_START = 1.04  # of the axes' width
 _LEADER: dict[str, Any] = {"color": GREY, "alpha": 0.45, "lw": 0.4}
 
 
@@ -29,7 +29,7 @@ def pareto_front(standings: pd.DataFrame) -> pd.DataFrame:
 
 
 def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
-    """The names stand in a column in the order of the scores, each with a line to its dot, so that none collide."""
+    """The names stand in a column in the order of the scores, each with its own line to its dot, so that none collide."""
     rows = timed(standings)
     is_far = far_below(rows["average"])
     shown, front = rows[~is_far], pareto_front(rows)
@@ -48,17 +48,17 @@ def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
     axes.set(xscale="log", xlim=(shown["total_seconds"].min() / 4, right))  # with a power of ten between them
     for place, (name, row) in enumerate(shown.iterrows()):
         colour, marker, _ = look(results, name)
-        axes.plot(row["total_seconds"], row["average"], marker, color=colour, clip_on=False)
-        axes.hlines(row["average"], row["total_seconds"], right, zorder=0, **_LEADER)
+        axes.plot(row["total_seconds"], row["average"], marker, color=colour, mec="white", mew=0.4, clip_on=False)
         axes.annotate(
             labels[name],
-            (right, row["average"]),
-            (_LABEL_GAP, 1 - (place + 0.5) / len(shown)),
-            textcoords=("offset points", "axes fraction"),
+            (row["total_seconds"], row["average"]),
+            (_LABEL_START, 1 - (place + 0.5) / len(shown)),
+            textcoords="axes fraction",
             va="center",
             weight="bold" if name in front.index else "normal",
             arrowprops={"arrowstyle": "-", "relpos": (0, 0.5), "patchA": None, "shrinkB": 0, **_LEADER},
             annotation_clip=False,
+            zorder=0,
         )
     axes.set_ylim(axes.get_ylim())  # a front that starts far below must not widen it
     times, scores = [*front["total_seconds"], right], [*front["average"], front["average"].max()]
