@@ -12,6 +12,7 @@ import warnings
 from typing import NamedTuple
 
 import pytest
+import yaml
 
 from smilebench._files import PROJECT
 
@@ -77,6 +78,17 @@ def test_the_examples_give_their_output(page, inside, capsys, request):
                 capsys.readouterr()
                 exec(block.text, names)
                 assert_shows(capsys.readouterr().out, output)
+
+
+def test_the_configs_of_the_reference_are_accepted(inside):
+    shutil.copytree(PROJECT / "examples", "examples")
+    blocks = FENCE.findall((PROJECT / "docs/configuration.md").read_text("utf-8"))
+    configs = [yaml.safe_load(text) for language, _, text in blocks if language == "yaml"]
+    assert configs
+    for config in configs:
+        defined = {"methods": list(config.get("method_definitions", ["knn"])), "datasets": ["sklearn_wdbc"]}
+        inside.write("config.yaml", yaml.safe_dump(defined | config))
+        assert " to fit." in inside.smilebench("plan")
 
 
 @pytest.mark.parametrize("page", [*PAGES, PROJECT / "CHANGELOG.md"], ids=lambda page: page.name)
