@@ -59,7 +59,7 @@ def test_the_title_says_what_was_run(run, title):
 @pytest.mark.parametrize("name", ["", "fair", "suite"])
 def test_the_answer_of_a_published_run_is_short(name):
     summary = plain(answer(analysis_of(name)).summary)
-    assert "The best control" in summary
+    assert "the best control" in summary
     assert len(summary.split()) <= 80
 
 
@@ -97,7 +97,7 @@ def test_the_title_of_a_published_run_names_its_experiment(name, experiment):
 def test_too_few_datasets_for_a_test_across_them_still_say_where_the_control_is_beaten():
     cells = {f"d{row}": {"smile": [80, 81, 82], "x": [60, 62, 62]} for row in range(3)}
     cells["d0"]["x"] = [79, 83, 80]
-    assert "below smile (significantly on 2 of 3 datasets)" in answer_of(make_run(cells, CONTROL))
+    assert "above the control, x (significantly on 2 of 3 datasets)" in answer_of(make_run(cells, CONTROL))
 
 
 def test_with_a_control_for_focus_no_method_is_the_favourite():
@@ -192,7 +192,10 @@ def test_a_retrieval_metric_leads_a_run_without_any_accuracy(tmp_path):
     write_tables(run, tmp_path)
     write_report(run, tmp_path)
     page = words(tmp_path)
-    assert answer_of(run).startswith("Retrieving seen classes, NCA averages 38.6% MAP@R, in place 7 of 9 methods")
+    assert answer_of(run).startswith(
+        "Retrieving seen classes, NCA is 2.5 points below the best control, Logistic (significantly worse). "
+        "NCA averages 38.6% MAP@R, in place 7 of 9 methods"
+    )
     assert "There is no MAP@R for SNC" in page
     assert "None: every split has a result." in page
     assert not re.search(r"\bnan\b|Accuracy|Reproduction", page)

@@ -113,7 +113,7 @@ def test_no_control_comes_close():
     run = make_run(ladder(2, smile=70, x=50), CONTROL)
     text = findings_of(run)
     assert "No control averages as high as smile." in text
-    assert "The control, x, is 20.0 points below smile (significantly on 2 of 2 datasets)." in answer_of(run)
+    assert "smile is 20.0 points above the control, x (significantly on 2 of 2 datasets)." in answer_of(run)
 
 
 def test_the_verdict_follows_the_ranks_when_one_loss_outweighs_many_wins():

@@ -16,9 +16,9 @@ from smilebench.reporting.text import Text, count, points, tenths
 
 _MOST_WORDS = 80  # so the answer counts rivals, and leaves their names to the standings
 _MOST_WARNINGS = 6
-_CONTROL_VERDICTS = {
-    "better": "significantly better",
-    "worse": "significantly worse",
+_FOCUS_AGAINST_CONTROL = {  # by the control's verdict
+    "better": "significantly worse",
+    "worse": "significantly better",
     "undecided": "not significant",
     "untested": "untested",
     OTHER_K: "untested, with another k",
@@ -73,21 +73,26 @@ def _summary(analysis: Analysis) -> Prose:
     if results.ok.empty:
         reasons = Text("Failed cells", link="#failures")
         return prose("No method has a result on any dataset. The reasons are under ", reasons, ".")
-    standing, control = sentences(*_standing(analysis)), _against_control(analysis)
+    control = _against_control(analysis)
     rivals = sentences(_against_methods(analysis), _unjudged(analysis))
     closing = sentences(_warned(results), _missing_splits(results), *_against_the_paper(analysis))
-    if is_retrieval(results.metric):  # there the gain over the unlearned rows is the question
-        return sentences(standing, control, rivals, closing)
+    if control and is_retrieval(results.metric):  # there the gain over the unlearned rows is the question
+        return sentences(_opening(results, control), place(results), *_gaps(analysis), rivals, closing)
+    standing = sentences(_opening(results, place(results)), *_gaps(analysis))
     whole = sentences(standing, rivals, control, closing)
     # The control is in the standings too, so its sentence gives way when there is no room.
     return whole if len(plain(whole).split()) <= _MOST_WORDS else sentences(standing, rivals, closing)
 
 
-def _standing(analysis: Analysis) -> Iterator[Words]:
+def _opening(results: Results, sentence: Words) -> Words:
+    experiment = _experiment(results)
+    return prose(f"{experiment}, ", sentence) if sentence and experiment else sentence
+
+
+def _gaps(analysis: Analysis) -> Iterator[Words]:
+    """What the run lacks for an average or a comparison."""
     results, has_rivals = analysis.results, not analysis.focus.by_rival.empty
     placing = Placing(results)
-    standing, experiment = place(results), _experiment(results)
-    yield prose(f"{experiment}, ", standing) if standing and experiment else standing
     if not results.n_values.any(axis=None):
         yield f"No method has a value of {results.metric_words}."
     elif placing.method is None and len(placing.lacking) > 1:
@@ -101,7 +106,7 @@ def _standing(analysis: Analysis) -> Iterator[Words]:
 
 def _against_methods(analysis: Analysis) -> str:
     results, focus, standings = analysis.results, analysis.focus, analysis.standings
-    is_named = Placing(results).method == focus.method and not is_retrieval(results.metric)  # by the last sentence
+    is_named = Placing(results).method == focus.method  # by the last sentence
     it = "it" if is_named else results.focus_label
 
     of_rivals = Counter(standings.loc[standings["family"] == "methods", "verdict"])
@@ -152,15 +157,16 @@ def _against_control(analysis: Analysis) -> str:
     if control is None or control not in set(focus.by_rival["rival"]):
         return ""
     row = analysis.standings.loc[control]
-    side = "above" if row.difference > 0 else "below"
+    side = "below" if row.difference > 0 else "above"
     relation = f"{points(abs(row.difference))} points {side}" if tenths(row.difference) else "level with"
-    subject = f"The {'best ' if len(results.controls) > 1 else ''}control, {results.method_label[control]},"
-    verdict = _CONTROL_VERDICTS[row.verdict]
+    rival = f"the {'best ' if len(results.controls) > 1 else ''}control, {results.method_label[control]}"
+    verdict = _FOCUS_AGAINST_CONTROL[row.verdict]
     on_each = focus.tested_by_dataset("controls").query("rival == @control")["verdict"]
     if row.verdict == "untested" and len(on_each) > 1:
         n_significant = (on_each == ("worse" if row.difference > 0 else "better")).sum() or "none"
         verdict = f"significantly on {n_significant} of {len(on_each)} datasets"
-    return f"{subject} is {relation} {results.focus_label}{on_fewer(results, row.n_shared)} ({verdict})."
+    fewer = on_fewer(results, row.n_shared)
+    return f"{results.focus_label} is {relation} {rival}{',' * bool(fewer)}{fewer} ({verdict})."
 
 
 def _missing_splits(results: Results) -> Words:
