@@ -29,7 +29,7 @@ def pareto_front(standings: pd.DataFrame) -> pd.DataFrame:
 
 
 def draw_accuracy_cost(results: Results, standings: pd.DataFrame) -> Figure:
-    """The names stand in a column in the order of the scores, each with its own line to its dot, so that none collide."""
+    """The names stand in a column in the order of the scores, each with a line to its dot, so that none collide."""
     rows = timed(standings)
     is_far = far_below(rows["average"])
     shown, front = rows[~is_far], pareto_front(rows)
