@@ -10,7 +10,7 @@ from sklearn.datasets import load_iris
 from sklearn.neighbors import KNeighborsClassifier
 
 import smilebench
-from smilebench._files import PROJECT, PUBLISHED
+from smilebench._files import PROJECT
 
 IRIS = {"iris": load_iris(return_X_y=True)}
 WITHOUT_TIMES = ["dataset", "method", "split", "status", "accuracy", "params"]
@@ -64,12 +64,22 @@ def test_a_sweep_is_part_of_the_run_and_goes_with_it(inside):
 
 @pytest.mark.filterwarnings("ignore:Reuse of .* other libraries")
 @pytest.mark.filterwarnings("error:Not reused")
-@pytest.mark.parametrize(("protocol", "dataset", "number"), [("paper", "heart", 0), ("standard", "liver", 2)])
-def test_published_baselines_are_taken_from_whichever_run_matches(inside, monkeypatch, protocol, dataset, number):
+@pytest.mark.parametrize(
+    ("settings", "dataset", "name"),
+    [
+        ({"protocol": "paper"}, "heart", ""),
+        ({"preset": "fair"}, "liver", "fair"),
+        ({}, "liver", "suite"),
+        ({"preset": "embeddings"}, "tweet89", "embeddings"),
+        ({"preset": "unseen_classes"}, "orl", "unseen_classes"),
+    ],
+)
+def test_published_baselines_are_taken_from_whichever_run_matches(inside, monkeypatch, settings, dataset, name):
     monkeypatch.setattr("smilebench.datasets.download.fetch", lambda *_: pytest.fail("It needs no data."))
-    larger_sample = {"lmnn": {"sample": 4000}, "smile": "smile"}
-    run = smilebench.evaluate(larger_sample, [dataset], protocol=protocol, reuse="published")
-    published = smilebench.load(PUBLISHED[number]).table().loc[[dataset], ["lmnn", "smile"]]
+    published = smilebench.load(PROJECT / "results/published" / name).table().loc[[dataset]]
+    published = published.filter(["lmnn", "smile", "smile_softmax"])
+    methods = {method: method for method in published} | {"lmnn": {"sample": 4000}}  # larger than these datasets
+    run = smilebench.evaluate(methods, [dataset], reuse="published", **settings)
     np.testing.assert_allclose(run.table(), published, rtol=1e-12)
     assert run.provenance.config["reuse"] == ["published"]
     assert all(cell.reused_from for cell in run.provenance.cells)

@@ -52,7 +52,8 @@ def run_console(text, workspace):
 def run_session(text, names):
     session = doctest.DocTestParser().get_doctest(text, names, "example", None, 0)
     complaints = []
-    doctest.DocTestRunner(verbose=False).run(session, out=complaints.append)
+    doctest.DocTestRunner(verbose=False).run(session, out=complaints.append, clear_globs=False)
+    names |= session.globs
     assert not complaints, "".join(complaints)
 
 

@@ -1,48 +1,31 @@
-protocol: paper
-metrics: [map_at_r, r_precision, recall_at_1, nmi]
-n_splits: 3
-train_fraction: 0.5
-cv_folds: 2
+protocol: standard
+n_splits: 2
+train_fraction: 0.6
+cv_folds: 3
 seed: 0
-stratify: false
+stratify: true
 preprocessing: [center, unit_scale]
 splitting: classes
 distance: cosine
 label_noise: 0
 noise_features: 0
-datasets: [banking77, clinc150, isolet, orl, coil20]
+group_copies: true
+train_rows: 2000
+datasets: [banking77, clinc150, isolet, orl, coil20, hwu64, trec50, tweet89, googlenews_t, usps, plant_texture]
 methods: [adapter, kissme, lda, gmml, nca, lmnn, smile_softmax]
-controls: [unlearned]
+controls: [raw, unlearned]
 neighbors: null
+budget: null
 tuning_metric: map_at_r
+metrics: [map_at_r, r_precision, recall_at_1, nmi]
 focus: adapter
+averages:
+  New six: [hwu64, trec50, tweet89, googlenews_t, usps, plant_texture]
 latex: {caption: null, label: 'tab:table1', footnotes: true, marks: false}
 notice: null
 reuse: []
 output_dir: results/unseen_classes
-method_definitions:
-  nca:
-    extends: nca
-    grid:
-      max_iter: [1, 3, 10, 30]
-    sample: 3000
-    limits: {features: 1024}
-    notes: [It stops after at most 30 iterations.]
-  lmnn:
-    extends: lmnn
-    grid:
-      max_iter: [1, 3, 10, 30]
-    sample: 3000
-    limits: {features: 1024}
-    notes: [It stops after at most 30 iterations.]
-  smile_softmax:
-    extends: smile_softmax
-    params: {n_prototypes: 2}
-    grid:
-      max_iter: [1, 3, 10, 30]
-    sample: 3000
-    limits: {features: 1024}
-    notes: [It stops after at most 30 iterations., It has two prototypes to a class.]
+method_definitions: {}
 dataset_definitions: {}
 theory:
   smile: {}
