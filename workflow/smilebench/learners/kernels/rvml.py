@@ -174,8 +174,8 @@ def _product(
                         store(tile, j, i, exp(load_wide(tile, j, i)))
             if upper and b > a:
                 add_row_products(weights[b], tile, out[a], _SIDE, 0)
-            multiply_wide(weights[a], tile, out[b], _SIDE, True)
             visited += 1
+            multiply_wide(weights[a], tile, out[b], _SIDE, True, 0, tiles[min(visited, len(tiles) - 1)])
 
 
 def mean_distance(X: np.ndarray) -> float:

@@ -178,6 +178,18 @@ def entry(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     return (_vector_of(matrix.dtype)(matrix, row, column), generate) if _is_matrix(matrix, "CFA") else None
 
 
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Begin to bring matrix[row, column] from memory into the second cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, values), ir.IntType(8).as_pointer())
+        for_reading, cache, is_data = map(ir.IntType(32), (0, 2, 1))
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, cache, is_data)
+
+    return (types.void(matrix, row, column), generate) if _is_matrix(matrix) else None
+
+
 def _emit_fma(builder: Any, a: Any, b: Any, c: Any) -> Any:
     return _call_lanewise(builder, "fmuladd", a, b, c)
 

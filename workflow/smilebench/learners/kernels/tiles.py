@@ -22,9 +22,17 @@ def _product_by(length: Any, read: Any, blank: Any) -> Any:
     """Build the product for vectors of one length, from their `lanes_of`, `load` and `zeros`."""
 
     @subroutine
-    def product(A: np.ndarray, B: np.ndarray, out: np.ndarray, width: int, accumulate: bool, first: int = 0) -> None:
-        """`multiply`, for the columns from `first` on."""
-        last, depth = len(A) - 1, min(A.shape[1], len(B))
+    def product(
+        A: np.ndarray,
+        B: np.ndarray,
+        out: np.ndarray,
+        width: int,
+        accumulate: bool,
+        first: int = 0,
+        upcoming: np.ndarray | None = None,
+    ) -> None:
+        """`multiply`, for the columns from `first` on. Meanwhile it fetches the matrix `upcoming` from memory."""
+        last, depth, fetched = len(A) - 1, min(A.shape[1], len(B)), 0
         for j in range(first, width, length(B)):
             for i0 in range(0, len(A), 4):
                 i1, i2, i3 = min(i0 + 1, last), min(i0 + 2, last), min(i0 + 3, last)
@@ -32,6 +40,10 @@ def _product_by(length: Any, read: Any, blank: Any) -> Any:
                 if accumulate:
                     c0, c1, c2, c3 = read(out, i0, j), read(out, i1, j), read(out, i2, j), read(out, i3, j)
                 for k in range(depth):
+                    if upcoming is not None:
+                        for _ in range(0, length(B), 2 * LANES):  # at the pace that suits an A of eight rows
+                            simd.prefetch(upcoming, 0, fetched)
+                            fetched = min(fetched + LANES, upcoming.size - 1)
                     b = read(B, k, j)
                     c0 = fma(entry(A, i0, k), b, c0)
                     c1 = fma(entry(A, i1, k), b, c1)
