@@ -90,20 +90,30 @@ def _mapped_norms(folded: np.ndarray, X: np.ndarray, norms: np.ndarray, width: i
 
 
 @subroutine
-def _weigh(W: np.ndarray, norms: np.ndarray, lengths: np.ndarray, signs: np.ndarray, width: int) -> tuple[float, float]:
-    """Turn a block's (Lᵀ r)·x into n w_ij / 2, in place. Returns its summed loss and its rows classed right."""
+def _exponentiate(W: np.ndarray, norms: np.ndarray, lengths: np.ndarray, width: int) -> None:
+    """Turn a block's (Lᵀ r)·x into k_ij, in place. Where k_ij underflows, its exponent stays, which is negative.
+
+    In a loop of their own, the exponentials need not wait for each other.
+    """
+    for j in range(len(W)):
+        for i in range(0, width, wide_of(W)):
+            exponent = fma(load_wide(W, j, i), 2.0, 0.0 - lengths[j]) - load_wide(norms, 0, i)
+            k = exp(where(exponent > 0.0, 0.0, exponent))  # it is above 0 by rounding alone
+            store(W, j, i, where(k == 0.0, exponent, k))
+
+
+@subroutine
+def _weigh(W: np.ndarray, signs: np.ndarray, width: int) -> tuple[float, float]:
+    """Turn what `_exponentiate` gave into n w_ij / 2, in place. Returns the summed loss and the rows classed right."""
     per_class = len(W) // len(signs)
-    loss = right = 0.0
+    loss = right = wide_zeros(W)
     for i in range(0, width, wide_of(W)):
         margin = wide_zeros(W)
         own = rival = margin - FAR
         for code in range(len(signs)):
             score, nearest = wide_zeros(W), wide_zeros(W) - FAR
             for j in range(code * per_class, (code + 1) * per_class):
-                exponent = fma(load_wide(W, j, i), 2.0, 0.0 - lengths[j]) - load_wide(norms, 0, i)
-                k = exp(where(exponent > 0.0, 0.0, exponent))  # it is above 0 by rounding alone
-                store(W, j, i, k)
-                score, nearest = score + k, maximum(exponent, nearest)
+                score, nearest = score + maximum(0.0, load_wide(W, j, i)), maximum(load_wide(W, j, i), nearest)
             sign = load_wide(signs, code, i)
             margin = fma(sign, score, margin)  # y h(x), Eq. 8
             standing = where(score > 0.0, score, nearest)  # where the scores underflow, the nearest prototype decides
@@ -111,13 +121,13 @@ def _weigh(W: np.ndarray, norms: np.ndarray, lengths: np.ndarray, signs: np.ndar
             rival = where(sign < 0.0, maximum(rival, standing), rival)
         slope = maximum(0.0 - maximum(fma(margin, -0.5, 1.0), 0.0), -1.0)  # l'(a), Eq. 9
         losses = fma(slope, slope, maximum(0.0 - margin, 0.0))  # l(a), Eq. 9
-        loss += lane_sum(where(load_wide(signs, 0, i) == 0.0, 0.0, losses))  # padding has no signs
-        right += lane_sum(where(own > rival, 1.0, 0.0))
+        loss += where(load_wide(signs, 0, i) == 0.0, 0.0, losses)  # padding has no signs
+        right += where(own > rival, 1.0, 0.0)
         for code in range(len(signs)):
             factor = load_wide(signs, code, i) * slope
             for j in range(code * per_class, (code + 1) * per_class):
-                store(W, j, i, load_wide(W, j, i) * factor)
-    return loss, right
+                store(W, j, i, maximum(0.0, load_wide(W, j, i)) * factor)
+    return lane_sum(loss), lane_sum(right)
 
 
 @subroutine
@@ -208,7 +218,8 @@ def _descend(
                 if half == 0:
                     _mapped_norms(folded, X, norms[block:], width)
                 multiply_wide(product[:m], X, W, width, False)
-                block_loss, block_right = _weigh(W, norms[block:], lengths, signs[block], width)
+                _exponentiate(W, norms[block:], lengths, width)
+                block_loss, block_right = _weigh(W, signs[block], width)
                 loss, right = loss + block_loss, right + block_right
                 add_row_products(W, X, WX, width, 0)
                 if moves_prototypes:
