@@ -38,10 +38,20 @@ def _seconds_below() -> float:
     """A pool's workers live on after a fit, so the system has not yet added their time to ours."""
     ended = os.times()
     seconds = ended.children_user + ended.children_system
-    for process in psutil.Process().children(recursive=True):
+    for process in _processes_below():
         with suppress(psutil.Error):
             seconds += sum(process.cpu_times()[:4])
     return seconds
+
+
+def _processes_below() -> list[psutil.Process]:
+    """Listing them reads every process of the machine, which takes longer than a small fit. So ask first for any."""
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return []
+    return psutil.Process().children(recursive=True)
 
 
 def model_size(model: Model, keeps: list[str] | None) -> int | None:

@@ -152,11 +152,23 @@ def _detach(pipe: Connection, output: int) -> None:
     sys.stdout = sys.stderr = open(output, "w", buffering=1, errors="backslashreplace")  # noqa: SIM115
     faulthandler.enable(output)
     faulthandler.register(signal.SIGUSR1, output)
-    if os.fork() == 0:  # ends the group if the job is killed; a thread could not, while a loop holds the GIL
-        pipe.close()
-        if job := multiprocessing.parent_process():
-            job.join()
-        os.killpg(0, _SIGKILL)
+    _end_with_the_job(pipe)
+
+
+def _end_with_the_job(pipe: Connection) -> None:
+    """Leave a process that kills this group if the job is killed. A thread could not, while a loop holds the GIL.
+
+    It is forked twice, so that the only children of the worker are the method's own.
+    """
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    if os.fork():
+        os._exit(0)
+    pipe.close()
+    if job := multiprocessing.parent_process():
+        job.join()
+    os.killpg(0, _SIGKILL)
 
 
 @contextmanager

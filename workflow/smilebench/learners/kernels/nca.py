@@ -62,10 +62,11 @@ def _accumulate(
         first = panel * LANES
         own_codes = load(codes, 0, first)
         count, largest = _keep_near(rows, panels[panel], first, tile, near)
+        for place in range(count):  # in a loop of their own, the exponentials have all the registers
+            store(tile, place, 0, exp(load(tile, place, 0) - largest))
         total = own = repeat(0.0)
         for place in range(count):
-            value = exp(load(tile, place, 0) - largest)
-            store(tile, place, 0, value)
+            value = load(tile, place, 0)
             total += value
             own += where(own_codes == entry(codes, 0, near[place, 0]), value, 0.0)
         share, scale = own / total, 1.0 / total

@@ -58,6 +58,11 @@ def smallest_by(search: kernel, count: int, k: int, queries: np.ndarray, *data: 
 
 
 @subroutine
+def _add_square(total: Any, difference: Any) -> Any:
+    return fma(difference, difference, total)
+
+
+@subroutine
 def _four_distances(queries: np.ndarray, first: int, columns: np.ndarray) -> tuple:
     """From four queries, or the last one again, to a block.
 
@@ -68,9 +73,10 @@ def _four_distances(queries: np.ndarray, first: int, columns: np.ndarray) -> tup
     c0 = c1 = c2 = c3 = wide_zeros(columns)
     for feature in range(len(columns)):
         values = load_wide(columns, feature, 0)
-        d0, d1 = values - entry(queries, first, feature), values - entry(queries, i1, feature)
-        d2, d3 = values - entry(queries, i2, feature), values - entry(queries, i3, feature)
-        c0, c1, c2, c3 = fma(d0, d0, c0), fma(d1, d1, c1), fma(d2, d2, c2), fma(d3, d3, c3)
+        c0 = _add_square(c0, values - entry(queries, first, feature))
+        c1 = _add_square(c1, values - entry(queries, i1, feature))
+        c2 = _add_square(c2, values - entry(queries, i2, feature))
+        c3 = _add_square(c3, values - entry(queries, i3, feature))
     return c0, c1, c2, c3
 
 

@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 
 from .compile import OutBlocks, OutMatrix, kernel
 from .simd import LANES, WIDE, exp, lane_sum, load, load_wide, maximum, repeat, sqrt, store
-from .tiles import add_row_products, aligned, column_blocks, multiply_wide, rows_of
+from .tiles import aligned, column_blocks, multiply_narrow, multiply_wide, padded
 
 _SIDE = 160
 _MOST_TILES = 420  # 86 MB, which holds the kernel matrix of 4,480 rows
@@ -125,17 +125,23 @@ def _factors(X: np.ndarray, queries: np.ndarray, scale: float) -> tuple[np.ndarr
     X, queries = X - centre, queries - centre
     rows = scale * np.column_stack([-2 * X, np.einsum("ij,ij->i", X, X), np.ones(len(X))])
     columns = np.column_stack([queries, np.ones(len(queries)), np.einsum("ij,ij->i", queries, queries)])
-    row_blocks = np.zeros((-(-len(X) // _SIDE), _SIDE, rows.shape[1]))
-    row_blocks.reshape(-1, rows.shape[1])[: len(X)] = rows
-    return row_blocks, column_blocks(columns, _SIDE)
+    return _row_blocks(rows, rows.shape[1]), column_blocks(columns, _SIDE)
+
+
+def _row_blocks(rows: np.ndarray, width: int) -> np.ndarray:
+    """(blocks, _SIDE, width), padded with zeros."""
+    blocks = aligned((-(-len(rows) // _SIDE), _SIDE, width))
+    blocks.reshape(-1, width)[: len(rows), : rows.shape[1]] = rows
+    return blocks
 
 
 def kernel_product(queries: np.ndarray, X: np.ndarray, weights: np.ndarray, gamma: float) -> np.ndarray:
     """K(queries, X) @ weights, with K = exp(-gamma |q - x|²)."""
     rows, columns = _factors(X, queries, -gamma)
-    out = aligned((len(columns), weights.shape[1], _SIDE))
-    _product(rows, columns, column_blocks(weights, _SIDE), aligned((1, _SIDE, _SIDE)), 0, False, out)
-    return rows_of(out, len(queries))
+    width = padded(weights.shape[1])
+    out = aligned((len(columns), _SIDE, width))
+    _product(rows, columns, _row_blocks(weights, width), aligned((1, _SIDE, _SIDE)), 0, False, out)
+    return out.reshape(-1, width)[: len(queries), : weights.shape[1]].copy()
 
 
 class KernelMatrix:
@@ -148,34 +154,35 @@ class KernelMatrix:
         self._known = 0
 
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
-        blocks = column_blocks(weights, _SIDE)
-        out = aligned(blocks.shape)
-        _product(self._rows, self._columns, blocks, self._tiles, self._known, True, out)
+        width = padded(weights.shape[1])
+        out = aligned((len(self._rows), _SIDE, width))
+        _product(self._rows, self._columns, _row_blocks(weights, width), self._tiles, self._known, True, out)
         self._known = len(self._tiles) - 1
-        return rows_of(out, len(weights))
+        return out.reshape(-1, width)[: len(weights), : weights.shape[1]]
 
 
 @kernel
 def _product(
     rows: OutBlocks, columns: OutBlocks, weights: OutBlocks, tiles: OutBlocks, known: int, upper: bool, out: OutBlocks
 ) -> None:
-    """out += weightsᵀ exp(rows @ columns). The first `known` tiles are filled already; the last serves all the rest.
+    """out += exp(rows @ columns)ᵀ weights. The first `known` tiles are filled already; the last serves all the rest.
 
     With `upper`, only that triangle is visited, and a tile above the diagonal adds its transpose's share too.
+    Reading a tile from memory takes as long as its two products, so each of them fetches half of the next.
     """
-    visited = 0
+    visited, width = 0, weights.shape[2]
     for a in range(len(rows)):
         for b in range(a if upper else 0, len(columns)):
-            tile = tiles[min(visited, len(tiles) - 1)]
+            tile, upcoming = tiles[min(visited, len(tiles) - 1)], tiles[min(visited + 1, len(tiles) - 1)]
             if visited >= known:
                 multiply_wide(rows[a], columns[b], tile, _SIDE, False)
                 for j in range(_SIDE):
                     for i in range(0, _SIDE, WIDE):
                         store(tile, j, i, exp(load_wide(tile, j, i)))
+            multiply_narrow(tile.T, weights[a], out[b], width, True, 0, upcoming[: _SIDE // 2])
             if upper and b > a:
-                add_row_products(weights[b], tile, out[a], _SIDE, 0)
+                multiply_narrow(tile, weights[b], out[a], width, True, 0, upcoming[_SIDE // 2 :])
             visited += 1
-            multiply_wide(weights[a], tile, out[b], _SIDE, True, 0, tiles[min(visited, len(tiles) - 1)])
 
 
 def mean_distance(X: np.ndarray) -> float:

@@ -16,6 +16,7 @@ from .compile import subroutine
 from .simd import LANES, WIDE, entry, fma, lane_sum, lanes_of, load, load_wide, store, wide_of, wide_zeros, zeros
 
 _LONGEST_SINGLE = 10  # root mean square length of the rows; the preprocessing makes it 1
+_FETCHED_PER_STEP = 2  # values; a step reads four of A, so a product fetches half as much as it reads
 
 
 def _product_by(length: Any, read: Any, blank: Any) -> Any:
@@ -41,9 +42,8 @@ def _product_by(length: Any, read: Any, blank: Any) -> Any:
                     c0, c1, c2, c3 = read(out, i0, j), read(out, i1, j), read(out, i2, j), read(out, i3, j)
                 for k in range(depth):
                     if upcoming is not None:
-                        for _ in range(0, length(B), 2 * LANES):  # at the pace that suits an A of eight rows
-                            simd.prefetch(upcoming, 0, fetched)
-                            fetched = min(fetched + LANES, upcoming.size - 1)
+                        simd.prefetch(upcoming, 0, fetched)
+                        fetched = min(fetched + _FETCHED_PER_STEP, upcoming.size - 1)
                     b = read(B, k, j)
                     c0 = fma(entry(A, i0, k), b, c0)
                     c1 = fma(entry(A, i1, k), b, c1)
