@@ -47,7 +47,8 @@ def construct(path: str, params: dict[str, Any]) -> Any:
     """The estimator at an import path. What its factory does not take, such as `step__param`, is set afterwards."""
     factory = import_factory(path)
     direct = {name: value for name, value in params.items() if takes(factory, name)}
-    defaults = {name: parameter.default for name, parameter in inspect.signature(factory).parameters.items()}
+    accepted = inspect.signature(factory).parameters if direct else {}  # it takes longer than building
+    defaults = {name: parameter.default for name, parameter in accepted.items()}
     estimator = factory(**{name: _argument(value, defaults.get(name)) for name, value in direct.items()})
     if later := {name: value for name, value in params.items() if name not in direct}:
         estimator.set_params(**arguments(estimator, later))

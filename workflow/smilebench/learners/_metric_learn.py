@@ -1,5 +1,6 @@
 """metric-learn's estimators, guarded against faults that real data brings out."""
 
+import functools
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
@@ -42,6 +43,7 @@ class ITML(StockITML):
         self.n_components = n_components
 
     @classmethod
+    @functools.cache
     def _get_param_names(cls) -> list[str]:
         """scikit-learn does not see metric-learn's behind `**params`."""
         return [*StockITML._get_param_names(), "n_components"]
