@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from functools import partial
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -119,6 +120,18 @@ def test_time_in_worker_processes_counts_once(workers_live_on):
         seconds = stopwatch.lap()
     assert seconds >= reported - 0.05  # the system counts in hundredths
     assert seconds + stopwatch.lap() - (time.process_time() - started) < 2 * reported
+
+
+def listings_by_a_stopwatch(_):
+    with mock.patch("psutil.Process.children", return_value=[]) as children:
+        Stopwatch().lap()
+    return children.call_count
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the processes are always listed")
+def test_a_method_that_starts_no_process_is_timed_without_listing_the_machines(tmp_path):
+    with Worker(lambda: listings_by_a_stopwatch, tmp_path / "log") as worker:
+        assert worker.call(None, None) == 0
 
 
 DEVICE_BOUND = """
