@@ -72,6 +72,16 @@ def test_progress_names_what_runs_and_weighs_splits_by_their_time(inside):
         assert "left" in shown((slow, "ok"), (slow, "started"), (slow, "ok"))
 
 
+def test_progress_counts_each_event_once_even_if_it_is_read_half_written(inside):
+    plan = make_plan(config(datasets=["twonorm"], methods=["majority"], controls=[]))
+    progress, cell = Progress(plan, io.StringIO(), as_bar=False), plan.cells[0].folder
+    with holding(plan), (plan.folder / "progress").open("a") as file:
+        for letter in f"{cell} started\n{cell} failed\n{cell} started\n{cell} ok\n{cell} sta":
+            print(letter, end="", file=file, flush=True)
+            text = progress._state()[1]
+    assert "(2 of 10 splits) done, 1 with failures" in text
+
+
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     definitions = {"nca": {"extends": "nca", "splits_per_job": 4}}

@@ -16,7 +16,7 @@ _LEAST_WAIT, _LONGEST_WAIT = 20, 3600  # seconds between lines. Within these, th
 
 def report_event(plan: Plan, cell: str, event: str) -> None:
     """Note that a split has `started`, or the status that it ended with."""
-    with (plan.folder / "progress").open("a") as file:
+    with (plan.folder / "progress").open("a", encoding="utf-8") as file:
         file.write(f"{cell} {event}\n")
 
 
@@ -38,6 +38,10 @@ class Progress:
         self._file, self._stream = (plan.folder / "progress").absolute(), stream
         has_bar = as_bar and self._due and _can_redraw(stream)
         self._bar = tqdm(total=1, file=stream, bar_format="{bar:20} {desc}", disable=not has_bar)
+        self._begun: Counter[str] = Counter()
+        self._done: Counter[str] = Counter()
+        self._failed: set[str] = set()
+        self._bytes_read = 0
         self._started = self._printed = time.monotonic()
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._follow, daemon=True)
@@ -69,25 +73,33 @@ class Progress:
             print(text, file=self._stream, flush=True)
             self._printed = time.monotonic()
 
+    def _count_new_events(self) -> None:
+        with suppress(OSError), self._file.open("rb") as file:
+            file.seek(self._bytes_read)
+            for line in file:
+                if not line.endswith(b"\n"):  # a job is still writing it
+                    break
+                self._bytes_read += len(line)
+                cell, _, event = line.decode().rstrip().rpartition(" ")
+                (self._begun if event == "started" else self._done)[cell] += 1
+                if event in ("failed", "timeout"):
+                    self._failed.add(cell)
+
     def _state(self) -> tuple[float, str]:
-        events: list[tuple[str, str, str]] = []
-        with suppress(OSError):
-            events = [line.rpartition(" ") for line in self._file.read_text().splitlines()]
-        started = Counter(cell for cell, _, event in events if event == "started")
-        done = Counter(cell for cell, _, event in events if event != "started") & self._due
-        n_failed = len({cell for cell, _, event in events if event in ("failed", "timeout")})
+        self._count_new_events()
+        done = self._done & self._due
         share, elapsed = done.total() / self._due.total(), time.monotonic() - self._started
         n_done = sum(done[cell] == count for cell, count in self._due.items())
         parts = [
             f"{n_done} of {len(self._due)} cells ({done.total()} of {self._due.total()} splits) done",
-            f"{n_failed} with failures",
+            f"{len(self._failed)} with failures",
             f"{self._bar.format_interval(elapsed)} so far",
         ]
         if self._expected and share < 1:
             share = sum((self._cells[cell].seconds or 0) * count for cell, count in done.items()) / self._expected
             if share > _TRUSTED_SHARE:
                 parts.append(f"about {self._bar.format_interval(elapsed * (1 - share) / share)} left")
-        running = dict.fromkeys(self._cells[cell].method for cell in started - done if cell in self._cells)
+        running = dict.fromkeys(self._cells[cell].method for cell in self._begun - done if cell in self._cells)
         parts += [f"running {', '.join(running)}"] if running else []
         return share, ", ".join(parts)
 

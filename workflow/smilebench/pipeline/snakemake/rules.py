@@ -24,6 +24,7 @@ from smilebench.config.model import make_config
 from smilebench.pipeline import job, processes, session
 from smilebench.pipeline.plan import Plan
 from smilebench.pipeline.snakemake.launch import PLAN_KEY, only_asks, plan_for, started
+from smilebench.pipeline.snakemake.scheduler import spare_idle_rounds
 from smilebench.pipeline.snakemake.shell import make_commands_safe
 from smilebench.store.folder import Folder, is_editable
 from smilebench.store.records import read_record
@@ -52,6 +53,7 @@ class Jobs:
             if workflow.is_main_process:
                 _guard_commands(workflow, variable)
                 _guard_edits(workflow, Folder(plan.output))
+                spare_idle_rounds()
             return cls(plan, plan_file)
         except (SetupError, OSError) as error:
             stop(str(error))
