@@ -124,6 +124,17 @@ def test_every_format_shows_k_and_every_kind_of_footnote(tmp_path):
     assert (rows["d [d]"][1], rows["e"][1]) == ("60.0 [b]", "60.0")
 
 
+def test_a_run_that_is_joined_from_parts_marks_its_columns_and_not_every_cell(tmp_path):
+    run = make_run({"d": {"a": [70]}, "e": {"a": [60]}})
+    cells = run.provenance.cells
+    cells[:] = [replace(cell, reused_from=f"part_{cell.dataset}", reused_splits=[0]) for cell in cells]
+    write_tables(run, tmp_path)
+    markdown = formats(tmp_path)[0]
+    rows = markdown_rows(markdown)
+    assert (rows["Dataset"], rows["d"], rows["e"]) == (["a [a]"], ["70.0"], ["60.0"])
+    assert "Taken from part_d, part_e, not fitted in this run." in markdown.replace("\\", "")
+
+
 def test_a_run_without_controls_says_so(tmp_path):
     tabulate(tmp_path, {"d": {"a": [70]}})
     assert formats(tmp_path, "controls") == [

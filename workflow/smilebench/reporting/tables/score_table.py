@@ -82,16 +82,9 @@ def _grid(
     results: Results, methods: list[str], value: Callable[[Cell], Text], notes: defaultdict[Cell, list[str]]
 ) -> tuple[list[Text], list[list[Text]]]:
     """The header, and a row for each dataset. What was reused is added to the `notes`."""
-    reused = {
-        (cell.dataset, cell.method): _reuse_note(cell, results.n_splits[cell.dataset])
-        for cell in results.provenance.cells
-        if cell.reused_from
-    }
-
     header = [Text(DATASET_HEADING)]
     for method in methods:
-        heading = results.method_heading(method)
-        reuse_notes = {dataset: reused.get((dataset, method), "") for dataset in results.datasets}
+        heading, reuse_notes = results.method_heading(method), _reuse_notes(results, method)
         if len(set(reuse_notes.values())) == 1:
             heading = replace(heading, notes=[*heading.notes, *filter(None, set(reuse_notes.values()))])
         else:
@@ -139,10 +132,18 @@ def _partial_averages(results: Results, methods: list[str]) -> list[list[Text]]:
     return rows
 
 
-def _reuse_note(cell: CellInfo, n_splits: int) -> str:
-    n_reused = len(cell.reused_splits)
-    taken = "Taken" if n_reused == n_splits else f"{n_reused} of {n_splits} splits are taken"
-    return f"{taken} from {cell.reused_from}, not fitted in this run."
+def _reuse_notes(results: Results, method: str) -> dict[str, str]:
+    """By dataset, and empty where nothing was reused. A column that is joined from parts has one note for them all."""
+    cells = [results.cell_info[dataset, method] for dataset in results.datasets]
+    is_joined = all(len(cell.reused_splits) == results.n_splits[cell.dataset] for cell in cells)
+    parts = ", ".join(dict.fromkeys(cell.reused_from for cell in cells if cell.reused_from))
+
+    def note(cell: CellInfo) -> str:
+        n_reused, n_splits = len(cell.reused_splits), results.n_splits[cell.dataset]
+        taken = "Taken" if n_reused == n_splits else f"{n_reused} of {n_splits} splits are taken"
+        return f"{taken} from {parts if is_joined else cell.reused_from}, not fitted in this run."
+
+    return {cell.dataset: note(cell) if cell.reused_from else "" for cell in cells}
 
 
 def table_caption(results: Results, lead: str, statistic: str) -> str:
