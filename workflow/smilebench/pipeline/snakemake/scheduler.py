@@ -18,4 +18,5 @@ def set_timer_if_needed(scheduler: Any, delay: int) -> None:
 
 
 def spare_idle_rounds() -> None:
+    """Have every scheduler of this process set its timers so."""
     JobScheduler._schedule_reevalutation = set_timer_if_needed
